@@ -1,0 +1,18 @@
+// Package lostwrite reports a fault.
+//
+// # Fault
+//
+// Text.
+//
+// # Wrong
+//
+//	code()
+//
+// # Right
+//
+//	code()
+//
+// # Limits
+//
+// Text.
+package lostwrite

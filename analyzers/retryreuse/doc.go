@@ -1,0 +1,18 @@
+// Package retryreuse reports a fault.
+//
+// # Fault
+//
+// Text.
+//
+// # Wrong
+//
+//	code()
+//
+// # Right
+//
+//	code()
+//
+// # Limits
+//
+// Text.
+package retryreuse

@@ -1,0 +1,18 @@
+// Package tombstone reports a fault.
+//
+// # Fault
+//
+// Text.
+//
+// # Wrong
+//
+//	code()
+//
+// # Right
+//
+//	code()
+//
+// # Limits
+//
+// Text.
+package tombstone

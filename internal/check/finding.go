@@ -1,0 +1,35 @@
+package check
+
+import "github.com/opvet/opvet/internal/summary"
+
+// Finding is one fault. Check, Pos and Subject together identify it within a run.
+type Finding struct {
+	Check   string
+	Pos     summary.Pos
+	Message string // one line
+	// Func is the top-level function around Pos, as "Name" or "Type.Name"; empty outside functions.
+	Func string
+	// Subject names what the finding is about, such as a kind. Unlike Message it is never reworded,
+	// and it holds no position, so baselines and fingerprints can rest on it.
+	Subject string
+	Related []Related
+	Fix     *Fix
+}
+
+// Related is one step of the path to the fault, or a piece of evidence.
+type Related struct {
+	Pos     summary.Pos
+	Message string
+}
+
+// Fix is a change that is certainly right. Its edits are in the finding's own file.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// Edit replaces the text from Start up to End. Columns count bytes from 1.
+type Edit struct {
+	Start, End summary.Pos
+	Text       string
+}

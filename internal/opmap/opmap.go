@@ -1,0 +1,63 @@
+// Package opmap is the picture of an operator that `opvet map` prints.
+package opmap
+
+import "github.com/opvet/opvet/internal/summary"
+
+// Unit is what opvet understood of one package: a whole binary if it is a main package, otherwise
+// the controllers that it sets up.
+type Unit struct {
+	Package     string
+	Binary      bool
+	Controllers []Controller
+	// Unlinked are types that implement reconcile.Reconciler but belong to no controller found.
+	Unlinked   []Reconciler
+	Unresolved []Unresolved
+}
+
+// Reconciler is a first-party type, or function, that reconciles.
+type Reconciler struct {
+	Name string // "import/path.Type"
+	Pos  summary.Pos
+}
+
+// Controller is a reconciler with the watches that feed it.
+type Controller struct {
+	// Reconcilers has the outermost first; the rest are the ones that it wraps.
+	Reconcilers []Reconciler
+	SetUp       summary.Pos
+	Watches     []Watch
+	Reads       []Access
+	Writes      []Access
+	Requeues    []Requeue
+	Unresolved  []Unresolved
+}
+
+// Watch is one source of events.
+type Watch struct {
+	Role      string // "for", "owns", "watches" or "channel"
+	Kind      string // "Deployment.apps", "Secret"; empty if unknown or a channel
+	Form      string // "typed", "metadata" or "unstructured"
+	Predicate string // such as "Or(GenerationChanged, Funcs)"; empty for none
+	Pos       summary.Pos
+}
+
+// Access is all of a controller's reads, or writes, of one kind through one sort of client.
+type Access struct {
+	Kind, Form string
+	Verbs      []string
+	Client     string // "cached", "live" or "unknown"; empty for writes
+	Watched    bool
+	Pos        summary.Pos // the first of them
+}
+
+// Requeue is one place that asks for another reconcile.
+type Requeue struct {
+	How string // such as "after 30s", "after a computed delay" or "rate-limited"
+	Pos summary.Pos
+}
+
+// Unresolved is a blind spot: checks stay quiet about whatever depends on it.
+type Unresolved struct {
+	What string
+	Pos  summary.Pos
+}
