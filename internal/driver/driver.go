@@ -3,10 +3,10 @@ package driver
 
 import (
 	"context"
-	"errors"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/directive"
+	"github.com/opvet/opvet/internal/load"
 	"github.com/opvet/opvet/internal/opmap"
 )
 
@@ -48,5 +48,9 @@ type Package struct {
 
 // Run analyses the requested packages. An error means that nothing could be analysed.
 func Run(ctx context.Context, request Request) (*Result, error) {
-	return nil, errors.New("not implemented")
+	program, err := load.Load(ctx, load.Config{Dir: request.Dir, Patterns: request.Patterns, Tags: request.Tags, Progress: request.Progress})
+	if err != nil {
+		return nil, err
+	}
+	return Analyse(ctx, program, request)
 }
