@@ -1,0 +1,68 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Matching takes time exponential in a pattern's alternatives and double stars.
+const maxGlobBranches = 8
+
+// Excludes says whether findings in file are left out. Globs are relative to the folder of the
+// settings file, or to moduleDir if there is no such file above this one. Both paths are absolute,
+// or else file is relative to the module and moduleDir is empty.
+func (c *Config) Excludes(file, moduleDir string) bool {
+	if len(c.Exclude) == 0 {
+		return false
+	}
+	relative := file
+	if inModule, ok := below(moduleDir, file); ok {
+		relative = inModule
+	}
+	if inProject, ok := below(filepath.Dir(c.Path), file); ok && c.Path != "" {
+		relative = inProject
+	}
+	return slices.ContainsFunc(c.Exclude, func(pattern string) bool {
+		glob, path := fullGlob(pattern), filepath.ToSlash(relative)
+		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+	})
+}
+
+func below(dir, file string) (string, bool) {
+	relative, err := filepath.Rel(dir, file)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// fullGlob follows .gitignore, where a pattern with no slash but a final one matches at any depth,
+// and also takes the go command's "./dir/...".
+func fullGlob(pattern string) string {
+	if dir, ok := strings.CutSuffix(pattern, "/..."); ok {
+		pattern = dir + "/**"
+	}
+	pattern = strings.TrimSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		return "**/" + pattern
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+}
+
+func checkGlob(pattern string) error {
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return errors.New("a pattern is empty")
+	case strings.HasPrefix(pattern, "!"):
+		return fmt.Errorf("%.64q: patterns cannot be negated", pattern)
+	case strings.Contains(pattern, `\`):
+		return fmt.Errorf("%.64q has a backslash; patterns are globs, with / between folders", pattern)
+	case strings.Count(pattern, "{")+strings.Count(pattern, "**") > maxGlobBranches:
+		return fmt.Errorf("%.64q has more than the limit of %d \"**\" and \"{\"", pattern, maxGlobBranches)
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%.64q is not a valid glob; check its brackets and braces", pattern)
+	}
+	return nil
+}
