@@ -57,8 +57,11 @@ func Load(path string) (Baseline, error) {
 	return b, nil
 }
 
+// slashComment is how people annotate JSON. Only whole lines count, since a subject may hold "//".
+var slashComment = regexp.MustCompile(`(?m)^\x{feff}?[ \t]*//[^\r\n]*`)
+
 func parse(data []byte) (Baseline, error) {
-	root, err := yamlfile.Parse(data)
+	root, err := yamlfile.Parse(slashComment.ReplaceAll(data, nil))
 	if root == nil || err != nil {
 		return Baseline{}, err
 	}

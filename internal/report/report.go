@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -110,13 +111,23 @@ func Relative(dir, target string) string {
 	}
 	if !filepath.IsLocal(relative) {
 		// The go command may have resolved a symbolic link that dir still holds, or the reverse.
-		realDir, dirErr := filepath.EvalSymlinks(dir)
-		realParent, parentErr := filepath.EvalSymlinks(filepath.Dir(target))
-		if direct, err := filepath.Rel(realDir, filepath.Join(realParent, filepath.Base(target))); cmp.Or(dirErr, parentErr, err) == nil {
+		if direct, err := filepath.Rel(withoutLinks(dir), withoutLinks(target)); err == nil {
 			relative = direct
 		}
 	}
 	return filepath.ToSlash(relative)
+}
+
+// withoutLinks resolves the links among folders. A linked file keeps the name that its package gives it.
+func withoutLinks(name string) string {
+	dir, file := name, ""
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		dir, file = filepath.Split(name)
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return filepath.Join(resolved, file)
+	}
+	return name
 }
 
 // fromRoot is the location's file as seen from root, if it lies there, else from the working directory.
