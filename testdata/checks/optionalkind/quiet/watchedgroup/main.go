@@ -1,0 +1,37 @@
+// Quiet: the program watches the group unconditionally, so it cannot run without it anyway.
+package main
+
+import (
+	"log"
+
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+	"example.com/fixtures/optionalkind/idle"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
+		Scheme: kinds.Scheme,
+		Cache: cache.Options{ByObject: map[client.Object]cache.ByObject{
+			&monitoringv1.ServiceMonitor{}: {},
+			&monitoringv1.PrometheusRule{}: {},
+		}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).
+		Owns(&monitoringv1.ServiceMonitor{}).
+		Complete(idle.Reconciler{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := mgr.Start(ctrl.SetupSignalHandler()); err != nil {
+		log.Fatal(err)
+	}
+}

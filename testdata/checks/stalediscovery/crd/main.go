@@ -1,0 +1,48 @@
+// The answer comes from a Get of the CRD.
+package main
+
+import (
+	"context"
+	"log"
+
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
+	if err != nil {
+		log.Fatal(err)
+	}
+	key := client.ObjectKey{Name: "servicemonitors.monitoring.coreos.com"}
+	err = mgr.GetAPIReader().Get(context.Background(), key, &apiextensionsv1.CustomResourceDefinition{}) // want "."
+	if client.IgnoreNotFound(err) != nil {
+		log.Fatal(err)
+	}
+	monitoring := err == nil
+	if err := ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(&Reconciler{Client: mgr.GetClient(), monitoring: monitoring}); err != nil {
+		log.Fatal(err)
+	}
+	if err := mgr.Start(ctrl.SetupSignalHandler()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type Reconciler struct {
+	client.Client
+	monitoring bool
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	if !r.monitoring {
+		return ctrl.Result{}, nil
+	}
+	monitor := &monitoringv1.ServiceMonitor{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace, Name: req.Name}}
+	return ctrl.Result{}, client.IgnoreAlreadyExists(r.Create(ctx, monitor))
+}

@@ -1,0 +1,56 @@
+// Whether this is OpenShift does not change, but the other answer of the same call does.
+package main
+
+import (
+	"context"
+	"log"
+
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
+	if err != nil {
+		log.Fatal(err)
+	}
+	dc := discovery.NewDiscoveryClientForConfigOrDie(mgr.GetConfig())
+	list, err := dc.ServerGroups() // want "."
+	if err != nil {
+		log.Fatal(err)
+	}
+	r := &Reconciler{Client: mgr.GetClient()}
+	for _, group := range list.Groups {
+		switch group.Name {
+		case "route.openshift.io":
+			r.openShift = true
+		case "monitoring.coreos.com":
+			r.monitoring = true
+		}
+	}
+	if err := ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r); err != nil {
+		log.Fatal(err)
+	}
+	if err := mgr.Start(ctrl.SetupSignalHandler()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type Reconciler struct {
+	client.Client
+	openShift, monitoring bool
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	if r.openShift || !r.monitoring {
+		return ctrl.Result{}, nil
+	}
+	monitor := &monitoringv1.ServiceMonitor{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace, Name: req.Name}}
+	return ctrl.Result{}, client.IgnoreAlreadyExists(r.Create(ctx, monitor))
+}

@@ -1,0 +1,13 @@
+package setup
+
+import (
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/stalediscovery/split/cluster"
+	"example.com/fixtures/stalediscovery/split/widgets"
+)
+
+func Controllers(mgr ctrl.Manager, info *cluster.Info) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(&widgets.Reconciler{Client: mgr.GetClient(), Cluster: info})
+}
