@@ -10,12 +10,16 @@ import (
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/cli"
 	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/vet"
 )
 
 // version is set for a release with -ldflags "-X main.version=v1.2.3".
 var version string
 
 func main() {
+	if vet.Invoked(os.Args[1:]) {
+		vet.Main() // exits
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the run in good order, and a second one at once.
 	context.AfterFunc(ctx, stop)

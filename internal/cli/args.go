@@ -62,7 +62,7 @@ func (o *options) flags() *flag.FlagSet {
 	flags.StringVar(&o.baselineFile, "baseline", "", "report only findings that `file` does not accept")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings in `file`")
 	flags.BoolVar(&o.fix, "fix", false, "apply the fixes that are certainly right")
-	flags.BoolVar(&o.diff, "diff", false, "print those fixes as a patch, and change nothing")
+	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and change nothing")
 	flags.BoolVar(&o.showVersion, "version", false, "the same as opvet version")
 	return flags
 }

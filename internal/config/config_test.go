@@ -80,6 +80,8 @@ func TestErrorsGiveFileLineAndCause(t *testing.T) {
 		"enable: &a [*a]":                                 `:1: enable: expected text, found a list`,
 		"- watchonly":                                     `:1: expected "key: value" pairs, found a list`,
 		"enable: all\nenable: all":                        `:2: the key "enable" is given twice`,
+		"```yaml\nenable: all\n```":                       `:1: invalid YAML: remove the Markdown fence`,
+		"enable:\u00a0all\ndisable: all":                  `:1: invalid YAML: a no-break space`,
 		"enable: all\n---\ndisable: all":                  `:2: a second document starts here`,
 		"enable:\n\t- all":                                `:2: invalid YAML: indent with spaces, not tabs`,
 		"exclude:\n  - a\n  - *.go":                       `:3: invalid YAML: put quotes around a value that starts with "*"`,

@@ -93,7 +93,7 @@ func decode(node *yaml.Node, target reflect.Value, path string) error {
 		}
 		target.SetBool(value)
 	case reflect.Int:
-		value, err := strconv.ParseInt(node.Value, 10, 32)
+		value, err := strconv.ParseInt(strings.TrimSuffix(node.Value, ".0"), 10, 32)
 		if err != nil {
 			return mismatch(node, path, "a whole number")
 		}

@@ -136,12 +136,16 @@ func syntaxError(err error, text []byte) error {
 	if strings.Contains(cause, "exceeded max depth") {
 		return &Error{line, errTooDeep}
 	}
-	// The parser's words for the two commonest slips do not help, and its line may be an earlier one.
+	// The parser's words for the commonest slips do not help, and its line may be an earlier one.
 	for i, source := range strings.Split(string(text), "\n") {
 		switch {
-		case i+1 < line:
+		case i+1 < line-1:
 		case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
 			return &Error{i + 1, errors.New("invalid YAML: indent with spaces, not tabs")}
+		case strings.HasPrefix(source, "```"):
+			return &Error{i + 1, errors.New("invalid YAML: remove the Markdown fence")}
+		case strings.Contains(source, ":\u00a0"):
+			return &Error{i + 1, errors.New("invalid YAML: a no-break space follows the colon; type an ordinary one")}
 		case bareGlob.MatchString(source):
 			return &Error{i + 1, errors.New(`invalid YAML: put quotes around a value that starts with "*"`)}
 		}
