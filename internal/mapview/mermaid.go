@@ -156,7 +156,10 @@ func (c Controller) inputs() []*input {
 	}
 	for _, w := range c.Watches {
 		in := find(w.kindLabel())
-		in.lines, in.watched = append(in.lines, joinKnown(" if ", w.Role, w.Predicate)), true
+		in.lines, in.watched = append(in.lines, w.Role), true
+		if w.Predicate != "" {
+			in.lines = append(in.lines, "if "+w.Predicate)
+		}
 	}
 	for _, read := range c.Reads {
 		in := find(kindLabel(read.Kind, read.Form))
