@@ -165,3 +165,10 @@ func applyEdits(t *testing.T, source []byte, edits []check.Edit) []byte {
 	}
 	return append(fixed, source[done:]...)
 }
+
+func TestEditsApplyInAnyOrderAndOnce(t *testing.T) {
+	at := func(line, col int) summary.Pos { return summary.Pos{Line: line, Col: col} }
+	insert := check.Edit{Start: at(1, 1), End: at(1, 1), Text: "zero\n"}
+	replace := check.Edit{Start: at(2, 2), End: at(3, 3), Text: "-"}
+	assert.Equal(t, "zero\none\nt-ree\n", string(applyEdits(t, []byte("one\ntwo\nthree\n"), []check.Edit{insert, replace, insert})))
+}
