@@ -9,8 +9,8 @@ import (
 )
 
 // standInForC declares each C name that a dependency's declarations use, so that they type-check
-// without a C compiler or headers. Importers cannot name C's types, so a likeness is enough; and
-// go/types takes a constant of unknown value to fit anywhere.
+// without a C compiler or headers. Importers cannot name C's types, so a likeness is enough.
+// Constants get an unknown value, which go/types lets fit anywhere.
 func standInForC(files []*ast.File) *types.Package {
 	pkg := types.NewPackage("C", "C")
 	for _, file := range files {
@@ -19,10 +19,11 @@ func standInForC(files []*ast.File) *types.Package {
 			if !ok || types.ExprString(selector.X) != "C" {
 				return true
 			}
-			if name := selector.Sel.Name; isValue(selector, stack[len(stack)-1]) {
-				pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, name, types.Typ[types.UntypedInt], constant.MakeUnknown()))
+			name, exported := selector.Sel.Name, "C_"+selector.Sel.Name
+			if selector.Sel.Name = exported; isValue(selector, stack[len(stack)-1]) {
+				pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, exported, types.Typ[types.UntypedInt], constant.MakeUnknown()))
 			} else {
-				pkg.Scope().Insert(types.NewNamed(types.NewTypeName(token.NoPos, pkg, name, nil), likeness(name), nil).Obj())
+				pkg.Scope().Insert(types.NewNamed(types.NewTypeName(token.NoPos, pkg, exported, nil), likeness(name), nil).Obj())
 			}
 			return false
 		})

@@ -66,7 +66,7 @@ func (l *loader) checkDeclarations(n *node) {
 	config := types.Config{
 		IgnoreFuncBodies: true, Sizes: l.sizes,
 		Error: func(err error) {
-			if e := (types.Error{}); errors.As(err, &e) && !e.Soft && len(n.CgoFiles) == 0 {
+			if e := (types.Error{}); errors.As(err, &e) && !e.Soft {
 				note(e.Msg)
 			}
 		},

@@ -30,12 +30,13 @@ type Listing struct {
 var unmatchedWarning = regexp.MustCompile(`^go: warning: "(.*)" matched no packages`)
 
 // List returns the remembered listing if it still holds, and otherwise runs `go list`.
-func (t *Tool) List(ctx context.Context, patterns []string, c *cache.Cache) (*Listing, error) {
-	patterns = t.normalise(patterns)
+func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listing, error) {
+	patterns := t.normalise(asked)
 	if !t.rememberable(patterns) {
 		c = nil
 	}
-	key := t.key(patterns)
+	searched := slices.Concat(asked, patterns)
+	key := t.key(searched)
 	if known, ok := cache.GetValue[record](c, key); ok && known.holds() {
 		return known.Listing, nil
 	}
@@ -48,9 +49,9 @@ func (t *Tool) List(ctx context.Context, patterns []string, c *cache.Cache) (*Li
 	if t.forceCgo && slices.ContainsFunc(packages, func(p *Package) bool { return p.FirstParty() && len(p.CgoFiles) > 0 }) {
 		// First-party cgo needs a real compiler, so see the code as `go build` would.
 		t.forceCgo = false
-		return t.List(ctx, patterns, c)
+		return t.List(ctx, asked, c)
 	}
-	listing := &Listing{Packages: packages, NestedModules: t.nestedModules(patterns, packages)}
+	listing := &Listing{Packages: packages, NestedModules: t.nestedModules(searched, packages)}
 	for _, note := range notes {
 		if match := unmatchedWarning.FindStringSubmatch(note); match != nil {
 			listing.Unmatched = append(listing.Unmatched, match[1])
@@ -63,7 +64,7 @@ func (t *Tool) List(ctx context.Context, patterns []string, c *cache.Cache) (*Li
 	}
 	if c != nil && len(notes) == 0 {
 		listing.keep = func() {
-			if r, ok := t.record(listing, patterns, start); ok {
+			if r, ok := t.record(listing, searched, start); ok {
 				c.PutValue(key, r)
 			}
 		}

@@ -93,14 +93,14 @@ func walk(root string, visit func(dir string) (descend bool)) {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
-		if path != start && !searched(entry.Name()) || !visit(filepath.Clean(path)) {
+		if path != start && !isSearched(entry.Name()) || !visit(filepath.Clean(path)) {
 			return filepath.SkipDir
 		}
 		return nil
 	})
 }
 
-func searched(name string) bool {
+func isSearched(name string) bool {
 	return name[0] != '.' && name[0] != '_' && name != "testdata" && name != "vendor"
 }
 

@@ -146,7 +146,7 @@ func gist(path string) cache.Key {
 	if entries, err := os.ReadDir(path); err == nil {
 		h.Text("directory")
 		for _, entry := range entries {
-			if name := entry.Name(); searched(name) && (entry.IsDir() || name == "go.mod" || slices.Contains(sourceExtensions, filepath.Ext(name))) {
+			if name := entry.Name(); isSearched(name) && (entry.IsDir() || name == "go.mod" || slices.Contains(sourceExtensions, filepath.Ext(name))) {
 				h.Text(name, entry.Type().String())
 			}
 		}

@@ -152,6 +152,9 @@ func (o *Outline) Sources() []string {
 func (f *File) source(keepImport func(Import) bool, keepDecl func(*Decl) bool) string {
 	var lines []string
 	for _, imported := range f.imports {
+		if imported.Path == "C" {
+			imported.Name = "" // it may not be given a name, even its own
+		}
 		if keepImport(imported) {
 			lines = append(lines, "import "+imported.Name+" "+strconv.Quote(imported.Path))
 		}
