@@ -1,0 +1,21 @@
+// Command cmd is the operator's binary. The earlyread check judges a whole binary.
+package main
+
+import (
+	"log"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/opvet/opvet/proofs/earlyread/wrong"
+)
+
+func main() {
+	ctx := ctrl.SetupSignalHandler()
+	mgr, err := wrong.NewManager(ctx, "widget-system", ctrl.GetConfigOrDie())
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := mgr.Start(ctx); err != nil {
+		log.Fatal(err)
+	}
+}
