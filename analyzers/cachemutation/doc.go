@@ -1,18 +1,38 @@
-// Package cachemutation reports a fault.
+// Package cachemutation reports a change to an object that belongs to an informer's cache.
 //
 // # Fault
 //
-// Text.
+// Listers, stores, event handlers, predicates and map functions hand out the cache's own objects. A
+// change to one is seen by every later reader in the process although the API server knows nothing
+// of it, and it races with readers in other goroutines. It lasts until the object next changes on
+// the server. Call DeepCopy first, and change the copy.
+//
+// The change may also be made in a function that the object is passed to.
 //
 // # Wrong
 //
-//	code()
+//	settings, err := r.Lister.ConfigMaps(widget.Namespace).Get("defaults")
+//	if err != nil {
+//		return ctrl.Result{}, err
+//	}
+//	if widget.Spec.Message != "" {
+//		settings.Data["message"] = widget.Spec.Message
+//	}
 //
 // # Right
 //
-//	code()
+//	settings, err := r.Lister.ConfigMaps(widget.Namespace).Get("defaults")
+//	if err != nil {
+//		return ctrl.Result{}, err
+//	}
+//	settings = settings.DeepCopy()
+//	if widget.Spec.Message != "" {
+//		settings.Data["message"] = widget.Spec.Message
+//	}
 //
 // # Limits
 //
-// Text.
+// Get and List of the controller-runtime client return copies, which may be changed freely.
+//
+// A change made through reflection, or inside a library that opvet does not know, is not seen.
 package cachemutation

@@ -1,18 +1,50 @@
-// Package deadwatch reports a fault.
+// Package deadwatch reports a watch that can never deliver the events it was set up for.
 //
 // # Fault
 //
-// Text.
+// Owns maps an event to the object's controller, the one owner whose reference says controller:
+// true. SetOwnerReference does not make such a reference, so the watch runs and enqueues nothing:
+// an owned object that is edited or deleted stays that way. Use SetControllerReference, or pass
+// builder.MatchEveryOwner to Owns if the object has several owners.
+//
+// The check reports:
+//
+//   - Owns for a kind whose objects get only a plain owner reference, or none;
+//   - an update predicate that takes both the old and the new object from the same side of the
+//     event;
+//   - a type assertion in a predicate or handler to a type that the watch never delivers;
+//   - a CreateFunc that is false on every watch, so that existing objects are not reconciled after
+//     a restart.
 //
 // # Wrong
 //
-//	code()
+//	_, err := controllerutil.CreateOrUpdate(ctx, r.Client, configMap, func() error {
+//		configMap.Data = map[string]string{"message": widget.Spec.Message}
+//		return controllerutil.SetOwnerReference(&widget, configMap, r.Scheme())
+//	})
+//	// ...
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}).
+//		Owns(&corev1.ConfigMap{}).
+//		Complete(r)
 //
 // # Right
 //
-//	code()
+//	_, err := controllerutil.CreateOrUpdate(ctx, r.Client, configMap, func() error {
+//		configMap.Data = map[string]string{"message": widget.Spec.Message}
+//		return controllerutil.SetControllerReference(&widget, configMap, r.Scheme())
+//	})
+//	// ...
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}).
+//		Owns(&corev1.ConfigMap{}).
+//		Complete(r)
 //
 // # Limits
 //
-// Text.
+// The check is quiet with MatchEveryOwner, about kinds that are not in Owns, and about a secondary
+// watch that ignores creates.
+//
+// Owner references that another program adds are not seen. If opvet cannot tell which references an
+// object gets, it reports nothing.
 package deadwatch

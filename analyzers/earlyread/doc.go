@@ -1,18 +1,29 @@
-// Package earlyread reports a fault.
+// Package earlyread reports a read through the manager's cache before the manager has started.
 //
 // # Fault
 //
-// Text.
+// The client from mgr.GetClient reads from a cache that mgr.Start starts. Until then, a Get or List
+// returns ErrCacheNotStarted whether or not the object exists, so the operator either exits at each
+// start or goes on without the data. Use mgr.GetAPIReader during set-up, or move the read into a
+// runnable.
 //
 // # Wrong
 //
-//	code()
+//	if err := mgr.GetClient().Get(ctx, key, &settings); err != nil {
+//		return nil, fmt.Errorf("reading settings: %w", err)
+//	}
 //
 // # Right
 //
-//	code()
+//	if err := mgr.GetAPIReader().Get(ctx, key, &settings); err != nil {
+//		return nil, fmt.Errorf("reading settings: %w", err)
+//	}
 //
 // # Limits
 //
-// Text.
+// Writes and live reads work before Start. Unstructured objects and the kinds in DisableFor are
+// read live, even through the manager's client. Reads in runnables, and reads that are retried on
+// ErrCacheNotStarted, are not reported.
+//
+// A client whose origin cannot be traced is not reported.
 package earlyread

@@ -1,18 +1,36 @@
-// Package lostwrite reports a fault.
+// Package lostwrite reports a change to an object that never reaches the API server.
 //
 // # Fault
 //
-// Text.
+// A kind with a status subresource is saved in two halves. Update and Patch ignore the status. A
+// write through Status() ignores the spec, and on a custom resource the metadata too. Neither
+// returns an error for the half that it drops. Besides, a Get or the reply to a successful write
+// overwrites the whole object in memory, unsaved changes included. Save each half with the call
+// that is meant for it, and make a change only after the last call that would overwrite it.
+//
+// The check reports:
+//
+//   - a status change that is saved only by Update or Patch;
+//   - a change to the spec, or to a custom resource's metadata, that is saved only through
+//     Status();
+//   - a pending change that a Get or the reply to a write wipes out;
+//   - a finalizer that is added or removed and never saved.
 //
 // # Wrong
 //
-//	code()
+//	widget.Status.Phase = "Ready"
+//	return ctrl.Result{}, r.Update(ctx, &widget)
 //
 // # Right
 //
-//	code()
+//	widget.Status.Phase = "Ready"
+//	return ctrl.Result{}, r.Status().Update(ctx, &widget)
 //
 // # Limits
 //
-// Text.
+// The check is quiet when the kind has no status subresource, when a later or deferred write saves
+// the change, and about metadata written through Status() on built-in kinds, most of which keep it.
+//
+// opvet reads Go source, not CRD manifests. It stays quiet if it cannot tell whether a kind has the
+// subresource.
 package lostwrite

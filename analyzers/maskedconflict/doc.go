@@ -1,18 +1,45 @@
-// Package maskedconflict reports a fault.
+// Package maskedconflict reports a conflict that is hidden from the retry that should handle it.
 //
 // # Fault
 //
-// Text.
+// RetryOnConflict tries again only if apierrors.IsConflict recognises the error that the attempt
+// returns. It sees through %w and errors.Join. It does not see through %v or an aggregate, so the
+// first conflict ends the retry with an error. An attempt that returns nil after a conflict is
+// worse: the write is lost and the caller is told that it worked. Return the error as it is, or
+// wrap it with %w.
 //
 // # Wrong
 //
-//	code()
+//	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+//		var widget widgetv1.Widget
+//		if err := r.APIReader.Get(ctx, req.NamespacedName, &widget); err != nil {
+//			return client.IgnoreNotFound(err)
+//		}
+//		widget.Status.Phase = "Ready"
+//		if err := r.Status().Update(ctx, &widget); err != nil {
+//			return fmt.Errorf("saving status: %v", err)
+//		}
+//		return nil
+//	})
 //
 // # Right
 //
-//	code()
+//	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+//		var widget widgetv1.Widget
+//		if err := r.APIReader.Get(ctx, req.NamespacedName, &widget); err != nil {
+//			return client.IgnoreNotFound(err)
+//		}
+//		widget.Status.Phase = "Ready"
+//		if err := r.Status().Update(ctx, &widget); err != nil {
+//			return fmt.Errorf("saving status: %w", err)
+//		}
+//		return nil
+//	})
 //
 // # Limits
 //
-// Text.
+// An error that cannot be a conflict, such as that of a Get, may be formatted in any way.
+//
+// A wrapper from a library that opvet does not know is not reported, since it may preserve the
+// cause.
 package maskedconflict

@@ -1,18 +1,37 @@
-// Package missingindex reports a fault.
+// Package missingindex reports a cached List that selects by a field with no index.
 //
 // # Fault
 //
-// Text.
+// The cache answers a field selector only from an index that was registered for that kind and that
+// key. This holds for metadata.name too. Without one, each such List fails at run time with "Index
+// with name field:... does not exist". Register the index with mgr.GetFieldIndexer().IndexField
+// before the manager starts.
+//
+// The index has to be in the same binary, and for the same representation: one on the typed kind
+// does not serve a metadata-only List.
 //
 // # Wrong
 //
-//	code()
+//	var users widgetv1.WidgetList
+//	err := r.List(ctx, &users, client.InNamespace(widget.Namespace),
+//		client.MatchingFields{"spec.secretName": widget.Spec.SecretName})
 //
 // # Right
 //
-//	code()
+//	err = mgr.GetFieldIndexer().IndexField(ctx, &widgetv1.Widget{}, "spec.secretName",
+//		func(obj client.Object) []string {
+//			return []string{obj.(*widgetv1.Widget).Spec.SecretName}
+//		})
+//	// ...
+//	var users widgetv1.WidgetList
+//	err := r.List(ctx, &users, client.InNamespace(widget.Namespace),
+//		client.MatchingFields{"spec.secretName": widget.Spec.SecretName})
 //
 // # Limits
 //
-// Text.
+// Live reads are not reported. They need no index, though the API server accepts only the few
+// fields that it can select on.
+//
+// If the binary registers an index whose key cannot be resolved, that may be the missing one, and
+// the check is quiet.
 package missingindex

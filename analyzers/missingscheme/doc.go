@@ -1,18 +1,38 @@
-// Package missingscheme reports a fault.
+// Package missingscheme reports a type that is used with a client or builder whose scheme does not
+// know it.
 //
 // # Fault
 //
-// Text.
+// A client finds the kind of a Go type in its scheme. If the binary never registers the type, the
+// code still compiles and the manager may well start, but each call with that type fails with "no
+// kind is registered for the type". Tests often miss this because they build a scheme of their own.
+// Call the AddToScheme of the type's package on the scheme that the manager is given.
 //
 // # Wrong
 //
-//	code()
+//	scheme := runtime.NewScheme()
+//	utilruntime.Must(widgetv1.AddToScheme(scheme))
+//	// ...
+//	var deployment appsv1.Deployment
+//	if err := r.Get(ctx, req.NamespacedName, &deployment); err != nil {
+//		return ctrl.Result{}, err
+//	}
 //
 // # Right
 //
-//	code()
+//	scheme := runtime.NewScheme()
+//	utilruntime.Must(widgetv1.AddToScheme(scheme))
+//	utilruntime.Must(appsv1.AddToScheme(scheme))
+//	// ...
+//	var deployment appsv1.Deployment
+//	if err := r.Get(ctx, req.NamespacedName, &deployment); err != nil {
+//		return ctrl.Result{}, err
+//	}
 //
 // # Limits
 //
-// Text.
+// Unstructured and metadata-only objects need no registration. The check is quiet if the scheme is
+// also filled by code that opvet cannot follow.
+//
+// A package's AddToScheme or Install is taken to register all of that package's types.
 package missingscheme

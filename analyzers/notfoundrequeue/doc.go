@@ -1,18 +1,47 @@
-// Package notfoundrequeue reports a fault.
+// Package notfoundrequeue reports a reconcile that gives up on a missing object although no event
+// will announce its arrival.
 //
 // # Fault
 //
-// Text.
+// After Reconcile returns an empty Result and a nil error, only an event brings the request back.
+// If it stopped because an object was not found, and the controller does not watch that kind,
+// creating the object wakes nobody. The work stays undone until something else touches the primary
+// object, or until the resync some ten hours later. Watch the kind, or return RequeueAfter from
+// that exit.
+//
+// The exit may be client.IgnoreNotFound, or a helper's nil, false or own result type. Each call of
+// a shared helper is a finding of its own.
+//
+// The check also reports a primary object that is watched in one representation and read in
+// another, such as typed and metadata-only. Each has its own informer, so the event can arrive
+// before the other cache has the object. Watch the representation that is read.
 //
 // # Wrong
 //
-//	code()
+//	err := r.Get(ctx, key, &secret)
+//	if apierrors.IsNotFound(err) {
+//		return ctrl.Result{}, nil // nothing watches Secrets
+//	}
 //
 // # Right
 //
-//	code()
+//	err := r.Get(ctx, key, &secret)
+//	if apierrors.IsNotFound(err) {
+//		return ctrl.Result{RequeueAfter: time.Second}, nil
+//	}
 //
 // # Limits
 //
-// Text.
+// Returning nil because the primary object itself is gone is right, and is not reported. The check
+// is also quiet when:
+//
+//   - the kind is watched in the representation that is read, that exit requeues, or a periodic
+//     source feeds the controller;
+//   - NotFound leads to a Create;
+//   - NotFound leads to a default and the work goes on, unless the kind is the project's own and
+//     its presence decides what is written;
+//   - the code runs only during deletion, or the missing object is the primary's owner.
+//
+// A watch on the kind is taken at its word: whether its handler maps the event to the right request
+// is not checked. If a controller's watches cannot all be resolved, nothing is reported for it.
 package notfoundrequeue

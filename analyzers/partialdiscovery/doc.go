@@ -1,18 +1,44 @@
-// Package partialdiscovery reports a fault.
+// Package partialdiscovery reports a failure of API discovery that is mistaken for an answer.
 //
 // # Fault
 //
-// Text.
+// Discovery fails for a group while the aggregated API server behind it is down, and for every
+// group when the connection drops. Code that turns any error into "not installed" then switches a
+// feature off, or deletes what it made for it, and reports success. Ask for the one group version
+// with ServerResourcesForGroupVersion, take only NotFound for absence, and return every other
+// error.
+//
+// The check reports:
+//
+//   - an error that ends as the same value as "not served", which includes tolerating
+//     ErrGroupDiscoveryFailed and then recording a wanted group as absent;
+//   - the converse, a call over all groups whose every error is fatal, so that one unrelated broken
+//     API stops the operator.
 //
 // # Wrong
 //
-//	code()
+//	func (r *Reconciler) servesMetrics() bool {
+//		_, err := r.Discovery.ServerResourcesForGroupVersion("metrics.k8s.io/v1beta1")
+//		return err == nil
+//	}
 //
 // # Right
 //
-//	code()
+//	func (r *Reconciler) servesMetrics() (bool, error) {
+//		_, err := r.Discovery.ServerResourcesForGroupVersion("metrics.k8s.io/v1beta1")
+//		if apierrors.IsNotFound(err) {
+//			return false, nil
+//		}
+//		return err == nil, err
+//	}
 //
 // # Limits
 //
-// Text.
+// The check is quiet when only NotFound or NoMatch means absent, when the failure of a wanted group
+// can lead to an error, a retry or an "unknown", and when a failed call is repeated before its
+// answer is used. Searching a partial result for group names alone is safe, because a failing group
+// stays listed.
+//
+// NoMatch is accepted because it is common practice, but a RESTMapper can also return it for a
+// group that is merely failing. NotFound from the discovery client is the reliable test.
 package partialdiscovery

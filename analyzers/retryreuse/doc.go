@@ -1,18 +1,46 @@
-// Package retryreuse reports a fault.
+// Package retryreuse reports a retry that carries a stale object from one attempt into the next.
 //
 // # Fault
 //
-// Text.
+// An update is accepted only if its resourceVersion is the current one. After a conflict, sending
+// the same object again conflicts every time, so the retry uses up its attempts and fails as if it
+// were not there. Read the object inside each attempt, change that copy and write that copy. A live
+// read is best, since a cache may still hold the version that lost.
+//
+// The check knows retry.RetryOnConflict, retry.OnError, the wait package, the common backoff
+// libraries, hand-written loops, and wrappers of these. It reports:
+//
+//   - a write retried on conflict with a resourceVersion from before the retry, also when a fresh
+//     object is read but the outer one, or a DeepCopy of it, is written;
+//   - an attempt that changes an outer object and writes only if that changed something: after a
+//     failed write, the next attempt sees nothing to do and reports success;
+//   - a re-read object whose labels, annotations or finalizers are replaced whole from the stale
+//     copy, which undoes the other writer's change.
 //
 // # Wrong
 //
-//	code()
+//	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+//		widget.Status.Phase = "Ready"
+//		return r.Status().Update(ctx, &widget)
+//	})
 //
 // # Right
 //
-//	code()
+//	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+//		if err := r.APIReader.Get(ctx, req.NamespacedName, &widget); err != nil {
+//			return err
+//		}
+//		widget.Status.Phase = "Ready"
+//		return r.Status().Update(ctx, &widget)
+//	})
 //
 // # Limits
 //
-// Text.
+// The check is quiet when the object is refreshed after a failure, on later attempts or in a
+// helper, and when it is given a fresh resourceVersion or has none. A Create or a Patch without an
+// optimistic lock may be resent, as may any write whose retry excludes conflicts.
+//
+// A retry loop inside a library that opvet does not know is not seen as one. A function value that
+// cannot be resolved is assumed to change the outer object if it receives that object and its
+// result decides the write.
 package retryreuse

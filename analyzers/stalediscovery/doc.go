@@ -1,18 +1,57 @@
-// Package stalediscovery reports a fault.
+// Package stalediscovery reports an answer from API discovery that is kept for the life of the
+// process.
 //
 // # Fault
 //
-// Text.
+// CRDs come and go while an operator runs. If it asks what the cluster serves only at start-up, an
+// API that is installed a minute later goes unnoticed until somebody restarts the operator, and the
+// outcome depends on the order of installation. Ask again in each reconcile, on a timer, or when a
+// CRD changes.
+//
+// The check reports:
+//
+//   - an answer from a discovery client, a RESTMapper or a CRD lookup that is obtained only at
+//     start-up or under sync.Once, stored, and consulted by reconciles;
+//   - a long-lived static or memory-cached mapper or discovery client that the binary never resets.
 //
 // # Wrong
 //
-//	code()
+//	hasCertManager, err := servesCertificates(discoveryClient)
+//	if err != nil {
+//		return nil, err
+//	}
+//	r := &Reconciler{Client: mgr.GetClient(), HasCertManager: hasCertManager}
+//	// ...
+//	widget.Status.Message = "self-signed"
+//	if r.HasCertManager {
+//		widget.Status.Message = "cert-manager"
+//	}
 //
 // # Right
 //
-//	code()
+//	hasCertManager, err := servesCertificates(r.Discovery)
+//	if err != nil {
+//		return ctrl.Result{}, err
+//	}
+//	widget.Status.Message = "self-signed"
+//	if hasCertManager {
+//		widget.Status.Message = "cert-manager"
+//	}
 //
 // # Limits
 //
-// Text.
+// The check is quiet when a ticker, a reconcile or a CRD watch reaches the discovery call again,
+// when the process restarts itself once the CRD appears, and when the mapper is short-lived.
+// Answers that do not change while a process lives may be kept: the server's version, and whether
+// the cluster is OpenShift. controller-runtime's default mapper finds new CRDs by itself.
+//
+// opvet cannot see that a deployment tool always installs the CRD first.
+//
+// # Settings
+//
+// An answer that only decides which controllers are set up is reported only with strict.
+//
+//	checks:
+//	  stalediscovery:
+//	    strict: true
 package stalediscovery

@@ -1,18 +1,43 @@
-// Package statusloop reports a fault.
+// Package statusloop reports a controller that wakes itself by writing a new status in each
+// reconcile.
 //
 // # Fault
 //
-// Text.
+// A status write that changes something is an update event on the primary object, and causes
+// another reconcile. If each reconcile writes a new value, the controller never rests. These passes
+// succeed, so no backoff slows them, and each costs the API server a write.
+//
+// A counter always loops. A metav1.Time is stored in whole seconds, and a write that changes
+// nothing causes no event, so a timestamp loops only for as long as each pass lands in a new
+// second. It looks harmless in a test, and runs away once a reconcile takes a second or waits that
+// long in the queue.
+//
+// Filter the primary watch, for instance with GenerationChangedPredicate, or write the value only
+// when something else has changed.
 //
 // # Wrong
 //
-//	code()
+//	widget.Status.Syncs++
+//	return ctrl.Result{}, r.Status().Update(ctx, &widget)
+//	// ...
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}).
+//		Complete(r)
 //
 // # Right
 //
-//	code()
+//	widget.Status.Syncs++
+//	return ctrl.Result{}, r.Status().Update(ctx, &widget)
+//	// ...
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+//		Complete(r)
 //
 // # Limits
 //
-// Text.
+// The check is quiet when the value is written only on a transition, and when a predicate filters
+// the update out.
+//
+// It knows counters and the clock. A value that changes for another reason, such as text from an
+// outside service, is not recognised as new.
 package statusloop

@@ -1,18 +1,46 @@
-// Package statuspredicate reports a fault.
+// Package statuspredicate reports an event filter that shuts out objects that have no status yet.
 //
 // # Fault
 //
-// Text.
+// A filter such as "only once the last operation has finished" is false for an empty status. The
+// status is written by the very controller that the filter guards, so an object whose first
+// reconcile wrote none can no longer be woken by that event, whatever its user changes. Let an
+// empty status pass.
+//
+// The check judges the whole predicate on the primary kind, through And, Or, Not, Funcs,
+// NewPredicateFuncs and their typed forms. It reports the line that tests the status when some
+// event passes with a status and the same event is rejected without one.
 //
 // # Wrong
 //
-//	code()
+//	idle := predicate.Funcs{
+//		UpdateFunc: func(e event.UpdateEvent) bool {
+//			widget, ok := e.ObjectNew.(*widgetv1.Widget)
+//			return ok && widget.Status.Phase == "Ready"
+//		},
+//	}
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}, builder.WithPredicates(idle)).
+//		Complete(r)
 //
 // # Right
 //
-//	code()
+//	idle := predicate.Funcs{
+//		UpdateFunc: func(e event.UpdateEvent) bool {
+//			widget, ok := e.ObjectNew.(*widgetv1.Widget)
+//			return ok && (widget.Status.Phase == "" || widget.Status.Phase == "Ready")
+//		},
+//	}
+//	return ctrl.NewControllerManagedBy(mgr).
+//		For(&widgetv1.Widget{}, builder.WithPredicates(idle)).
+//		Complete(r)
 //
 // # Limits
 //
-// Text.
+// The check is quiet when another branch lets that same event through with an empty status. That a
+// Create or a different update would pass is no excuse. It is also quiet about predicates that only
+// compare the old status with the new, plain generation filters, secondary watches, and a status
+// that this controller does not write.
+//
+// A predicate from a library that opvet does not know cannot be judged.
 package statuspredicate

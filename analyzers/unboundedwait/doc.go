@@ -1,18 +1,34 @@
-// Package unboundedwait reports a fault.
+// Package unboundedwait reports a wait inside Reconcile that has no deadline.
 //
 // # Fault
 //
-// Text.
+// Reconcile's context has no deadline unless the controller sets ReconciliationTimeout, and a
+// controller has one worker by default. A wait for something that never happens keeps that worker
+// for good: no other object is reconciled, and no error is logged. Give the wait a deadline, or
+// return RequeueAfter and look again in a later pass.
+//
+// The check reports a poll, a sleep loop or a wait for a cache to sync that Reconcile reaches with
+// neither a deadline nor a bound on attempts.
 //
 // # Wrong
 //
-//	code()
+//	err := wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, available)
+//	if err != nil {
+//		return ctrl.Result{}, err
+//	}
 //
 // # Right
 //
-//	code()
+//	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Second, true, available)
+//	if err != nil {
+//		return ctrl.Result{}, err
+//	}
 //
 // # Limits
 //
-// Text.
+// Any deadline will do, however long, whether it comes from a caller's context, from
+// ReconciliationTimeout or from a loop that checks the clock. Waits in their own goroutine or
+// outside Reconcile are not reported.
+//
+// Other ways to block, such as a lock or a network call without a timeout, are not looked for.
 package unboundedwait

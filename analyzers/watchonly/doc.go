@@ -1,18 +1,35 @@
-// Package watchonly reports a fault.
+// Package watchonly reports cluster configuration held in memory that only a watch event refreshes.
 //
 // # Fault
 //
-// Text.
+// A reconciler copies what it read into a global or a long-lived field, other code relies on that
+// copy, and the reconciler never requeues on success. If the event for a change is late or lost,
+// the process goes on with the old value and nothing makes it look again. Requeue periodically and
+// read past the cache. Both are needed, since the cache is fed by the same watch and is just as
+// stale.
 //
 // # Wrong
 //
-//	code()
+//	var settings corev1.ConfigMap
+//	if err := r.Get(ctx, req.NamespacedName, &settings); err != nil {
+//		return ctrl.Result{}, client.IgnoreNotFound(err)
+//	}
+//	greeting.Store(settings.Data["greeting"])
+//	return ctrl.Result{}, nil
 //
 // # Right
 //
-//	code()
+//	var settings corev1.ConfigMap
+//	if err := r.APIReader.Get(ctx, req.NamespacedName, &settings); err != nil {
+//		return ctrl.Result{}, client.IgnoreNotFound(err)
+//	}
+//	greeting.Store(settings.Data["greeting"])
+//	return ctrl.Result{RequeueAfter: time.Second}, nil
 //
 // # Limits
 //
-// Text.
+// The check is quiet when the reconciler requeues periodically or a ticker refreshes the value.
+//
+// Informers recover from broken connections by themselves, and events are rarely lost. A finding is
+// a missing safety net more than a certain failure, which is why the check is opt-in.
 package watchonly
