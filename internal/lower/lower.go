@@ -3,9 +3,12 @@
 package lower
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 
 	"github.com/opvet/opvet/internal/apigroup"
@@ -25,14 +28,76 @@ type Input struct {
 	Group      func(path string) (apigroup.Group, bool)
 }
 
+type lowerer struct {
+	Input
+	out        *summary.Package
+	firstParty map[string]bool
+	roles      map[*token.File]fileRole
+	fileIndex  map[string]uint16
+	types      map[types.Type]*summary.Type
+	typeNames  map[string]*summary.Type
+	funcNames  map[*types.Func]string
+}
+
 // Package summarises one package. It may run for several packages at once.
-func Package(in Input) (*summary.Package, error) {
-	p := &summary.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name(), Module: in.Module, Directives: directive.Parse(in.Fset, in.Files)}
-	for _, imported := range in.Pkg.Imports() {
-		if in.FirstParty(imported.Path()) {
-			p.Imports = append(p.Imports, imported.Path())
+func Package(in Input) (out *summary.Package, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			out, err = nil, fmt.Errorf("internal error while reading %s: %v", in.Pkg.Path(), cause)
+		}
+	}()
+	l := &lowerer{
+		Input:      in,
+		out:        &summary.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name(), Module: in.Module},
+		firstParty: map[string]bool{in.Pkg.Path(): true},
+		roles:      map[*token.File]fileRole{},
+		fileIndex:  map[string]uint16{},
+		types:      map[types.Type]*summary.Type{},
+		typeNames:  map[string]*summary.Type{},
+		funcNames:  map[*types.Func]string{},
+	}
+	sources := l.sortFiles()
+	l.out.Directives = directive.Parse(in.Fset, sources)
+	l.imports(sources)
+	for _, file := range sources {
+		l.declarations(file)
+	}
+	l.functions()
+	return l.out, nil
+}
+
+func (l *lowerer) imports(sources []*ast.File) {
+	if group, ok := apigroup.Read(l.Pkg, sources); ok {
+		l.out.Groups = append(l.out.Groups, summary.Group{Pkg: l.Pkg.Path(), Name: group.Name, Version: group.Version})
+	}
+	for _, path := range importPaths(sources) {
+		if !slices.ContainsFunc(l.Pkg.Imports(), func(p *types.Package) bool { return p.Path() == path }) {
+			continue
+		}
+		if l.FirstParty(path) {
+			l.firstParty[path] = true
+			l.out.Imports = append(l.out.Imports, path)
+		} else if group, ok := l.Group(path); ok {
+			l.out.Groups = append(l.out.Groups, summary.Group{Pkg: path, Name: group.Name, Version: group.Version})
 		}
 	}
-	slices.Sort(p.Imports)
-	return p, nil
+	slices.SortFunc(l.out.Groups, func(a, b summary.Group) int { return cmp.Compare(a.Pkg, b.Pkg) })
+}
+
+func (l *lowerer) pos(pos token.Pos) summary.Pos {
+	if !pos.IsValid() {
+		return summary.Pos{}
+	}
+	position := l.Fset.Position(pos)
+	return summary.Pos{Pkg: l.out.Path, File: filepath.Base(position.Filename), Line: position.Line, Col: max(position.Column, 1)}
+}
+
+func (l *lowerer) file(name string) uint16 {
+	index, ok := l.fileIndex[name]
+	if !ok {
+		index = uint16(len(l.out.Files))
+		l.fileIndex[name] = index
+		l.out.Files = append(l.out.Files, name)
+	}
+	return index
 }

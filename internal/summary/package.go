@@ -3,8 +3,8 @@
 package summary
 
 import (
-	"bytes"
-	"encoding/gob"
+	"cmp"
+	"sync"
 
 	"github.com/opvet/opvet/internal/directive"
 )
@@ -16,22 +16,67 @@ type Pos struct {
 	Line, Col int
 }
 
+// Compare orders positions by package, file, line and column.
+func (p Pos) Compare(q Pos) int {
+	return cmp.Or(cmp.Compare(p.Pkg, q.Pkg), cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Col, q.Col))
+}
+
 // Package is the summary of one package. It is not changed once built.
 type Package struct {
 	Path, Name, Module string
 	Imports            []string // first-party direct imports, sorted
 	Directives         []directive.Directive
+	Files              []string
+	Groups             []Group // of the package itself and its direct imports
+	Markers            []Marker
+	Decls              []Decl
+	// Funcs leaves out the functions of test helpers, and of generated files all but initialisers.
+	Funcs []*Func
+
+	derive  sync.Once
+	derived any
 }
 
-// Encode returns the same bytes for the same summary.
-func (p *Package) Encode() []byte {
-	var b bytes.Buffer
-	_ = gob.NewEncoder(&b).Encode(p)
-	return b.Bytes()
+// Derived returns what build made of the package the first time it was asked.
+// It lets every unit that imports the package share one index of it.
+func (p *Package) Derived(build func() any) any {
+	p.derive.Do(func() { p.derived = build() })
+	return p.derived
 }
 
-// Decode reverses Encode.
-func Decode(data []byte) (*Package, error) {
-	p := new(Package)
-	return p, gob.NewDecoder(bytes.NewReader(data)).Decode(p)
+// Group is the API group that a Go package declares.
+type Group struct {
+	Pkg, Name, Version string
+}
+
+// Marker is a +kubebuilder:rbac comment.
+type Marker struct {
+	Text string // the whole comment
+	Pos  Pos
+}
+
+// Decl is a named type that the package declares.
+type Decl struct {
+	Type    *Type
+	Pos     Pos
+	Methods []Method // of a pointer to the type; none for an interface
+	// Markers are the type's +kubebuilder: comments, without that prefix.
+	Markers []string
+}
+
+// Method says where a call of a type's method ends up.
+type Method struct {
+	Name string
+	// Func is the declared method, or the interface method of an embedded interface.
+	Func string
+	// Through lists the embedded fields that the method is promoted through.
+	Through []Field
+	// Abstract is set when Func belongs to an embedded interface.
+	Abstract bool
+	Sig      *Type
+}
+
+// Field names a struct's field. Owner is the Type.Named of the struct.
+type Field struct {
+	Owner, Name string
 }

@@ -1,0 +1,88 @@
+package library
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
+var verbs = map[string]string{
+	"Get": "get", "List": "list", "Watch": "watch", "Create": "create", "Update": "update", "UpdateStatus": "update",
+	"Patch": "patch", "Apply": "patch", "ApplyStatus": "patch", "Delete": "delete",
+	"DeleteAllOf": "deletecollection", "DeleteCollection": "deletecollection",
+}
+
+var metadataFields = map[string]bool{
+	"Name": true, "GenerateName": true, "Namespace": true, "UID": true, "ResourceVersion": true, "Generation": true,
+	"CreationTimestamp": true, "DeletionTimestamp": true, "Labels": true, "Annotations": true, "Finalizers": true,
+	"OwnerReferences": true, "ManagedFields": true,
+}
+
+// bySignature recognises the methods that no table can list: those of generated clients, listers
+// and API types, and of first-party interfaces that restate a library's.
+func bySignature(in *summary.Instr, args []*summary.Type) *Call {
+	if len(args) == 0 {
+		return nil
+	}
+	_, name := summary.SplitName(in.Name)
+	receiver, result := args[0], in.Type
+	if result.Class == summary.Tuple && len(result.Args) > 0 {
+		result = result.Args[0]
+	}
+	if verb := verbs[name]; verb != "" {
+		return request(in, verb, name, args, result)
+	}
+	isObject := receiver.Is(summary.Object) || receiver.Named == ObjectMeta
+	switch {
+	case name == "DeepCopy" && len(args) == 1, name == "DeepCopyObject" && len(args) == 1:
+		return &Call{Role: DeepCopy}
+	case name == "DeepCopyInto" && len(args) == 2:
+		return &Call{Role: DeepCopyInto, Arg: 1}
+	case isObject && strings.HasPrefix(name, "Get") && metadataFields[name[3:]]:
+		return &Call{Role: Getter, Text: name[3:]}
+	case isObject && strings.HasPrefix(name, "Set") && metadataFields[name[3:]] && len(args) == 2:
+		return &Call{Role: Setter, Text: name[3:]}
+	case name == "GetObjectKind" || isObject && name == "GetObjectMeta":
+		return &Call{Role: PassThrough}
+	case name == "SetGroupVersionKind" && len(args) == 2:
+		return &Call{Role: SetKind, Arg: 1}
+	case name == "Status" && (result.Named == client+"StatusWriter" || result.Named == client+"SubResourceWriter"):
+		return &Call{Role: StatusWriter}
+	case name == "Done" && receiver.Is(summary.Context):
+		return &Call{Role: Done}
+	case name == "Error" && receiver.Is(summary.Error) && len(args) == 1:
+		return &Call{Role: ErrorText}
+	case name == "WaitForCacheSync" && len(args) == 2 && (args[1].Class == summary.Chan || args[1].Is(summary.Context)) && in.Op == summary.Invoke:
+		return &Call{Role: CacheSync, Arg: 1}
+	case strings.HasPrefix(name, "Server") && in.Op == summary.Invoke && strings.Contains(in.Type.Name, metaV1+"API"):
+		return table[discovery+"DiscoveryClient."+name]
+	}
+	return nil
+}
+
+func request(in *summary.Instr, verb, name string, args []*summary.Type, result *summary.Type) *Call {
+	last := args[len(args)-1]
+	switch {
+	case args[0].Is(summary.Lister) && len(args) == 2:
+		return &Call{Role: Request, Verb: verb, Style: Lister}
+	case len(args) < 3 || !args[1].Is(summary.Context):
+		return nil
+	case strings.HasPrefix(in.Name, client), strings.HasPrefix(last.Name, "[]"+client), name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract():
+		call := &Call{Role: Request, Verb: verb, Style: RuntimeClient, Arg: 2}
+		call.Status = strings.HasPrefix(last.Name, "[]"+client+"SubResource") || strings.HasPrefix(in.Name, client+"StatusWriter")
+		if name == "Get" && !call.Status {
+			call.Arg = 3
+		}
+		return call
+	}
+	for _, arg := range args[2:] {
+		if strings.HasPrefix(arg.Named, metaV1) && strings.HasSuffix(arg.Named, "Options") {
+			call := &Call{Role: Request, Verb: verb, Style: Clientset, Status: strings.HasSuffix(name, "Status")}
+			if args[2].Is(summary.Object) || args[2] == result {
+				call.Arg = 2
+			}
+			return call
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package library
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Named types that the model looks for.
+const (
+	Unstructured      = unstructured + "Unstructured"
+	UnstructuredList  = unstructured + "UnstructuredList"
+	Metadata          = metaV1 + "PartialObjectMetadata"
+	MetadataList      = metaV1 + "PartialObjectMetadataList"
+	ObjectMeta        = metaV1 + "ObjectMeta"
+	TypeMeta          = metaV1 + "TypeMeta"
+	MetaTime          = metaV1 + "Time"
+	OwnerReference    = metaV1 + "OwnerReference"
+	Condition         = metaV1 + "Condition"
+	Result            = reconcile + "Result"
+	ReconcileRequest  = reconcile + "Request"
+	Scheme            = apiRuntime + "Scheme"
+	Tombstone         = toolsCache + "DeletedFinalStateUnknown"
+	InformerFuncs     = toolsCache + "ResourceEventHandlerFuncs"
+	DiscoveryFailure  = discovery + "ErrGroupDiscoveryFailed"
+	MatchingFields    = client + "MatchingFields"
+	FieldsSelector    = client + "MatchingFieldsSelector"
+	ListOptions       = client + "ListOptions"
+	OptimisticLock    = client + "MergeFromWithOptimisticLock"
+	CacheOptions      = crCache + "Options"
+	SourceKind        = source + "Kind"
+	SourceInformer    = source + "Informer"
+	SourceChannel     = source + "Channel"
+	OnlyMetadata      = builder + "OnlyMetadata"
+	MatchEveryOwner   = builder + "MatchEveryOwner"
+	OwnerHandler      = handler + "EnqueueRequestForOwner"
+	ClientGoScheme    = "k8s.io/client-go/kubernetes/scheme"
+	GlobalScheme      = ClientGoScheme + ".Scheme"
+	Duration          = "time.Duration"
+	Time              = "time.Time"
+	ticker, timer     = "time.Ticker", "time.Timer"
+	objectKey         = "k8s.io/apimachinery/pkg/types.NamespacedName"
+	labelSelectorType = labels + "Selector"
+)
+
+// TraitsOf tells the traits of a named type or an interface.
+func TraitsOf(t types.Type) summary.Traits {
+	var methods *types.MethodSet
+	if types.IsInterface(t) {
+		methods = types.NewMethodSet(t)
+	}
+	method := func(name string) *types.Signature {
+		var found types.Object
+		if methods == nil {
+			found, _, _ = types.LookupFieldOrMethod(t, true, nil, name)
+		} else if selection := methods.Lookup(nil, name); selection != nil {
+			found = selection.Obj()
+		}
+		if function, ok := found.(*types.Func); ok {
+			return function.Signature()
+		}
+		return nil
+	}
+	var traits summary.Traits
+	add := func(trait summary.Traits, holds bool) {
+		if holds {
+			traits |= trait
+		}
+	}
+	versioned := method("GetResourceVersion") != nil
+	add(summary.Object, versioned && method("GetFinalizers") != nil && (methods != nil || method("GetObjectKind") != nil))
+	add(summary.ObjectList, versioned && traits == 0 && method("GetContinue") != nil && method("GetObjectKind") != nil)
+	add(summary.Error, method("Error") != nil && method("Error").Params().Len() == 0)
+	add(summary.Context, method("Deadline") != nil && method("Done") != nil)
+	if list := method("List"); list != nil {
+		add(summary.Lister, list.Params().Len() == 1 && typeName(list.Params().At(0).Type()) == labelSelectorType)
+	}
+	if run := method("Reconcile"); run != nil && run.Results().Len() == 2 && run.Params().Len() > 0 {
+		add(summary.Reconciler, run.Params().Len() <= 2 && typeName(run.Results().At(0).Type()) == Result &&
+			typeName(run.Params().At(run.Params().Len()-1).Type()) == ReconcileRequest)
+	}
+	add(summary.HasStatus, traits&summary.Object != 0 && hasField(t, "Status"))
+	add(summary.LenientCacheOpts, typeName(t) == CacheOptions && !hasField(t, "DefaultNamespaces"))
+	return traits
+}
+
+func hasField(t types.Type, name string) bool {
+	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	_, ok := found.(*types.Var)
+	return ok
+}
+
+func typeName(t types.Type) string {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+	}
+	return ""
+}
+
+// untyped gives the older name of a type or method that controller-runtime later made generic.
+func untyped(name string) string {
+	if strings.HasPrefix(name, runtimeRoot) {
+		return strings.ReplaceAll(name, "Typed", "")
+	}
+	return name
+}
+
+// IsController reports whether a value of the type can be given more watches.
+func IsController(t *summary.Type) bool {
+	return strings.HasPrefix(t.Named, runtimeRoot) && slices.Contains([]string{controller + "Controller", builder + "Builder"}, untyped(t.Named))
+}
+
+// IsSelfHandler reports whether the handler type enqueues the event's own object.
+func IsSelfHandler(t *summary.Type) bool {
+	return untyped(t.Named) == handler+"EnqueueRequestForObject" ||
+		t.Named == "github.com/operator-framework/operator-lib/handler.InstrumentedEnqueueRequestForObject"
+}
+
+// IsHandlerFuncs reports whether the type is an event handler made of one function for each event.
+func IsHandlerFuncs(t *summary.Type) bool { return untyped(t.Named) == handler+"Funcs" }
+
+// EventOf returns "Create", "Update", "Delete" or "Generic" for a controller-runtime event type.
+func EventOf(t *summary.Type) string {
+	if !strings.HasPrefix(t.Named, event) {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(untyped(t.Named), event), "Event")
+}
+
+// IsTimer reports whether the named type's channel delivers by the clock, and whether it does so again and again.
+func IsTimer(named string) (ticks, repeats bool) {
+	return named == ticker || named == timer, named == ticker
+}
+
+// IsObjectKey reports whether the type names one object.
+func IsObjectKey(t *summary.Type) bool { return t.Named == objectKey }
+
+// IsAPIMachinery reports whether the package declares parts of Kubernetes objects but no group of its own.
+func IsAPIMachinery(pkg string) bool { return strings.HasPrefix(pkg, strings.TrimSuffix(metaV1, ".")) }
+
+// TakesTombstones reports whether the interface is an informer's event handler.
+func TakesTombstones(t *summary.Type) bool { return t.Named == toolsCache+"ResourceEventHandler" }
