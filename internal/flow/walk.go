@@ -49,6 +49,10 @@ func (w *walker) frame(frame *Frame) {
 		}
 		if callee := frame.Func.Callee(index); callee == nil {
 			w.tree.Sites = append(w.tree.Sites, at)
+			// Controllers share the helpers that add their watches, so each has the limit to itself.
+			if role := at.Role(); role == library.NewBuilder || role == library.NewController {
+				clear(w.contexts)
+			}
 		} else if w.Reaches(callee)&w.interest == 0 {
 			continue
 		}

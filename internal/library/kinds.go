@@ -119,3 +119,21 @@ func Plurals(kind string) []string {
 	}
 	return []string{name + "s", name, name + "es"}
 }
+
+// GroupOfPackage returns the group and version of one of Kubernetes' own API packages, by its path.
+func GroupOfPackage(pkg string) (group, version string, known bool) {
+	rest, ok := strings.CutPrefix(pkg, "k8s.io/api/")
+	group, version, _ = strings.Cut(rest, "/")
+	switch {
+	case !ok:
+		return "", "", false
+	case group == "core":
+		return "", version, true
+	}
+	for _, suffix := range []string{"", ".k8s.io", ".authorization.k8s.io", ".apiserver.k8s.io"} {
+		if builtInGroups[group+suffix] {
+			return group + suffix, version, true
+		}
+	}
+	return "", "", false
+}

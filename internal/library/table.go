@@ -30,7 +30,7 @@ type row struct {
 	call          Call
 }
 
-var table = index(requestRows, setUpRows, controlRows, errorRows, objectRows)
+var table = index(requestRows, discoveryRows, setUpRows, controlRows, errorRows, objectRows)
 
 func index(groups ...[]row) map[string]*Call {
 	calls := map[string]*Call{}
@@ -66,62 +66,6 @@ var requestRows = []row{
 	{dynamic, "Interface.Resource DynamicClient.Resource", Call{Role: DynamicScope, Arg: 1}},
 	{dynamic, "NamespaceableResourceInterface.Namespace", Call{Role: PassThrough}},
 	{toolsCache, "Store.Get Store.GetByKey Store.List Indexer.ByIndex Indexer.Index", Call{Role: StoreRead}},
-	{discoveryClients, "ServerGroupsAndResources ServerPreferredResources ServerPreferredNamespacedResources ServerResources", Call{Role: DiscoverAll}},
-	{restmapper, "GetAPIGroupResources", Call{Role: DiscoverGroups}},
-	{discoveryClients, "ServerGroups", Call{Role: DiscoverGroups}},
-	{discoveryClients, "ServerResourcesForGroupVersion ServerSupportsVersion IsResourceEnabled", Call{Role: DiscoverOne}},
-	{mappers, "RESTMapping RESTMappings KindFor KindsFor ResourceFor ResourcesFor", Call{Role: MapKind}},
-	{memoryCaches, "NewMemCacheClient", Call{Role: CachedMapper}},
-	{restmapper, "NewDeferredDiscoveryRESTMapper", Call{Role: CachedMapper, Text: "mapper"}},
-	{restmapper + " " + apiutil, "NewDiscoveryRESTMapper", Call{Role: StaticMapper, Text: "mapper"}},
-	{restmapper, "DeferredDiscoveryRESTMapper.Reset", Call{Role: ResetMapper}},
-	{apiMeta, "ResettableRESTMapper.Reset MaybeResetRESTMapper", Call{Role: ResetMapper}},
-	{discovery, "CachedDiscoveryInterface.Invalidate", Call{Role: ResetMapper}},
-}
-
-var setUpRows = []row{
-	{ctrl, "NewManager", Call{Role: NewManager, Arg: 1}},
-	{manager, "New", Call{Role: NewManager, Arg: 1}},
-	{cluster, "New", Call{Role: NewCluster, Arg: 1}},
-	{client, "New NewWithWatch", Call{Role: NewClient, Arg: 1}},
-	{client, "WithFieldOwner WithFieldValidation NewNamespacedClient NewDryRunClient", Call{Role: PassThrough}},
-	{crCache, "New", Call{Role: NewCache, Arg: 1}},
-	{crCache, "BuilderWithOptions", Call{Role: NewCache}},
-	{clusters, "Start", Call{Role: StartManager}},
-	{clusters, "GetClient", Call{Role: CachedClient}},
-	{clusters, "GetAPIReader", Call{Role: LiveReader}},
-	{clusters, "GetCache GetFieldIndexer", Call{Role: ManagerCache}},
-	{clusters + " " + client + "Client.", "GetScheme Scheme", Call{Role: ManagerScheme}},
-	{client, "FieldIndexer.IndexField", Call{Role: IndexField, Arg: 2}},
-	{crCache, "Informers.GetInformer", Call{Role: GetInformer, Arg: 2}},
-	{ctrl, "NewControllerManagedBy", Call{Role: NewBuilder}},
-	{builder, "ControllerManagedBy", Call{Role: NewBuilder}},
-	{builders, "For", Call{Role: For, Arg: 1}},
-	{builders, "Owns", Call{Role: Owns, Arg: 1}},
-	{builders, "Watches", Call{Role: Watches, Arg: 1}},
-	{builders, "WatchesMetadata", Call{Role: Watches, Arg: 1, Text: "metadata"}},
-	{builders, "WatchesRawSource", Call{Role: Watches, Arg: 1, Text: "raw"}},
-	{builders, "WithEventFilter", Call{Role: EventFilter, Arg: 1}},
-	{builders, "WithOptions", Call{Role: BuilderOptions, Arg: 1}},
-	{builders, "Named WithLogConstructor WithLogger", Call{Role: BuilderOther}},
-	{builders, "Complete Build", Call{Role: Complete, Arg: 1}},
-	{controller, "New NewUnmanaged", Call{Role: NewController, Arg: -1}},
-	{controller, "Controller.Watch", Call{Role: Watch, Arg: 1}},
-	{source, "Kind", Call{Role: KindSource, Arg: 1}},
-	{source, "NewKindWithCache", Call{Role: KindSource}},
-	{source, "Channel", Call{Role: ChannelSource}},
-	{builder, "WithPredicates", Call{Role: WithPredicates}},
-	{handler, "EnqueueRequestsFromMapFunc", Call{Role: MapHandler}},
-	{predicate, "And", Call{Role: PredicateAnd}},
-	{predicate, "Or", Call{Role: PredicateOr}},
-	{predicate, "Not", Call{Role: PredicateNot}},
-	{predicate, "NewPredicateFuncs", Call{Role: PredicateFunc}},
-	{apiRuntime, "NewScheme", Call{Role: NewScheme}},
-	{apiRuntime, "NewSchemeBuilder", Call{Role: SchemeBuilder}},
-	{apiRuntime, "SchemeBuilder.Register", Call{Role: SchemeRegister}},
-	{apiRuntime + "SchemeBuilder. " + crScheme + "Builder.", "AddToScheme", Call{Role: SchemeBuild, Arg: 1}},
-	{apiRuntime, "Scheme.AddKnownTypes Scheme.AddKnownTypeWithName", Call{Role: KnownTypes, Arg: 2}},
-	{fields, "OneTermEqualSelector SelectorFromSet Set.AsSelector", Call{Role: FieldSelector}},
 }
 
 var controlRows = []row{
@@ -187,36 +131,6 @@ var errorRows = []row{
 	{reconcile, "TerminalError", Call{Role: Terminal}},
 	{backoff, "Permanent", Call{Role: Terminal}},
 	{retryGo, "Unrecoverable", Call{Role: Terminal}},
-}
-
-var objectRows = []row{
-	{controllerutil, "AddFinalizer", Call{Role: ChangeFinalizer, Text: "add"}},
-	{controllerutil, "RemoveFinalizer", Call{Role: ChangeFinalizer, Text: "remove"}},
-	{controllerutil, "ContainsFinalizer", Call{Role: HasFinalizer}},
-	{ownerHelpers, "SetControllerReference", Call{Role: SetOwner, Arg: 1, Text: "controller"}},
-	{ownerHelpers, "SetOwnerReference", Call{Role: SetOwner, Arg: 1}},
-	{metaV1, "NewControllerRef", Call{Role: ControllerRef}},
-	{metaV1, "GetControllerOf GetControllerOfNoCopy", Call{Role: ControllerOf}},
-	{metaV1, "SetMetaDataAnnotation", Call{Role: SetEntry, Text: "Annotations"}},
-	{metaV1, "SetMetaDataLabel", Call{Role: SetEntry, Text: "Labels"}},
-	{unstructured, "Unstructured.SetKind Unstructured.SetAPIVersion UnstructuredList.SetKind UnstructuredList.SetAPIVersion", Call{Role: SetKind, Arg: 1, Text: "part"}},
-	{schema, "GroupVersion.WithKind GroupVersion.WithResource GroupKind.WithVersion", Call{Role: WithKind}},
-	{client, "MergeFrom MergeFromWithOptions StrategicMergeFrom", Call{Role: MergeFrom}},
-	{apiMeta, "SetStatusCondition RemoveStatusCondition", Call{Role: SetCondition}},
-	{apiMeta, "FindStatusCondition IsStatusConditionTrue IsStatusConditionFalse IsStatusConditionPresentAndEqual", Call{Role: FindCondition}},
-	{"slices.", "Contains ContainsFunc", Call{Role: FindCondition}},
-	{"maps. golang.org/x/exp/maps.", "Copy", Call{Role: MutateArg, Text: "merge"}},
-	{"maps.", "DeleteFunc", Call{Role: MutateArg}},
-	{unstructured, "SetNestedField SetNestedMap SetNestedSlice SetNestedStringMap SetNestedStringSlice RemoveNestedField", Call{Role: MutateArg}},
-	{"reflect.", "DeepEqual", Call{Role: Equal}},
-	{"k8s.io/apimachinery/third_party/forked/golang/reflect.", "Equalities.DeepEqual Equalities.DeepDerivative", Call{Role: Equal}},
-	{"maps. slices. bytes. " + metaV1 + "Time. " + labels, "Equal Equals", Call{Role: Equal}},
-	{"github.com/google/go-cmp/cmp.", "Equal", Call{Role: Equal, Text: "first"}},
-	{metaV1 + "Time. " + reconcile + "Result.", "IsZero", Call{Role: IsZero}},
-	{"maps. slices.", "Clone", Call{Role: DeepCopy, Text: "shallow"}},
-	{metaV1, "NewTime NewMicroTime", Call{Role: PassThrough}},
-	{"k8s.io/utils/ptr. k8s.io/utils/pointer.", "To Bool BoolPtr", Call{Role: PointerTo}},
-	{"fmt.", "Sprintf Sprint", Call{Role: Format}},
 }
 
 // StockPredicate returns the metadata field that a predicate type compares on update. Funcs, whose
