@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/flow"
@@ -22,7 +21,36 @@ func (m *Model) RequestKinds(request flow.Ref) Kinds {
 	if kind, ok := m.KindOfType(result); ok {
 		return Kinds{List: []Kind{kind}}
 	}
+	// Delete and Watch return no object, but a typed client's own name says what it serves.
+	if pkg, name, ok := library.TypedClientKind(request.Instr().Name); ok {
+		group, version, known := library.GroupOfPackage(pkg)
+		kind := Kind{Group: group, Version: version, Name: name, HasGroup: known, Form: Typed}
+		if known {
+			kind.Type = pkg + "." + name
+		}
+		return Kinds{List: []Kind{kind}}
+	}
 	return Kinds{Open: true}
+}
+
+// DynamicResources returns the resources that a dynamic client's request acts on; each Name is that of a resource.
+func (m *Model) DynamicResources(request flow.Ref) (resources Kinds) {
+	for _, scope := range m.Origins(request.Arg(0).Whole()) {
+		if scope.Role() == library.DynamicScope {
+			resources.merge(m.ResourcesNamed(scope.Subject().Whole()))
+		} else {
+			resources.Open = true
+		}
+	}
+	resources.Open = resources.Open || len(resources.List) == 0
+	return resources
+}
+
+// ReadsObject reports whether a call gets or lists through a controller-runtime client.
+func ReadsObject(request flow.Ref) bool {
+	call := request.Library()
+	return call.Role == library.CreateOrUpdate ||
+		call.Role == library.Request && call.Style == library.RuntimeClient && !call.Status && (call.Verb == "get" || call.Verb == "list")
 }
 
 // Subresource returns the subresource that a request goes to: "" for none, and "?" if it is not known.
@@ -49,7 +77,8 @@ func (m *Model) Clients(request flow.Ref) []flow.Origin {
 	if request.Role() == library.CreateOrUpdate {
 		client = request.Arg(1)
 	}
-	return m.clientOrigins(client.Whole(), 0)
+	type key struct{ flow.Ref }
+	return Memo(m, key{client}, func() []flow.Origin { return m.clientOrigins(client.Whole(), 0) })
 }
 
 func (m *Model) clientOrigins(client flow.Value, depth int) (origins []flow.Origin) {
@@ -57,8 +86,8 @@ func (m *Model) clientOrigins(client flow.Value, depth int) (origins []flow.Orig
 		inner := flow.Value{}
 		if origin.Role() == library.StatusWriter {
 			inner = origin.Arg(0).Whole()
-		} else if origin.IsConcrete() {
-			inner = m.embeddedClient(origin)
+		} else {
+			inner = m.embedded(origin, "Get")
 		}
 		if inner.Valid() && depth < 3 {
 			origins = append(origins, m.clientOrigins(inner, depth+1)...)
@@ -69,59 +98,17 @@ func (m *Model) clientOrigins(client flow.Value, depth int) (origins []flow.Orig
 	return origins
 }
 
-// embeddedClient returns the client that a first-party struct, used as a client, leaves its reads to.
-func (m *Model) embeddedClient(wrapper flow.Origin) flow.Value {
-	get := m.Method(wrapper.Type().Named, "Get")
-	if get == nil || !get.Abstract {
+// embedded returns the interface that a first-party struct embeds and leaves a method to, if any.
+func (m *Model) embedded(wrapper flow.Origin, name string) flow.Value {
+	method := m.Method(wrapper.Type().Named, name)
+	if !wrapper.IsConcrete() || method == nil || !method.Abstract {
 		return flow.Value{}
 	}
 	inner := wrapper.Value
-	for _, field := range get.Through {
+	for _, field := range method.Through {
 		inner = inner.Select(flow.Step{Field: field})
 	}
 	return inner
-}
-
-// Source is what answers a read.
-type Source string
-
-// The sources.
-const (
-	Cached        Source = "cached"
-	Live          Source = "live"
-	UnknownSource Source = "unknown"
-)
-
-// ClientSource says whether the client of a request reads from a cache, whatever the kind.
-func (m *Model) ClientSource(request flow.Ref) Source {
-	switch request.Library().Style {
-	case library.Clientset:
-		return Live
-	case library.Lister:
-		return Cached
-	}
-	var sources []Source
-	for _, origin := range m.Clients(request) {
-		sources = append(sources, m.sourceOf(origin))
-	}
-	if sources = slices.Compact(sources); len(sources) != 1 {
-		return UnknownSource
-	}
-	return sources[0]
-}
-
-func (m *Model) sourceOf(client flow.Origin) Source {
-	switch client.Role() {
-	case library.CachedClient, library.ManagerCache, library.NewCache:
-		return Cached
-	case library.LiveReader:
-		return Live
-	case library.NewClient:
-		if len(m.Origins(client.Subject().Select(flow.Field("Cache"), flow.Field("Reader")))) == 0 {
-			return Live
-		}
-	}
-	return UnknownSource
 }
 
 // FuncName names the function of a frame for a message.

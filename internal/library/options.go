@@ -1,0 +1,65 @@
+package library
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Option is the way from a constructor's options to one setting.
+type Option []summary.Field
+
+func option(owner, name string) Option { return Option{{Owner: owner, Name: name}} }
+
+// Then continues the way into the struct that it leads to.
+func (o Option) Then(inner Option) Option { return append(o[:len(o):len(o)], inner...) }
+
+const (
+	managerOptions     = manager + "Options"
+	clusterOptions     = cluster + "Options"
+	clientOptions      = client + "Options"
+	clientCacheOptions = client + "CacheOptions"
+)
+
+// ManagerOption names a field of the options of NewManager, or of NewCluster, which has the same ones.
+func ManagerOption(constructor Role, name string) Option {
+	switch constructor {
+	case NewCluster:
+		return option(clusterOptions, name)
+	case NewClient:
+		return option(clientOptions, name)
+	}
+	return option(managerOptions, name)
+}
+
+// CacheOption names a field of cache.Options.
+func CacheOption(name string) Option { return option(CacheOptions, name) }
+
+// Settings within client.Options.
+var (
+	ClientCache       = option(clientOptions, "Cache")
+	CacheReader       = ClientCache.Then(option(clientCacheOptions, "Reader"))
+	DisableFor        = ClientCache.Then(option(clientCacheOptions, "DisableFor"))
+	CacheUnstructured = ClientCache.Then(option(clientCacheOptions, "Unstructured"))
+)
+
+// Fields of cache.Options, over all versions.
+var (
+	// CacheLimits narrow the informer of every kind.
+	CacheLimits = []string{"Namespace", "Namespaces", "DefaultNamespaces", "DefaultLabelSelector", "DefaultFieldSelector", "DefaultSelector"}
+	// CacheEntries map an object to the settings for its kind, of which EntryLimits narrow the informer.
+	CacheEntries = []string{"ByObject", "SelectorsByObject"}
+	EntryLimits  = []string{"Label", "Field", "Namespaces"}
+)
+
+// TypedClientKind returns the kind that a method of a generated client serves. pkg is that of the
+// kind's Go type for client-go's own clients, and otherwise empty.
+func TypedClientKind(method string) (pkg, kind string, ok bool) {
+	receiver, _ := summary.SplitName(method)
+	home, name := summary.SplitName(receiver)
+	kind, ok = strings.CutSuffix(name, "Interface")
+	if groupVersion, builtIn := strings.CutPrefix(home, "k8s.io/client-go/kubernetes/typed/"); builtIn {
+		pkg = "k8s.io/api/" + groupVersion
+	}
+	return pkg, kind, ok && kind != "" && strings.Contains(home, "/typed/")
+}
