@@ -2,9 +2,16 @@ package notfoundrequeue
 
 import (
 	_ "embed"
+	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -16,4 +23,136 @@ var Check = &check.Check{Name: "notfoundrequeue", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, c := range pass.Controllers() {
+		if c.Open() || slices.ContainsFunc(c.Watches, func(w *model.Watch) bool { return w.Role == model.Channel }) {
+			continue
+		}
+		for at, tree := range pass.Reads(c) {
+			if kind, ok := pass.RequestKinds(at).One(); ok {
+				read{pass, c, at, tree.Top, kind}.judge()
+			}
+		}
+	}
+}
+
+// read is a Get in a controller's Reconcile.
+type read struct {
+	*check.Pass
+	controller *model.Controller
+	at         flow.Ref
+	top        *flow.Frame
+	kind       model.Kind
+}
+
+func (r read) judge() {
+	watches := r.controller.WatchesOf(r.kind)
+	if len(watches) > 0 && !r.usesOtherInformer(watches) {
+		return
+	}
+	missing := r.After(r.at, r.top, eval.Query{Call: func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }})
+	if missing.Cut || !neverRetries(missing) || slices.ContainsFunc(missing.Work, r.mayCreate) || r.isOwner() {
+		return
+	}
+	isPrimary := slices.ContainsFunc(watches, func(w *model.Watch) bool { return w.Primary })
+	stops := missing.EndsIdle() && !slices.ContainsFunc(missing.Writes(), r.isBeyondStatus)
+	if !stops && !r.IsOwn(r.kind) {
+		return
+	}
+	found := r.After(r.at, r.top, eval.Query{})
+	waits := stops && (isPrimary || slices.ContainsFunc(found.Beyond(missing), r.isOtherWork))
+	if !waits && (len(watches) > 0 || !r.decidesWrite(missing, found)) || !r.RunsNormally(r.at, r.top) {
+		return
+	}
+	var finding *check.Finding
+	switch site := r.callSite(); {
+	case len(watches) > 0:
+		finding = r.Report(site, r.kind.String(), "%s is read as %s but watched as %s, so the read can miss a new object and no event will follow; "+
+			"read it as it is watched, or requeue on NotFound", r.kind.Name, r.kind.Form, watchedForm(watches[0], r.kind)).Note(watches[0].At, "the watch has an informer of its own")
+	case waits:
+		finding = r.Report(site, r.kind.String(), "a missing %s ends the reconcile with no error and no requeue, and the controller does not watch that kind, "+
+			"so nothing happens when it appears; watch it, or return RequeueAfter", r.kind.Name)
+	default:
+		finding = r.Report(site, r.kind.String(), "whether a %s exists decides what is written, but the controller neither watches that kind nor requeues, "+
+			"so nothing happens when it appears; watch it, or return RequeueAfter", r.kind.Name)
+	}
+	finding.Via(r.at, r.top).Note(r.at, "the read returns NotFound").
+		Note(missing.Outcomes[slices.IndexFunc(missing.Outcomes, model.IsIdle)].Return, "Reconcile returns no error and no requeue").
+		Note(r.controller.SetUp, "the controller is set up here")
+}
+
+func watchedForm(w *model.Watch, kind model.Kind) model.Form {
+	return w.Kinds.List[slices.IndexFunc(w.Kinds.List, kind.Is)].Form
+}
+
+func (r read) usesOtherInformer(watches []*model.Watch) bool {
+	if r.at.Library().Style != library.RuntimeClient || slices.ContainsFunc(watches, func(w *model.Watch) bool { return watchedForm(w, r.kind) == r.kind.Form }) {
+		return false
+	}
+	// In a library the client is seldom known, but a client.Client is the manager's as a rule.
+	source := r.ReadSource(r.at, r.kind)
+	return source == model.Cached || source == model.UnknownSource && !r.IsBinary() && r.kind.Form != model.Unstructured &&
+		slices.Contains(r.at.Arg(0).Type().Methods, "Update")
+}
+
+// neverRetries reports whether the course ends idle unless something else goes wrong.
+func neverRetries(course *model.Course) bool {
+	return slices.ContainsFunc(course.Outcomes, model.IsIdle) && !slices.ContainsFunc(course.Outcomes, func(o eval.Outcome) bool {
+		zero, known := o.IsZero(o.Results[0])
+		return !zero || !known || o.Err().Is(eval.Injected)
+	})
+}
+
+func (r read) mayCreate(work model.Work) bool {
+	if !work.Writes {
+		return false
+	}
+	if role := work.At.Role(); role != library.Request && role != library.CreateOrUpdate {
+		return work.At.Instr().Op != summary.Send && work.At.Instr().Mode != summary.Defer && work.At.Frame.Within(r.callSite().Frame) && r.callSite().Frame != r.top
+	}
+	kinds := r.RequestKinds(work.At)
+	return work.At.Library().Verb != "delete" && !work.At.Library().Status && (kinds.Open || kinds.Has(r.kind))
+}
+
+// isBeyondStatus reports whether work is more than saying in the status what is awaited.
+func (r read) isBeyondStatus(work model.Work) bool {
+	return !work.At.Library().Status && !slices.ContainsFunc(work.At.Chain(r.top), func(at flow.Ref) bool { return at.Instr().Mode == summary.Defer })
+}
+
+// isOtherWork reports whether work is more than changing or deleting the missing object, which needs no waiting for.
+func (r read) isOtherWork(work model.Work) bool {
+	return work.At.Role() != library.Request || work.At.Library().Verb != "delete" && !r.RequestKinds(work.At).Has(r.kind)
+}
+
+func (r read) decidesWrite(missing, found *model.Course) bool {
+	if !slices.ContainsFunc(found.Writes(), r.isOtherWork) {
+		return false
+	}
+	return slices.ContainsFunc(missing.Edits, func(edit model.Edit) bool { return !slices.Contains(found.Edits, edit) }) &&
+		slices.ContainsFunc(found.Edits, func(edit model.Edit) bool { return !slices.Contains(missing.Edits, edit) })
+}
+
+// isOwner reports whether the name that is read comes from an owner reference.
+func (r read) isOwner() bool {
+	name := r.at.Arg(2).Whole()
+	if library.IsObjectKey(r.at.Arg(2).Type()) {
+		name = name.Select(flow.Field("Name"))
+	}
+	return slices.ContainsFunc(r.LocalOrigins(name), func(origin flow.Origin) bool {
+		for at := range origin.Route() {
+			if at.Instr().Owner == library.OwnerReference {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// callSite returns the read itself or, if that is in a shared helper, the call of the helper.
+func (r read) callSite() flow.Ref {
+	site := r.at
+	for site.Frame != r.top && len(r.Calls(site.Frame.Func)) > 1 && !strings.HasSuffix(site.Frame.Func.Sig.Name, "("+library.Result+",error)") {
+		site = site.Frame.Caller
+	}
+	return site
+}

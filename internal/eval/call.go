@@ -153,7 +153,7 @@ func (m *Machine) worthFollowing(s *State, frame *flow.Frame, args []*Val) bool 
 		}
 		t, inner := frame.At(parameter).Type(), arg.Unboxed()
 		isObject := t.Is(summary.Object) || inner.Is(Shared) || inner.Op == Addr || inner.Op == Part && t.Class == summary.Map || arg.Op == Box && arg.Type.Is(summary.Object)
-		if arg.Is(Injected) || inner.Op == Func || t.Named == library.Result || isObject && m.flow.MayWrite(function, parameter) {
+		if arg.Is(Injected) || m.query.Tracks != nil && m.query.Tracks(inner) || inner.Op == Func || t.Named == library.Result || isObject && m.flow.MayWrite(function, parameter) {
 			return true
 		}
 	}

@@ -330,8 +330,10 @@ func (m *Machine) less(x, y *Val, operands *summary.Type) *Val {
 		return Nil
 	case isConstant(x) && isConstant(y) && operands.Class == summary.Number:
 		return boolean(x.Int < y.Int)
-	case x == Nil && (y.Op == Term && y.Name == "len" || operands.Named == library.Duration):
+	case x == Nil && (y.Op == Term && y.Name == "len" || y.Is(nonNil) || operands.Named == library.Duration):
 		return m.not(m.equal(y, Nil))
+	case y == Nil && (x.Op == Term && x.Name == "len" || x.Is(nonNil)):
+		return Nil
 	}
 	return m.term("<", x, y)
 }

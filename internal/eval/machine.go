@@ -20,6 +20,8 @@ type Query struct {
 	Exact bool
 	// Follow names functions to enter, beyond the small ones and those given something known.
 	Follow func(callee *program.Func) bool
+	// Tracks names values, beyond injected ones, that are worth following into any function.
+	Tracks func(arg *Val) bool
 	// Attempts is how often a retried function may run, if more than once.
 	Attempts int
 	// Input gives the value of a parameter whose argument is not known, or nil.
@@ -150,3 +152,6 @@ func (m *Machine) results(values []*Val) *Val {
 	}
 	return m.ListOf(values...)
 }
+
+// Equal returns the condition that two values are the same.
+func (m *Machine) Equal(x, y *Val) *Val { return m.equal(x, y) }

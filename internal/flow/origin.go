@@ -134,8 +134,8 @@ func (t *tracer) trace(at Ref, path Path, via *hop) {
 		t.found = append(t.found, Origin{Value{at, path}, via})
 		return
 	}
-	if t.concrete && path.Empty() && !at.Type().Abstract() && in.Op != summary.Zero {
-		t.emit(at, path, via)
+	if t.concrete && path.Empty() && !at.Type().Abstract() && (in.Op != summary.Zero || in.Type.Class == summary.Struct) {
+		t.found = append(t.found, Origin{Value{at, path}, via})
 		return
 	}
 	if !t.step(at, path, &hop{at, via}) {

@@ -86,3 +86,11 @@ func request(in *summary.Instr, verb, name string, args []*summary.Type, result 
 	}
 	return nil
 }
+
+// IsMetadataField reports whether an object's metadata has a field of that name.
+func IsMetadataField(name string) bool { return metadataFields[name] }
+
+// ReadsOnlyIdentity reports whether a library function that is given an object looks only at what never changes.
+func ReadsOnlyIdentity(name string) bool {
+	return name == client+"ObjectKeyFromObject" || name == apiutil+"GVKForObject" || strings.HasSuffix(name, ".GroupVersionKind") || name == "reflect.TypeOf"
+}

@@ -1,0 +1,202 @@
+package model
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Course is how a reconcile may go on from some point, if no other call fails.
+type Course struct {
+	Outcomes []eval.Outcome
+	// Work lists the requests that it may make, and the calls not followed that may make some.
+	Work []Work
+	// Edits are the places where it may change an object's spec, status or metadata.
+	Edits []Edit
+	// Cut is set when a limit was met, so that there may be more.
+	Cut bool
+}
+
+// Work is a call that reaches beyond the reconcile.
+type Work struct {
+	At flow.Ref
+	// Writes is set unless it only reads.
+	Writes bool
+}
+
+// Edit is a change to an object. Value is nil unless it is a constant.
+type Edit struct {
+	At    flow.Ref
+	Path  string
+	Value *eval.Val
+}
+
+// IsIdle reports whether Reconcile certainly ends with no error and no requeue.
+func IsIdle(o eval.Outcome) bool {
+	return !slices.ContainsFunc(o.Results, func(result *eval.Val) bool {
+		zero, known := o.IsZero(result)
+		return !zero || !known
+	})
+}
+
+// EndsIdle reports whether every way through the course is idle.
+func (c *Course) EndsIdle() bool {
+	return !c.Cut && len(c.Outcomes) > 0 && !slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool { return !IsIdle(o) })
+}
+
+// Writes lists the course's work that writes.
+func (c *Course) Writes() []Work {
+	return slices.DeleteFunc(slices.Clone(c.Work), func(w Work) bool { return !w.Writes })
+}
+
+// Beyond lists the writes of the course that another leaves out.
+func (c *Course) Beyond(other *Course) []Work {
+	return slices.DeleteFunc(c.Writes(), func(w Work) bool { return slices.Contains(other.Work, w) })
+}
+
+// After follows a reconcile from a call on, until the frame top returns. The query's Call hook is given
+// that call alone, to decide how it ends.
+func (m *Model) After(start flow.Ref, top *flow.Frame, query eval.Query) *Course {
+	course := &Course{}
+	first, change := query.Call, query.Change
+	query.Smooth = true
+	query.Call = func(s *eval.State, call *eval.Call) {
+		if call.At == start {
+			if first != nil {
+				first(s, call)
+			}
+		} else if work, ok := m.workOf(call); ok && !slices.Contains(course.Work, work) {
+			course.Work = append(course.Work, work)
+		}
+	}
+	query.Change = func(s *eval.State, at flow.Ref, address, value *eval.Val) {
+		if change != nil {
+			change(s, at, address, value)
+		}
+		if edit, ok := editOf(at, address, value); ok && !slices.Contains(course.Edits, edit) {
+			course.Edits = append(course.Edits, edit)
+		}
+	}
+	course.Outcomes = m.Machine.Resume(m.Machine.Begin(query), start, top)
+	course.Cut = m.Machine.Cut
+	return course
+}
+
+func (m *Model) workOf(call *eval.Call) (Work, bool) {
+	switch in := call.At.Instr(); {
+	case call.Role == library.Request, call.Role == library.CreateOrUpdate:
+		return Work{call.At, !call.IsRead()}, true
+	case call.Reaches&program.Requests != 0:
+		return Work{call.At, call.Reaches&program.Writes != 0}, true
+	case in.Op == summary.Send, in.Mode == summary.Go:
+		return Work{call.At, true}, true
+	case call.Role == library.None && call.Reaches == 0 && in.IsCall() && call.At.Frame.Func.Callee(call.At.Index) == nil:
+		// Code that is not known, takes a context and can fail does something outside the process.
+		results := in.Type.Results()
+		takesContext := slices.ContainsFunc(call.At.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Context) })
+		return Work{call.At, true}, takesContext && len(results) > 0 && results[len(results)-1].IsError()
+	}
+	return Work{}, false
+}
+
+func editOf(at flow.Ref, address, value *eval.Val) (Edit, bool) {
+	_, path := address.Owner()
+	if len(path) < 2 || !slices.Contains([]string{"Spec", "Status", metadata}, path[0]) {
+		return Edit{}, false
+	}
+	if value.Op != eval.Const && value.Op != eval.Zero {
+		value = nil
+	}
+	return Edit{at, path[0] + "." + path[1], value}, true
+}
+
+// Answer makes a read succeed with the given content, and returns the object that holds it.
+func (m *Model) Answer(s *eval.State, read *eval.Call, content *eval.Val) *eval.Val {
+	object := m.Machine.Pointer("answer to "+read.At.Instr().Name+read.At.Type().Name, 0)
+	read.Results = []*eval.Val{object, eval.Nil}
+	if read.Style == library.RuntimeClient {
+		object, read.Results = read.Object(), []*eval.Val{eval.Nil}
+	}
+	s.Store(object, content)
+	return object
+}
+
+// Alive returns the content of an object that is not being deleted, and of which nothing else is known.
+func (m *Model) Alive(name string) *eval.Val {
+	return m.Machine.Set(m.Machine.Symbol(name, 0), eval.Nil, metadata, "DeletionTimestamp")
+}
+
+// RunsNormally reports whether a reconcile can reach an instruction while every request succeeds and
+// no object is being deleted.
+func (m *Model) RunsNormally(goal flow.Ref, top *flow.Frame) (reached bool) {
+	chain, reads := goal.Chain(top), 0
+	query := eval.Query{Smooth: true}
+	query.Follow = func(f *program.Func) bool {
+		return slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == f })
+	}
+	query.Call = func(s *eval.State, call *eval.Call) {
+		// A call on the way that cannot be followed counts as getting there.
+		if reached = reached || slices.Contains(chain, call.At); reached {
+			s.End()
+		} else if call.Role == library.Request && call.Verb == "get" {
+			reads++
+			m.Answer(s, call, m.Alive("object "+strconv.Itoa(reads)))
+		}
+	}
+	// A write's reply would make the deletion timestamp unknown again.
+	query.Call = keepingObjects(query.Call)
+	s, args := m.Machine.Begin(query), make([]*eval.Val, top.Func.Params)
+	if last := len(args) - 1; last >= 0 && top.At(last).Type().Is(summary.Object) {
+		args[last] = m.Machine.Pointer("primary", 0)
+		s.Store(args[last], m.Alive("primary content"))
+	}
+	m.Machine.Run(s, top, args...)
+	return reached
+}
+
+// keepingObjects extends a Call hook so that writes succeed and leave their objects as they are.
+func keepingObjects(hook func(*eval.State, *eval.Call)) func(*eval.State, *eval.Call) {
+	return func(s *eval.State, call *eval.Call) {
+		if hook(s, call); call.Role == library.Request && call.Style == library.RuntimeClient && !call.IsRead() {
+			call.Results = []*eval.Val{eval.Nil}
+		}
+	}
+}
+
+// Reads lists the Get calls that a controller's reconciles wait for, each with its tree.
+func (m *Model) Reads(c *Controller) iter.Seq2[flow.Ref, *flow.Tree] {
+	return func(yield func(flow.Ref, *flow.Tree) bool) {
+		for at, tree := range Sites(c.Trees, library.Request) {
+			if at.Library().Verb == "get" && !at.Library().Status && at.Frame.Blocks(tree.Top) && !yield(at, tree) {
+				return
+			}
+		}
+	}
+}
+
+// Uses reports whether the code that a controller may run has an instruction that passes the test.
+func (m *Model) Uses(c *Controller, test func(program.Site) bool) bool {
+	functions := Memo(m, c, func() map[*program.Func]bool {
+		var tops []*program.Func
+		for _, tree := range c.Trees {
+			for _, frame := range tree.Frames {
+				tops = append(tops, frame.Func)
+			}
+		}
+		return m.Reachable(tops...)
+	})
+	for f := range functions {
+		for i := range f.Instrs {
+			if test(program.Site{Func: f, Index: i}) {
+				return true
+			}
+		}
+	}
+	return false
+}
