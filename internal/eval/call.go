@@ -138,11 +138,19 @@ func (m *Machine) receiver(s *State, frame *flow.Frame, value *Val) *Val {
 }
 
 func (m *Machine) worthFollowing(s *State, frame *flow.Frame, args []*Val) bool {
-	function := frame.Func
 	if m.steps > MaxSteps/2 {
 		m.Cut = true
 		return false
 	}
+	usual := m.usuallyFollows(frame, args)
+	if m.query.Enter != nil {
+		return m.query.Enter(s, frame, args, usual)
+	}
+	return usual
+}
+
+func (m *Machine) usuallyFollows(frame *flow.Frame, args []*Val) bool {
+	function := frame.Func
 	if len(function.Instrs) <= smallFunc || function.IsLiteral() || m.query.Follow != nil && m.query.Follow(function) {
 		return true
 	}

@@ -17,6 +17,9 @@ func (m *Machine) compute(s *State, at flow.Ref) *Val {
 	case summary.Alloc, summary.Make:
 		return m.allocate(s, at)
 	case summary.Load:
+		if m.query.Read != nil {
+			m.query.Read(s, at, arg(0))
+		}
 		return s.Load(arg(0))
 	case summary.Store:
 		m.change(s, at, arg(0), arg(1))

@@ -22,6 +22,8 @@ type Query struct {
 	Follow func(callee *program.Func) bool
 	// Tracks names values, beyond injected ones, that are worth following into any function.
 	Tracks func(arg *Val) bool
+	// Enter, if set, has the last word on whether a function is entered; usual says whether it would be.
+	Enter func(s *State, callee *flow.Frame, args []*Val, usual bool) bool
 	// Attempts is how often a retried function may run, if more than once.
 	Attempts int
 	// Input gives the value of a parameter whose argument is not known, or nil.
@@ -33,6 +35,8 @@ type Query struct {
 	Reply func(s *State, call *Call)
 	// Change runs before a statement or library call stores a value.
 	Change func(s *State, at flow.Ref, address, value *Val)
+	// Read runs before a statement loads a value.
+	Read func(s *State, at flow.Ref, address *Val)
 	// Branch runs on each side that a branch can take; forced says that it is the only one.
 	Branch func(s *State, at flow.Ref, cond *Val, forced bool)
 	// Return runs as a followed function returns.
