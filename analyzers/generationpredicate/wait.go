@@ -14,7 +14,7 @@ import (
 // reportWait reports a reconcile that leaves its work undone, and asks for no other, until a part of
 // the object is filled in, when the filter drops the update that fills it.
 func (f filter) reportWait() bool {
-	if slices.ContainsFunc(f.controller.Watches, func(w *model.Watch) bool { return w.Role == model.Channel }) {
+	if f.controller.HasChannel() {
 		return false
 	}
 	if !f.watch.Primary {

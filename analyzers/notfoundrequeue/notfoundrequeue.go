@@ -25,15 +25,26 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	for _, c := range pass.Controllers() {
-		if c.Open() || slices.ContainsFunc(c.Watches, func(w *model.Watch) bool { return w.Role == model.Channel }) {
+		if c.Open() || c.HasChannel() {
 			continue
 		}
 		for at, tree := range pass.Reads(c) {
-			if kind, ok := pass.RequestKinds(at).One(); ok {
+			if kind, ok := kindRead(pass, c, at); ok {
 				read{pass, c, at, tree.Top, kind}.judge()
 			}
 		}
 	}
+}
+
+// kindRead returns the kind of a Get. That of a dynamic client goes by its resource, unless it is watched.
+func kindRead(pass *check.Pass, c *model.Controller, get flow.Ref) (model.Kind, bool) {
+	if kind, ok := pass.RequestKinds(get).One(); ok || get.Library().Style != library.Clientset {
+		return kind, ok
+	}
+	resource, ok := pass.DynamicResources(get).One()
+	return resource, ok && !slices.ContainsFunc(c.Watches, func(w *model.Watch) bool {
+		return slices.ContainsFunc(w.Kinds.List, func(kind model.Kind) bool { return slices.Contains(library.Plurals(kind.Name), resource.Name) })
+	})
 }
 
 // read is a Get in a controller's Reconcile.
@@ -61,7 +72,7 @@ func (r read) judge() {
 	}
 	found := r.After(r.at, r.top, eval.Query{})
 	waits := stops && (isPrimary || slices.ContainsFunc(found.Beyond(missing), r.isOtherWork))
-	if !waits && (len(watches) > 0 || !r.decidesWrite(missing, found)) || !r.RunsNormally(r.at, r.top) {
+	if !waits && (len(watches) > 0 || !r.IsOwn(r.kind) || !r.decidesWrite(missing, found)) || !r.RunsNormally(r.at, r.top) {
 		return
 	}
 	var finding *check.Finding
@@ -116,7 +127,7 @@ func (r read) mayCreate(work model.Work) bool {
 
 // isBeyondStatus reports whether work is more than saying in the status what is awaited.
 func (r read) isBeyondStatus(work model.Work) bool {
-	return !work.At.Library().Status && !slices.ContainsFunc(work.At.Chain(r.top), func(at flow.Ref) bool { return at.Instr().Mode == summary.Defer })
+	return !work.At.Library().Status && !model.IsDeferred(work.At, r.top)
 }
 
 // isOtherWork reports whether work is more than changing or deleting the missing object, which needs no waiting for.

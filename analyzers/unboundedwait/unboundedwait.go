@@ -2,9 +2,16 @@ package unboundedwait
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -16,4 +23,52 @@ var Check = &check.Check{Name: "unboundedwait", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, c := range pass.Reconcilers() {
+		for _, tree := range c.Trees {
+			r := pass.ReconcileOf(c, tree)
+			for _, at := range tree.Sites {
+				if at.Frame.Func.Own&program.Waits == 0 || !at.Frame.Blocks(tree.Top) || at.Instr().Mode == summary.Go {
+					continue
+				}
+				if what, remedy := endlessWait(r, at); what != "" {
+					pass.Report(at, what, "Reconcile reaches this %s with no deadline, so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", what, remedy).
+						Via(at, tree.Top).Note(c.SetUp, "the controller is set up here")
+				}
+			}
+		}
+	}
+}
+
+// endlessWait names the wait at an instruction, if nothing bounds it.
+func endlessWait(r model.Reconcile, at flow.Ref) (what, remedy string) {
+	const timeout = "give it a context with a timeout"
+	switch call := at.Library(); {
+	case call.Role == library.Poll:
+		if !call.Bound && (call.Text == "endless" || r.NeverEnds(at.Subject().Whole())) && !givesUp(r, at) {
+			return "poll", timeout
+		}
+	case call.Role == library.CacheSync:
+		if len(r.Callees(at).Frames) == 0 && r.NeverEnds(at.Subject().Whole()) {
+			return "wait for a cache to sync", timeout
+		}
+	case call.Role == library.Sleep, r.OnlyPauses(at):
+		for step, distance := at, 0; step.Valid() && step.Frame.Within(r.Top) && distance < 2; step, distance = step.Frame.Caller, distance+1 {
+			if slices.ContainsFunc(step.Frame.Func.Graph().LoopsAround(int(step.Instr().Block)), func(loop program.Loop) bool { return !r.Bounds(step.Frame, loop) }) {
+				return "sleep loop", "bound its attempts"
+			}
+		}
+	}
+	return "", ""
+}
+
+// givesUp reports whether a polled function may end the poll by the clock or by a count.
+func givesUp(r model.Reconcile, poll flow.Ref) bool {
+	polled := r.Callbacks(poll, eval.Retried(poll).Whole(), flow.Callback)
+	return slices.ContainsFunc(polled.Frames, func(frame *flow.Frame) bool {
+		return slices.ContainsFunc(frame.Func.Blocks, func(block summary.Block) bool {
+			branch := frame.At(block.End - 1)
+			return branch.Instr().Op == summary.If && r.IsLimit(branch.Arg(0))
+		})
+	})
+}

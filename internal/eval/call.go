@@ -227,7 +227,7 @@ func (m *Machine) opaque(call *Call) *Val {
 // disturb forgets what a call that was not followed may have changed.
 func (m *Machine) disturb(s *State, call *Call, callees []*flow.Frame) {
 	args := call.At.Args()
-	remote := call.Reaches&program.Requests != 0 || len(callees) == 0 && slices.ContainsFunc(args, func(a flow.Ref) bool { return a.Instr().Type.Is(summary.Context) })
+	remote := call.Reaches&program.Requests != 0 || len(callees) == 0 && mayBeRemote(call.At)
 	for i, arg := range call.Args {
 		t, target := args[i].Type(), arg.Unboxed()
 		if arg.Op == Box && arg.Type != nil {
@@ -254,6 +254,12 @@ func (m *Machine) disturb(s *State, call *Call, callees []*flow.Frame) {
 			s.Store(target, m.tagged(unknown, target))
 		}
 	}
+}
+
+// mayBeRemote reports whether code that is not known may talk to the API server.
+func mayBeRemote(call flow.Ref) bool {
+	return call.Instr().Op != summary.Call && slices.ContainsFunc(call.Instr().Type.Results(), (*summary.Type).IsError) ||
+		slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Context) })
 }
 
 // tagged keeps the tags of an object on its forgotten content.

@@ -50,6 +50,13 @@ func (m *Machine) errorCall(s *State, call *Call) *Val {
 	case library.ErrorAs:
 		return m.errorAs(s, call)
 	}
+	for err := args[0]; err != nil; err = err.X {
+		if err == args[1] {
+			return True
+		} else if err.Op != Err || err.Int == hidden {
+			break
+		}
+	}
 	if cause, _ := args[0].Cause(); args[0] == Nil || cause != nil && args[1].Op == Content {
 		return Nil // neither is a sentinel
 	}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/summary"
@@ -142,10 +144,8 @@ func (m *Machine) triesAgain(at flow.Ref, outcome Outcome) bool {
 	switch {
 	case call.Role == library.Poll:
 		return err == Nil && outcome.Results[0] == Nil
-	case call.Text != "":
-		return m.hasReason(err, call.Text) == True
-	case call.Arg == 0:
-		return outcome.IsSet(err) && (err.Op != Err || err.Name != terminal)
+	case err.Op == Err && err.Name == terminal && call.Text == "" && call.Arg == 0:
+		return false
 	}
 	return outcome.IsSet(err) && m.Accepts(outcome.State, at, err)
 }
@@ -156,6 +156,14 @@ func (m *Machine) Accepts(s *State, retry flow.Ref, err *Val) bool {
 		return m.hasReason(err, call.Text) == True
 	}
 	test := retry.Subject()
+	if retry.Library().Arg == 0 {
+		options := m.flow.Origins(retry.Arg(-1).Select(flow.Elem))
+		at := slices.IndexFunc(options, func(option flow.Origin) bool { return option.Role() == library.RetryTest })
+		if at < 0 {
+			return true
+		}
+		test = options[at].Subject()
+	}
 	for _, origin := range m.flow.Origins(test.Whole()) {
 		if call := library.Lookup(origin.Instr().Name); origin.Op() == summary.FuncRef && call.Role == library.TestError {
 			return m.hasReason(err, call.Text) == True

@@ -68,9 +68,10 @@ const (
 
 	// Running first-party code.
 
-	Retry    // calls Func until it succeeds; Arg, if set, says which errors are retried
-	Poll     // calls Func until it says true; Arg is the context or stop channel
-	Periodic // calls Func for ever
+	Retry     // calls Func until it succeeds; Arg, if set, says which errors are retried
+	RetryTest // an option that says which errors are retried
+	Poll      // calls Func until it says true; Arg is the context or stop channel
+	Periodic  // calls Func for ever
 	Once
 	Spawn // calls Func in a goroutine
 	Sleep

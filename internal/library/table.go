@@ -12,7 +12,8 @@ const (
 	NotStarted    = "NotStarted"
 	// Unavailable is a server's failure that says nothing about the object.
 	Unavailable = "Unavailable"
-	otherReason = "Other"
+	// OtherReason stands for all the rest, such as a timeout.
+	OtherReason = "Other"
 )
 
 // ErrorTypes gives the reason of the errors that errors.As and type assertions look for.
@@ -73,6 +74,7 @@ var controlRows = []row{
 	{retry, "OnError", Call{Role: Retry, Arg: 1, Func: 2, Bound: true}},
 	{backoff, "Retry RetryNotify RetryWithData RetryNotifyWithData RetryNotifyWithTimer", Call{Role: Retry, Bound: true}},
 	{retryGo, "Do DoWithData", Call{Role: Retry, Bound: true}},
+	{retryGo, "RetryIf", Call{Role: RetryTest}},
 	{wait, "Poll PollImmediate PollWithContext PollImmediateWithContext PollUntilContextTimeout ExponentialBackoff ExponentialBackoffWithContext",
 		Call{Role: Poll, Func: -1, Bound: true}},
 	{wait, "PollUntilContextCancel PollUntilWithContext PollImmediateUntilWithContext PollInfiniteWithContext PollImmediateInfiniteWithContext",
@@ -120,8 +122,8 @@ var errorRows = []row{
 	{apiErrors, "IsAlreadyExists", Call{Role: TestError, Text: AlreadyExists}},
 	{apiErrors, "IsServiceUnavailable", Call{Role: TestError, Text: Unavailable}},
 	{apiErrors, "IsForbidden IsInvalid IsGone IsBadRequest IsUnauthorized IsMethodNotSupported IsTimeout IsServerTimeout IsTooManyRequests " +
-		"IsInternalError IsResourceExpired IsRequestEntityTooLargeError IsUnexpectedServerError HasStatusCause", Call{Role: TestError, Text: otherReason}},
-	{apiRuntime, "IsNotRegisteredError", Call{Role: TestError, Text: otherReason}},
+		"IsInternalError IsResourceExpired IsRequestEntityTooLargeError IsUnexpectedServerError HasStatusCause", Call{Role: TestError, Text: OtherReason}},
+	{apiRuntime, "IsNotRegisteredError", Call{Role: TestError, Text: OtherReason}},
 	{apiMeta, "IsNoMatchError", Call{Role: TestError, Text: NoMatch}},
 	{discovery, "IsGroupDiscoveryFailedError", Call{Role: TestError, Text: GroupsFailed}},
 	{client, "IgnoreNotFound", Call{Role: IgnoreError, Text: NotFound}},
@@ -147,3 +149,6 @@ var stockPredicates = map[string]string{
 	predicate + "AnnotationChangedPredicate":      "Annotations",
 	predicate + "Funcs":                           "Funcs",
 }
+
+// WrapsWithVerb reports whether an Errorf understands %w.
+func WrapsWithVerb(name string) bool { return name == "fmt.Errorf" }

@@ -4,10 +4,13 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"strings"
+	"time"
 
 	"honnef.co/go/tools/go/ir"
 
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -138,6 +141,10 @@ func (b *body) value(value ir.Value) int {
 			in.Owner = literal.Value
 			return b.add(in, literal.Pos())
 		}
+		if in.Op == summary.Const && in.Type.Named == library.Duration && in.Int < int64(time.Millisecond) && b.namesUnit(value.Source()) {
+			in.Owner = library.Duration
+			return b.add(in, token.NoPos)
+		}
 	case *ir.AggregateConst:
 		in.Op = summary.Zero // the builder makes no other
 	case *ir.Global:
@@ -154,6 +161,21 @@ func (b *body) value(value ir.Value) int {
 		b.constants[key] = index
 	}
 	return index
+}
+
+// namesUnit reports whether a constant expression mentions a constant that is declared as a duration.
+func (b *body) namesUnit(expression ast.Node) bool {
+	if expression == nil {
+		return false
+	}
+	for node := range ast.Preorder(expression) {
+		if name, ok := node.(*ast.Ident); ok {
+			if named, ok := b.Info.Uses[name].(*types.Const); ok && b.typ(named.Type()).Named == library.Duration {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func setConstant(in *summary.Instr, value constant.Value) {

@@ -245,3 +245,18 @@ func (f *Func) liveness() {
 		}
 	}
 }
+
+// Iterates reports whether a loop goes through a collection or a channel, as against counting or waiting.
+func (f *Func) Iterates(loop Loop) bool {
+	header := f.Blocks[loop.Header]
+	for i := header.Start; i < header.End; i++ {
+		in := &f.Instrs[i]
+		if in.Op == summary.Next || in.Op == summary.Recv && in.Type.Class == summary.Tuple {
+			return true
+		}
+		if in.Op == summary.BinOp && slices.ContainsFunc(in.Args, func(arg int) bool { return f.Instrs[arg].Op == summary.Builtin && f.Instrs[arg].Name == "len" }) {
+			return true
+		}
+	}
+	return false
+}

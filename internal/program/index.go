@@ -166,6 +166,9 @@ func (p *Program) indexInstr(site Site) {
 		if in.Owner == library.OwnerReference {
 			f.note(site.Index, Owners)
 		}
+		if in.Owner == library.Result && len(in.Fields) > 0 {
+			f.note(site.Index, Requeues)
+		}
 		p.indexHandOver(site, in.Owner, in.Args)
 	case summary.Store:
 		if address := &f.Instrs[in.Args[0]]; address.Op == summary.FieldAddr {
@@ -173,7 +176,9 @@ func (p *Program) indexInstr(site Site) {
 			if f.Instrs[f.Base(in.Args[0])].Op == summary.Alloc {
 				sort = initialiserSite
 			}
-			add(sort, address.Owner, address.Name)
+			if add(sort, address.Owner, address.Name); address.Owner == library.Result {
+				f.note(site.Index, Requeues)
+			}
 			p.indexHandOver(site, address.Owner, in.Args[1:])
 		}
 	case summary.Box:
@@ -191,6 +196,12 @@ func (p *Program) indexInstr(site Site) {
 func (p *Program) indexCall(site Site, add func(sort siteSort, name, field string)) {
 	f, in := site.Func, site.Instr()
 	call := library.Classify(f.Func, in)
+	if method := p.boundMethod(site); method != nil {
+		// The function value stands where the receiver would.
+		if bound := library.Classify(f.Func, &summary.Instr{Op: summary.Invoke, Name: method.Name, Args: in.Args, Type: in.Type}); bound.Role == library.Request {
+			call = bound
+		}
+	}
 	if callee := p.Func(in.Name); callee != nil && call.Role != library.DeepCopy && call.Role != library.DeepCopyInto {
 		f.links[site.Index].callee = callee
 		f.refersTo(callee)
@@ -222,6 +233,39 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 	if interest != 0 || takesFunc || isDynamic {
 		f.note(site.Index, interest)
 	}
+}
+
+// boundMethod returns the method value that a call's function certainly is, or nil.
+func (p *Program) boundMethod(call Site) *summary.Instr {
+	if call.Instr().Op != summary.CallValue {
+		return nil
+	}
+	value := Site{call.Func, call.Instr().Args[0]}
+	if value.Instr().Op == summary.Load {
+		value = p.onlyAssigned(Site{value.Func, value.Instr().Args[0]})
+	}
+	if value.Instr().Op != summary.Bound {
+		return nil
+	}
+	return value.Instr()
+}
+
+// onlyAssigned returns the one value that a captured variable is given, or else the variable.
+func (p *Program) onlyAssigned(variable Site) Site {
+	f := variable.Func
+	if variable.Instr().Op != summary.Free {
+		return variable
+	}
+	parent := p.Func(f.Name[:strings.LastIndexByte(f.Name, '$')])
+	made := slices.IndexFunc(parent.Instrs, func(in summary.Instr) bool { return in.Op == summary.Closure && in.Name == f.Name })
+	if made < 0 {
+		return variable
+	}
+	outer := parent.Instrs[made].Args[variable.Index-f.Params]
+	if uses := parent.Uses(outer); len(uses) == 2 && parent.Instrs[uses[0]].Op == summary.Store {
+		return Site{parent, parent.Instrs[uses[0]].Args[1]}
+	}
+	return variable
 }
 
 // indexHandOver notes functions and controllers that are put in a third-party struct.

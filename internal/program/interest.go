@@ -22,6 +22,7 @@ const (
 	Retries
 	Owners
 	Clock
+	Requeues // it fills in a reconcile.Result
 
 	Requests   = Reads | Writes
 	Everything = ^Interest(0)

@@ -93,7 +93,8 @@ type Instr struct {
 	Name  string
 	Int   int64
 	// Owner is the Type.Named of a field's struct. For a string constant that is one literal with
-	// a formatting verb, it is the literal as written.
+	// a formatting verb, it is the literal as written. For a duration under a millisecond it is set
+	// if that was written with a unit.
 	Owner  string
 	Fields []string
 	// Types are the type arguments of a generic function, or the types tested.

@@ -1,0 +1,92 @@
+package droppedrequeue
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// reportSwallowed reports the returns that answer a failed request by ending the reconcile in success.
+func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
+	for request := range model.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
+		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || model.IsDeferred(request, tree.Top) {
+			continue
+		}
+		kind, known := pass.RequestKinds(request).One()
+		if library.IsEvent(kind.Group, kind.Name) {
+			continue
+		}
+		failure, exit := "failure", swallowingExit(pass, request, tree.Top, library.Unavailable)
+		// After a conflict on a watched kind, the write that won brings an event.
+		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.CanConflict(request) {
+			failure, exit = "conflict", swallowingExit(pass, request, tree.Top, library.Conflict)
+		}
+		if exit.Valid() {
+			pass.Report(exit, "swallowed", "a %s of the %s of %s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
+				failure, model.CallName(request), pass.KindName(request)).Via(request, tree.Top).Note(request, "the request fails")
+		}
+	}
+}
+
+// swallowingExit returns the return statement that is taken because a request failed, when nothing is
+// tried again or done instead.
+func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason string) (exit flow.Ref) {
+	var tests []flow.Ref
+	goesOn := false
+	course := pass.After(request, top, eval.Query{
+		Call: func(_ *eval.State, call *eval.Call) { call.Fail = pass.Machine.Error(reason) },
+		Branch: func(s *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
+			if goesOn {
+				s.End()
+			} else if forced && testsInjected(s, at.Arg(0)) {
+				tests = append(tests, at)
+			}
+		},
+		Return: func(s *eval.State, at flow.Ref, results []*eval.Val) {
+			if s.Marks != 0 || !request.Frame.Within(at.Frame) || slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) {
+				return
+			}
+			// The error ends here. Unless that is what this return is for, the work has gone on.
+			guards := at.Guards()
+			guards = slices.DeleteFunc(guards, func(g flow.Guard) bool { return !g.Always || !slices.Contains(tests, g.Branch) || !isErrorSide(g) })
+			if s.Marks, exit = 1, at; len(guards) == 0 {
+				goesOn = true
+			}
+		},
+	})
+	if goesOn || !course.EndsIdle() || !exit.Valid() {
+		return flow.Ref{}
+	}
+	// A write on the way out, which records the failure, is no going on.
+	if slices.ContainsFunc(course.Work, func(work model.Work) bool {
+		chain := work.At.Chain(top)
+		return !model.IsDeferred(work.At, top) && !slices.ContainsFunc(chain, func(at flow.Ref) bool {
+			return at.Frame == exit.Frame && at.Frame.Func.Dominates(at.Index, exit.Index)
+		})
+	}) {
+		return flow.Ref{}
+	}
+	return exit
+}
+
+// testsInjected reports whether a condition is about the injected error.
+func testsInjected(s *eval.State, cond flow.Ref) bool {
+	in := cond.Instr()
+	if in.Op == summary.UnOp {
+		return testsInjected(s, cond.Arg(0))
+	}
+	return (in.Op == summary.BinOp || cond.Role() == library.TestError) && s.Value(cond.Arg(0)).Is(eval.Injected)
+}
+
+// isErrorSide reports whether a guard is passed when there is an error, or one of the reason tested.
+func isErrorSide(g flow.Guard) bool {
+	if g.TestsError() {
+		return (g.Cond().Instr().Name == "!=") == (g.Taken == 0)
+	}
+	return g.Cond().Role() == library.TestError && g.Taken == 0
+}

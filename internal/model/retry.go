@@ -1,0 +1,166 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Retry is a write together with the innermost code that may repeat it after a failure.
+type Retry struct {
+	// At is the library call, or the first instruction of a loop.
+	At     flow.Ref
+	IsLoop bool
+	Write  flow.Ref
+	// Attempt is the retried function; for a loop, the one that holds it or was passed to it.
+	Attempt *flow.Frame
+	// Alone is set when the retried code has no other write.
+	Alone bool
+}
+
+// maxLoopDistance is how many calls may lie between a hand-written retry loop and its write.
+const maxLoopDistance = 3
+
+// Retries lists the updates and patches that the root package's functions may retry.
+func (m *Model) Retries() []*Retry {
+	type key struct{}
+	return Memo(m, key{}, func() (retries []*Retry) {
+		seen, writes := map[string]bool{}, map[flow.Ref]int{}
+		for write := range Sites(m.Local(program.Writes), library.Request, library.CreateOrUpdate) {
+			if write.Library().IsRead() {
+				continue
+			}
+			retry := retryAround(write)
+			if retry == nil {
+				continue
+			}
+			writes[retry.At]++
+			if verb := write.Library().Verb; write.Role() != library.Request || verb != "update" && verb != "patch" {
+				continue
+			}
+			// A retry that lies wholly in another package is that one's to judge.
+			var route []program.Site
+			isOwn := false
+			for _, at := range write.Chain(retry.top()) {
+				route, isOwn = append(route, at.Site()), isOwn || at.Frame.Func.Pkg == m.Program.Root
+			}
+			if id := fmt.Sprint(route); isOwn && !seen[id] {
+				seen[id], retries = true, append(retries, retry)
+			}
+		}
+		for _, retry := range retries {
+			retry.Alone = writes[retry.At] == 1
+		}
+		return retries
+	})
+}
+
+func retryAround(write flow.Ref) *Retry {
+	var inner *flow.Frame
+	for at, distance := write, 0; at.Valid(); at, inner, distance = at.Frame.Caller, at.Frame, distance+1 {
+		if role := at.Role(); role == library.Retry || role == library.Poll {
+			return &Retry{At: at, Write: write, Attempt: inner}
+		}
+		if loops := at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block)); len(loops) > 0 && distance <= maxLoopDistance && !at.Frame.Func.Iterates(loops[0]) {
+			retry := &Retry{At: at.Frame.At(at.Frame.Func.Blocks[loops[0].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
+			if at.Instr().Op == summary.CallValue && inner != nil {
+				retry.Attempt = inner
+			}
+			return retry
+		}
+		if at.Frame.Entry > flow.Callback {
+			break
+		}
+	}
+	return nil
+}
+
+// top returns the frame to evaluate: the one that makes the retried closure, if that is further out than the retry.
+func (r *Retry) top() *flow.Frame {
+	if made := r.Attempt.Literal; made.Valid() && r.At.Frame.Within(made.Frame) && r.Attempt != r.At.Frame {
+		return made.Frame
+	}
+	return r.At.Frame
+}
+
+// Step returns the statement of the retried code that leads to the write.
+func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.Attempt)[0] }
+
+// IsWrite reports whether a call is the retried write.
+func (r *Retry) IsWrite(at flow.Ref) bool {
+	for want := r.Write; at.Valid() && at.Site() == want.Site(); at, want = at.Frame.Caller, want.Frame.Caller {
+		if want.Frame == r.Attempt {
+			return true
+		}
+	}
+	return false
+}
+
+// Failed is the mark of the paths on which the write has failed once.
+const Failed = 1
+
+// Replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
+// see the state before it is marked Failed. Paths end with a library's retry, and go on after a loop.
+func (m *Model) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
+	chain, wrote := r.Write.Chain(r.top()), false
+	onCall, onAttempt := query.Call, query.Attempt
+	query.Smooth, query.Attempts = true, 2
+	query.Follow = func(f *program.Func) bool {
+		return wrote && m.Reaches(f)&(program.Requests|program.SharedReads) != 0 ||
+			slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == f })
+	}
+	query.Call = func(s *eval.State, call *eval.Call) {
+		if onCall != nil {
+			onCall(s, call)
+		}
+		if s.Marks&Failed == 0 && r.IsWrite(call.At) {
+			s.Marks, call.Fail, wrote = s.Marks|Failed, err, true
+		}
+	}
+	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
+		if at.Site() != r.At.Site() {
+			return
+		}
+		if onAttempt != nil && s.Marks&Failed != 0 {
+			onAttempt(s, at, results, again)
+		}
+		if !again || s.Marks&Failed == 0 {
+			s.End()
+		}
+	}
+	return m.Machine.Run(m.Machine.Begin(query), r.top())
+}
+
+// RepeatsAfterSuccess reports whether a loop goes on writing when all is well, and so is no retry.
+func (m *Model) RepeatsAfterSuccess(r *Retry) (repeats bool) {
+	if r.IsLoop {
+		m.Replay(r, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
+			repeats = repeats || s.Marks&Failed != 0 && r.IsWrite(call.At)
+		}})
+	}
+	return repeats
+}
+
+// CanConflict reports whether a write is refused when the object has changed since it was read.
+func (m *Model) CanConflict(write flow.Ref) bool {
+	if call := write.Library(); call.Verb == "update" || call.Style != library.RuntimeClient || len(write.Args()) < 5 {
+		return call.Verb == "update" && call.Arg > 0
+	}
+	return slices.ContainsFunc(m.Origins(write.Arg(3).Whole()), func(patch flow.Origin) bool {
+		return patch.Role() == library.MergeFrom && len(patch.Args()) > 1 &&
+			slices.ContainsFunc(m.Concrete(patch.Arg(1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Type().Named == library.OptimisticLock })
+	})
+}
+
+// KindName names what a request acts on, for a message.
+func (m *Model) KindName(request flow.Ref) string {
+	if kinds := m.RequestKinds(request); len(kinds.List) == 1 {
+		return kinds.List[0].Name
+	}
+	return "object"
+}
