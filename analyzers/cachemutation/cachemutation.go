@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +17,11 @@ var Check = &check.Check{Name: "cachemutation", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, mutation := range pass.Mutations() {
+		kind := model.NameOf(mutation.Kinds)
+		pass.Report(mutation.At, kind, "this changes the %s in an informer's cache, for every reader and without the API server; change a DeepCopy", kind).
+			Note(mutation.Source, "the cache's own %s comes from here", kind).
+			Via(mutation.At, nil)
+	}
+}

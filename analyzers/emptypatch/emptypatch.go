@@ -5,6 +5,8 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +18,23 @@ var Check = &check.Check{Name: "emptypatch", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, loss := range pass.Losses() {
+		kind, field := model.NameOf(loss.Kinds), eval.FieldName(loss.Path)
+		var fault string
+		switch loss.Cause {
+		case model.SameBase:
+			fault = "is the " + kind + " itself, so the patch is empty and nothing is saved"
+		case model.SharedBase:
+			fault = "is a shallow copy that shares the " + kind + "'s " + field + ", so that change is not saved"
+		case model.LateBase:
+			fault = "is copied after the " + kind + "'s " + field + " is changed, so that change is not saved"
+		default:
+			continue
+		}
+		pass.Report(loss.At, kind, "the base of the patch %s; take a DeepCopy before the change", fault).
+			Note(loss.Change, "%s is changed here", field).
+			Note(loss.Evidence, "the base is made here").
+			Via(loss.At, nil)
+	}
+}

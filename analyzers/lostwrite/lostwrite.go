@@ -5,6 +5,9 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +19,33 @@ var Check = &check.Check{Name: "lostwrite", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, loss := range pass.Losses() {
+		if loss.Cause.OfPatchBase() {
+			continue
+		}
+		kind, field := model.NameOf(loss.Kinds), eval.FieldName(loss.Path)
+		finding := pass.Report(loss.At, kind, "%s", message(loss, kind, field))
+		finding.Note(loss.Change, "%s is changed here", field).Via(loss.Change, nil).Via(loss.At, nil)
+		if loss.Cause == model.NeverSaved {
+			finding.Note(loss.Evidence, "the %s is read here", kind)
+		} else {
+			finding.Note(loss.Evidence, "this write no longer has the change")
+		}
+	}
+}
+
+func message(loss model.Loss, kind, field string) string {
+	call, change := model.CallName(loss.At), "the change to the "+kind+"'s "+field
+	switch {
+	case loss.Cause == model.NeverSaved:
+		return change + " is never saved, so the API server keeps the old list; follow it with Update or Patch"
+	case loss.Cause == model.Overwritten && call == "Get":
+		return "Get overwrites " + change + " before it is saved; make the change after the Get"
+	case loss.Cause == model.Overwritten:
+		return "the reply to " + call + " overwrites " + change + " before it is saved; make the change after this call"
+	case loss.Path[0] == library.StatusField:
+		return call + " ignores the status, so " + change + " is lost; save it with a status write before any other"
+	}
+	return "a status write ignores " + change + ", so it is lost; save it with Update or Patch before this call"
+}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +18,12 @@ var Check = &check.Check{Name: "mutatefn", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, preset := range pass.Presets() {
+		kind, field := model.NameOf(preset.Kinds), eval.FieldName(preset.Path)
+		pass.Report(preset.At, kind, "%s reads over the %s's %s, so an existing %s never gets it; set it in the mutate function",
+			model.CallName(preset.At), kind, field, kind).
+			Note(preset.Set, "%s is set here", field).
+			Via(preset.At, nil)
+	}
+}

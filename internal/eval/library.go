@@ -15,11 +15,14 @@ func (m *Machine) library(s *State, call *Call) *Val {
 		library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs:
 		return m.errorCall(s, call)
 	case library.Getter:
-		return s.Load(m.Metadata(args[0], at.Arg(0).Instr().Type), call.Text)
+		return m.getter(s, call)
 	case library.Setter:
 		m.change(s, at, m.Address(m.Metadata(args[0], at.Arg(0).Instr().Type), call.Text), args[1])
 		return Nil
 	case library.SetEntry:
+		if s.Load(args[0], call.Text) == Nil {
+			m.change(s, at, m.Address(args[0], call.Text), m.newCell(s, at, Nil))
+		}
 		m.change(s, at, m.element(s.Load(args[0], call.Text), args[1]), args[2])
 		return Nil
 	case library.ChangeFinalizer, library.HasFinalizer:
@@ -34,11 +37,17 @@ func (m *Machine) library(s *State, call *Call) *Val {
 		if args[0] == Nil {
 			return Nil
 		}
-		return m.term(at.Instr().Name, args[0].Original(), m.ListOf(args[1:]...))
+		found := *m.term(at.Instr().Name, args[0].Original(), m.ListOf(args[1:]...))
+		if at.Instr().Type.Refers() {
+			found.Tags |= args[0].Tags & Shared
+		}
+		return m.make(found)
+	case library.MergeFrom:
+		return m.make(Val{Op: Term, Name: mergeFrom, X: args[0].Unboxed(), Tags: nonNil})
 	case library.DeepCopy:
 		return m.deepCopy(s, call)
 	case library.DeepCopyInto:
-		m.change(s, at, args[1], m.copied(s.Load(args[0]), args[1].Unboxed()))
+		m.change(s, at, args[1], m.snapshot(s, s.Load(args[0]), args[1].Unboxed()))
 		return Nil
 	case library.Equal:
 		if call.Text == "first" {
@@ -60,6 +69,27 @@ func (m *Machine) library(s *State, call *Call) *Val {
 		return m.term(at.Instr().Name, m.ListOf(args...), nil)
 	}
 	return nil
+}
+
+// mergeFrom names the Term for a patch that is computed against the object at X.
+const mergeFrom = "mergeFrom"
+
+// PatchBase returns the object that a patch is computed against, or nil if it has none that is known.
+func (v *Val) PatchBase() *Val {
+	if v = v.Unboxed(); v.Op == Term && v.Name == mergeFrom && v.X != Nil {
+		return v.X
+	}
+	return nil
+}
+
+func (m *Machine) getter(s *State, call *Call) *Val {
+	object, t := call.Args[0], call.At.Arg(0).Type()
+	value := s.Load(m.Metadata(object, t), call.Text)
+	// An unstructured object builds its maps and slices anew for each call.
+	if call.At.Instr().Type.Refers() && (t.Named == library.Unstructured || object.Op == Box && object.Type.Named == library.Unstructured) {
+		return m.snapshot(s, value, m.unknown(call.At, "", 0))
+	}
+	return value
 }
 
 // Metadata returns the address of an object's metadata, given the object or its metadata.
@@ -112,11 +142,11 @@ func (m *Machine) deepCopy(s *State, call *Call) *Val {
 		return Nil
 	}
 	if from.Class != summary.Pointer && !from.Abstract() {
-		return m.copied(original, m.unknown(call.At, "", 0))
+		return m.snapshot(s, original, m.unknown(call.At, "", 0))
 	}
 	content := s.Load(original)
 	clone := m.newCell(s, call.At, Nil)
-	s.Store(clone, m.copied(content, clone))
+	s.Store(clone, m.snapshot(s, content, clone))
 	if original.Op == Box {
 		from = original.Type
 	}
@@ -124,6 +154,17 @@ func (m *Machine) deepCopy(s *State, call *Call) *Val {
 		return m.Boxed(clone, from)
 	}
 	return clone
+}
+
+// snapshot copies a value, and with it what the path has stored in the maps, slices and pointers that it holds.
+func (m *Machine) snapshot(s *State, v, identity *Val) *Val {
+	held := s.Held(v)
+	for _, e := range slices.Clone(s.memory) {
+		if e.root.Op != Addr && slices.ContainsFunc(held, func(h *Val) bool { return e.root == h || e.root.IsPartOf(h) }) {
+			s.Store(m.copied(e.root, identity), m.copied(e.content, identity))
+		}
+	}
+	return m.copied(v, identity)
 }
 
 // maxCompareDepth is how many pointers a deep comparison looks through.
@@ -142,18 +183,9 @@ func (m *Machine) deep(s *State, v *Val, depth int) *Val {
 	}
 	// A change inside a map or slice that the value holds is a change of the value.
 	for _, e := range s.memory {
-		if inner := e.root; depth == 0 && inner.Op == Part && base.Op != Copy && v.Op != Copy && inner.isPartOf(base) {
+		if inner := e.root; depth == 0 && inner.Op == Part && base.Op != Copy && v.Op != Copy && inner.IsPartOf(base) {
 			result = m.term("changed", result, e.content)
 		}
 	}
 	return result
-}
-
-func (v *Val) isPartOf(whole *Val) bool {
-	for v.Op == Part || v.Op == Content {
-		if v = v.X; v == whole {
-			return true
-		}
-	}
-	return false
 }

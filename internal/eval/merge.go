@@ -149,6 +149,9 @@ func (m *Machine) join(a, b *State) {
 		}
 		a.memory = append(a.memory, e)
 	}
+	for _, trace := range b.traces {
+		a.Leave(trace)
+	}
 	a.facts = common(a.facts, b.facts, func(x, y Fact) bool { return x.Cond == y.Cond && x.Holds == y.Holds })
 	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
 }

@@ -20,6 +20,7 @@ type State struct {
 	memory []entry
 	facts  []Fact
 	notes  []Note
+	traces []any
 	ended  bool
 }
 
@@ -77,6 +78,24 @@ func (s *State) Forget(object *Val, prefix string) {
 	matches := func(n Note) bool { return n.Object == object && strings.HasPrefix(n.Topic, prefix) }
 	if slices.ContainsFunc(s.notes, matches) {
 		s.notes = slices.DeleteFunc(slices.Clone(s.notes), matches)
+	}
+}
+
+// Traces lists what a check has left on any of the paths that the state stands for. Unlike notes,
+// traces survive every merge and keep no paths apart.
+func (s *State) Traces() []any { return s.traces }
+
+// Leave adds a trace, which must be comparable.
+func (s *State) Leave(trace any) {
+	if !slices.Contains(s.traces, trace) {
+		s.traces = append(slices.Clip(s.traces), trace)
+	}
+}
+
+// Erase removes a trace.
+func (s *State) Erase(trace any) {
+	if at := slices.Index(s.traces, trace); at >= 0 {
+		s.traces = slices.Concat(s.traces[:at], s.traces[at+1:])
 	}
 }
 
@@ -161,7 +180,8 @@ func (s *State) content(root *Val) *Val {
 			return value
 		}
 	case Copy:
-		return m.copied(s.content(root.X), root.Y)
+		// What the path stored in the original before the copy was made is in memory; the rest is as it began.
+		return m.copied((&State{m: m}).content(root.X), root.Y)
 	case List:
 		if items, all := root.Items(); all {
 			content := Nil
@@ -183,6 +203,9 @@ func (s *State) Store(pointer, value *Val, path ...string) {
 			return
 		}
 		s.Store(pointer.X, s.m.make(Val{Op: Unknown, X: pointer, Y: value, Tags: tagsOf(value)&^Shared | nonNil}))
+	}
+	if pointer == Nil {
+		return
 	}
 	if len(path) > 0 {
 		value = s.m.Set(s.content(pointer), value, path...)

@@ -241,6 +241,10 @@ func (m *Machine) copied(v, identity *Val) *Val {
 	if v.Op == Zero || v.Op == Const {
 		return v
 	}
+	if v.Op == With {
+		rest, part := m.copied(v.X, identity), m.copied(v.Y, identity)
+		return m.make(Val{Op: With, X: rest, Name: v.Name, Y: part, Tags: tagsOf(rest, part)})
+	}
 	return m.make(Val{Op: Copy, X: v.Original(), Y: identity, Tags: v.Tags &^ Shared})
 }
 

@@ -1,5 +1,56 @@
 package library
 
+import "strings"
+
+// Reorders is the Text of a MutateArg call that only changes the order of a slice.
+const Reorders = "order"
+
+// The fields of an object that requests treat differently.
+const (
+	MetadataField = "ObjectMeta"
+	SpecField     = "Spec"
+	StatusField   = "Status"
+)
+
+// IsObjectField reports whether a field of that name marks its struct as an object.
+func IsObjectField(name string) bool {
+	switch name {
+	case MetadataField, SpecField, StatusField, "Data", "BinaryData", "StringData":
+		return true
+	}
+	return false
+}
+
+// IsDesiredMetadata reports whether a field of an object's metadata is for its writers to change.
+func IsDesiredMetadata(name string) bool {
+	return name == "Labels" || name == "Annotations" || name == "Finalizers" || name == "OwnerReferences"
+}
+
+// OnlyNames reports whether a function takes nothing from an object but its name and kind.
+func OnlyNames(function string) bool {
+	switch function {
+	case client + "ObjectKeyFromObject", apiutil + "GVKForObject", metaV1 + "IsControlledBy",
+		toolsCache + "MetaNamespaceKeyFunc", toolsCache + "MetaObjectToName":
+		return true
+	}
+	return false
+}
+
+// MakesOwnStore reports whether a function makes a store that no informer fills.
+func MakesOwnStore(function string) bool {
+	name, ok := strings.CutPrefix(function, toolsCache+"New")
+	return ok && !strings.Contains(name, "Informer")
+}
+
+// KeepsSeconds reports whether a method of a time gives something that changes each second.
+func KeepsSeconds(method string) bool {
+	switch strings.TrimPrefix(strings.TrimPrefix(method, Time), MetaTime) {
+	case ".UTC", ".Local", ".In", ".Add", ".Format", ".String", ".Unix", ".UnixMilli", ".UnixNano", ".Rfc3339Copy":
+		return true
+	}
+	return false
+}
+
 var objectRows = []row{
 	{controllerutil, "AddFinalizer", Call{Role: ChangeFinalizer, Text: "add"}},
 	{controllerutil, "RemoveFinalizer", Call{Role: ChangeFinalizer, Text: "remove"}},
@@ -19,6 +70,8 @@ var objectRows = []row{
 	{"maps. golang.org/x/exp/maps.", "Copy", Call{Role: MutateArg, Text: "merge"}},
 	{"maps.", "DeleteFunc", Call{Role: MutateArg}},
 	{unstructured, "SetNestedField SetNestedMap SetNestedSlice SetNestedStringMap SetNestedStringSlice RemoveNestedField", Call{Role: MutateArg}},
+	{"sort.", "Strings Ints Slice SliceStable Sort Stable", Call{Role: MutateArg, Text: Reorders}},
+	{"slices. golang.org/x/exp/slices.", "Sort SortFunc SortStableFunc Reverse", Call{Role: MutateArg, Text: Reorders}},
 	{"reflect.", "DeepEqual", Call{Role: Equal}},
 	{"k8s.io/apimachinery/third_party/forked/golang/reflect.", "Equalities.DeepEqual Equalities.DeepDerivative", Call{Role: Equal}},
 	{"maps. slices. bytes. " + metaV1 + "Time. " + labels, "Equal Equals", Call{Role: Equal}},

@@ -1,0 +1,211 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Mutation is the first change to an object that an informer's cache owns.
+type Mutation struct {
+	At flow.Ref
+	// Source is the read, or the parameter of a handler, that gives the object.
+	Source flow.Ref
+	Kinds  Kinds
+}
+
+// maxSharedDepth is how many functions may hand a cache's object up to their callers.
+const maxSharedDepth = 4
+
+// Mutations lists the changes to the objects that the root package's functions get from a cache.
+func (m *Model) Mutations() (mutations []Mutation) {
+	readers := m.makers(program.SharedReads, isSharedRead)
+	roots, leads := m.withCallers(readers, maxSharedDepth, mayReturnObject)
+	for _, f := range roots {
+		if f.Pkg == m.Program.Root {
+			mutations = append(mutations, m.mutationsFrom(m.Flow.Root(f), leads, nil)...)
+		}
+	}
+	for _, f := range m.Program.Root.Funcs {
+		if slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool { return isCacheEvent(in.Type) }) {
+			mutations = append(mutations, m.mutationsFrom(m.Flow.Root(f), leads, isCacheEvent)...)
+		}
+		for _, index := range f.Notable {
+			for _, handler := range m.objectHandlers(m.Flow.Root(f).At(index)) {
+				mutations = append(mutations, m.mutationsFrom(handler, leads, isObjectOrAny)...)
+			}
+		}
+	}
+	return mutations
+}
+
+func isSharedRead(call *library.Call) bool {
+	return call.Style == library.Lister || call.Role == library.StoreRead
+}
+
+func mayReturnObject(f *program.Func) bool {
+	return slices.ContainsFunc(f.Returns(), func(exit int) bool {
+		return slices.ContainsFunc(f.Instrs[exit].Args, func(result int) bool {
+			t := f.Instrs[result].Type
+			return t.Refers() && !t.IsError() && t.Named != library.Result
+		})
+	})
+}
+
+// isCacheEvent leaves out deleted objects, which the cache has let go of, and generic events, which do not come from it.
+func isCacheEvent(t *summary.Type) bool {
+	event := library.EventOf(t)
+	return event == "Create" || event == "Update"
+}
+
+func isObjectOrAny(t *summary.Type) bool {
+	return t.Is(summary.Object) || t.Class == summary.Interface && len(t.Methods) == 0
+}
+
+// objectHandlers lists the functions to which an instruction has a cache's objects delivered.
+func (m *Model) objectHandlers(at flow.Ref) (frames []*flow.Frame) {
+	in := at.Instr()
+	var functions []flow.Ref
+	switch role := at.Role(); {
+	case role == library.MapHandler, role == library.PredicateFunc, role == library.IndexField:
+		functions = []flow.Ref{at.Arg(-1)}
+	case in.Op == summary.Composite && in.Owner == library.InformerFuncs:
+		for i, field := range in.Fields {
+			if field != "DeleteFunc" {
+				functions = append(functions, at.Arg(i))
+			}
+		}
+	case in.Op == summary.Store && at.Arg(0).Instr().Owner == library.InformerFuncs && at.Arg(0).Instr().Name != "DeleteFunc":
+		functions = []flow.Ref{at.Arg(1)}
+	case in.Op == summary.Box && library.TakesTombstones(in.Type):
+		for _, name := range []string{"OnAdd", "OnUpdate"} {
+			frames = append(frames, m.Methods(at, flow.Origin{Value: at.Arg(0).Whole()}, name).Frames...)
+		}
+	}
+	for _, function := range functions {
+		frames = append(frames, m.Callbacks(at, function.Whole(), flow.Handed).Frames...)
+	}
+	return frames
+}
+
+type mutationRun struct {
+	*Model
+	leads map[*program.Func]bool
+	// inputs holds the parameter that each of a handler's objects arrives in.
+	inputs map[*eval.Val]flow.Ref
+	// settled holds the sources that were reported, or whose objects may since have been replaced by copies.
+	settled map[flow.Ref]bool
+	found   []Mutation
+}
+
+// mutationsFrom evaluates a function whose parameters are the cache's if they pass the test.
+func (m *Model) mutationsFrom(top *flow.Frame, leads map[*program.Func]bool, isShared func(*summary.Type) bool) []Mutation {
+	r := mutationRun{Model: m, leads: leads, inputs: map[*eval.Val]flow.Ref{}, settled: map[flow.Ref]bool{}}
+	args := make([]*eval.Val, top.Func.Params)
+	for i := range args {
+		if isShared != nil && !top.Args[i].Valid() && isShared(top.At(i).Type()) {
+			args[i] = m.Machine.Pointer("cached "+strconv.Itoa(i), eval.Shared)
+			r.inputs[args[i]] = top.At(i)
+		}
+	}
+	start := m.Machine.Begin(eval.Query{Enter: r.enter, Call: r.call, Change: func(_ *eval.State, at flow.Ref, address, _ *eval.Val) { r.change(at, address) }})
+	m.Machine.Run(start, top, args...)
+	return r.found
+}
+
+func (r *mutationRun) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ bool) bool {
+	f := callee.Func
+	if f.IsLiteral() || r.leads[f] && mayReturnObject(f) {
+		return true
+	}
+	for i, arg := range args {
+		parameter := f.Params - len(args) + i
+		if parameter >= 0 && f.Instrs[parameter].Type.Refers() && slices.ContainsFunc(s.Held(arg), r.isUnsettled) &&
+			(r.MayWrite(f, parameter) || len(f.Blocks) <= maxAccessorBlocks && mayReturnObject(f)) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxAccessorBlocks is the size up to which a function is entered because it may return a part of its argument.
+const maxAccessorBlocks = 8
+
+func (r *mutationRun) isUnsettled(v *eval.Val) bool {
+	source := r.source(v)
+	return source.Valid() && !r.settled[source]
+}
+
+// source returns where a value that belongs to a cache comes from, or the zero Ref.
+func (r *mutationRun) source(v *eval.Val) flow.Ref {
+	for ; v != nil && v.Is(eval.Shared); v = v.X {
+		if input, ok := r.inputs[v]; ok {
+			return input
+		}
+		if v.Op == eval.Unknown && v.Ref.Valid() && isSharedRead(v.Ref.Library()) {
+			return v.Ref
+		}
+	}
+	return flow.Ref{}
+}
+
+// call sees to the requests that decode their reply into a cache's object.
+func (r *mutationRun) call(_ *eval.State, call *eval.Call) {
+	if (call.Role == library.Request || call.Role == library.CreateOrUpdate) && call.Mutates() {
+		r.change(call.At, call.Object())
+	}
+}
+
+func (r *mutationRun) change(at flow.Ref, address *eval.Val) {
+	source := r.source(address)
+	if !source.Valid() || r.settled[source] {
+		return
+	}
+	// The slice that a read returns is the caller's own.
+	if address.Op == eval.Addr && address.X.Ref == source && source.Instr().Type.Results()[0].Class == summary.Slice {
+		r.settled[source] = at.Library().Text != library.Reorders
+		return
+	}
+	r.settled[source] = true
+	kinds := r.sharedKinds(at, source)
+	place, _ := address.Place()
+	// Without a type it may be unstructured, whose accessors return copies.
+	mayBeCopy := len(kinds.List) == 0 && place.Holder != nil && place.Path[0] == library.MetadataField && source.Instr().IsCall()
+	if !mayBeCopy && !r.readsOwnStore(source) {
+		r.found = append(r.found, Mutation{at, source, kinds})
+	}
+}
+
+func (r *mutationRun) readsOwnStore(source flow.Ref) bool {
+	return source.Role() == library.StoreRead && slices.ContainsFunc(r.Origins(source.Arg(0).Whole()), func(store flow.Origin) bool {
+		return library.MakesOwnStore(store.Instr().Name)
+	})
+}
+
+// sharedKinds takes the kind from the source, or else from the first typed object that the change goes through.
+func (r *mutationRun) sharedKinds(change, source flow.Ref) Kinds {
+	if source.Role() == library.Request {
+		if kinds := r.RequestKinds(source); !kinds.Open {
+			return kinds
+		}
+	}
+	for at := change; at.Valid(); {
+		if kind, ok := r.KindOfType(at.Type()); ok {
+			return Kinds{List: []Kind{kind}}
+		}
+		switch in := at.Instr(); {
+		case in.Op == summary.Param:
+			at = at.Frame.Args[at.Index].Ref
+		case in.Op == summary.Phi || len(in.Args) == 0:
+			at = flow.Ref{}
+		default:
+			at = at.Subject()
+		}
+	}
+	return Kinds{Open: true}
+}
