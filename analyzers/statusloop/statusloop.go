@@ -5,6 +5,8 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +18,56 @@ var Check = &check.Check{Name: "statusloop", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+var loops = map[model.Novelty]string{
+	model.Counter:     "each reconcile adds to the %s's %s, and the update starts the next one, for ever",
+	model.Alternation: "each reconcile gives the %s's %s two values in turn, and the updates start the next one, for ever",
+	model.Timestamp:   "each reconcile writes the time to the %s's %s, and the update starts another whenever a reconcile takes a second or more",
+}
+
+func run(pass *check.Pass) {
+	for _, c := range pass.Controllers() {
+		kind, ok := c.Primary()
+		if !ok {
+			continue
+		}
+		for _, w := range c.Primaries() {
+			if !pass.Passes(w, pass.Update(kind, "Status")) {
+				continue
+			}
+			for _, tree := range c.Trees {
+				churn, ok := pass.Churn(tree, kind)
+				if !ok || !hears(pass, w, update(pass, kind, churn.Path)) {
+					continue
+				}
+				field := eval.FieldName(churn.Path)
+				pass.Report(churn.Write, kind.String(), loops[churn.Novelty]+"; filter out status updates, or write only on a real change", kind.Name, field).
+					Note(churn.Change, "%s is set here", field).
+					Via(churn.Write, tree.Top).
+					Note(w.At, "this watch passes the update")
+			}
+		}
+	}
+}
+
+// update is the event for a write that changes one part of an object.
+func update(pass *check.Pass, kind model.Kind, path []string) model.Event {
+	event := pass.Update(kind)
+	event.Old = pass.Machine.Set(event.Old, pass.Machine.Number(1), path...)
+	event.New = pass.Machine.Set(event.New, pass.Machine.Number(2), path...)
+	return event
+}
+
+// hears reports whether a watch passes an update as readily as a change of the spec. A filter that
+// only selects objects does; one that lets the update through for a few marked objects does not.
+func hears(pass *check.Pass, w *model.Watch, event model.Event) bool {
+	return pass.Passes(w, event) && refusals(pass, w, event) <= refusals(pass, w, pass.Update(event.Kind, "Generation", "Spec"))
+}
+
+func refusals(pass *check.Pass, w *model.Watch, event model.Event) (count int) {
+	for _, verdict := range pass.Judge(pass.BeginJudging(eval.Query{}), pass.Filter(w), event) {
+		if !verdict.Pass {
+			count++
+		}
+	}
+	return count
+}

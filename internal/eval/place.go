@@ -120,3 +120,6 @@ func (m *Machine) GaveUp() bool { return m.steps > MaxSteps }
 func (m *Machine) ResultCell(call flow.Ref) *Val {
 	return m.make(Val{Op: Cell, Ref: call, Int: m.round})
 }
+
+// Answer returns the content that a request gives to an object.
+func (m *Machine) Answer(request flow.Ref, object *Val) *Val { return m.fetched(request, object) }

@@ -82,3 +82,8 @@ var objectRows = []row{
 	{"k8s.io/utils/ptr. k8s.io/utils/pointer.", "To Bool BoolPtr", Call{Role: PointerTo}},
 	{"fmt.", "Sprintf Sprint", Call{Role: Format}},
 }
+
+// TriesLock reports whether a method takes a mutex if it is free.
+func TriesLock(method string) bool {
+	return strings.HasPrefix(method, "sync.") && strings.HasSuffix(method, "Lock")
+}
