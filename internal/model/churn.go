@@ -178,7 +178,13 @@ func (r *churnRun) grows(s *eval.State, value *eval.Val, path []string) bool {
 	return added && ok && slices.Equal(place.Path, path) && slices.Contains(r.objects, place.Object)
 }
 
-func (r *churnRun) branch(_ *eval.State, at flow.Ref, cond *eval.Val, _ bool) {
+func (r *churnRun) branch(s *eval.State, at flow.Ref, cond *eval.Val, _ bool) {
+	if same := r.comparesWithNew(s, cond); same != nil {
+		if holds, _ := s.Truth(same); holds {
+			s.End()
+		}
+		return
+	}
 	use := r.branches[at]
 	if use == nil {
 		use = &branchUse{}
@@ -191,6 +197,22 @@ func (r *churnRun) branch(_ *eval.State, at flow.Ref, cond *eval.Val, _ bool) {
 		use.varies = use.varies || use.flag != nil && use.flag != cond
 		use.flag = cond
 	}
+}
+
+// comparesWithNew returns the equality in a condition that compares a status with its new self, or nil.
+func (r *churnRun) comparesWithNew(s *eval.State, cond *eval.Val) *eval.Val {
+	if cond.Op == eval.Term && cond.Name == "!" {
+		cond = cond.X
+	}
+	if cond.Op != eval.Term || cond.Name != "==" {
+		return nil
+	}
+	for _, sides := range [][2]*eval.Val{{cond.X, cond.Y}, {cond.Y, cond.X}} {
+		if old, ok := sides[0].Place(); ok && old.Path[0] == library.StatusField && r.novelty(s, sides[1], eval.Nil, old.Path).Novelty != 0 {
+			return cond
+		}
+	}
+	return nil
 }
 
 // isSteady reports whether a condition comes out the same after a status write: it rests on the
