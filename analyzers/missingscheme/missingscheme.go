@@ -5,6 +5,8 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -16,4 +18,35 @@ var Check = &check.Check{Name: "missingscheme", Doc: doc, NeedsMain: true, Run: 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+// maxOtherUses is how many further uses of the type a finding points at.
+const maxOtherUses = 5
+
+func run(pass *check.Pass) {
+	type fault struct {
+		scheme *model.Scheme
+		goType string
+	}
+	findings, others := map[fault]*check.Finding{}, map[fault]int{}
+	for _, use := range pass.Uses() {
+		scheme := pass.SchemeLacking(use)
+		if scheme == nil {
+			continue
+		}
+		key := fault{scheme, use.Kind.Type}
+		if first := findings[key]; first != nil {
+			if others[key]++; others[key] <= maxOtherUses {
+				first.Note(use.At, "%s is also used here", use.Kind.Name)
+			}
+			continue
+		}
+		pkg, _ := summary.SplitName(use.Kind.Type)
+		which := "the scheme used here"
+		if !scheme.Made.Valid() {
+			which = "client-go's default scheme"
+		}
+		findings[key] = pass.Report(use.At, use.Kind.String(), "%s is never added to %s, so this fails with \"no kind is registered\"; "+
+			"call the AddToScheme of %s on it", use.Kind.Name, which, pkg).
+			Via(use.At, nil).
+			Note(scheme.Made, "the scheme is made here")
+	}
+}

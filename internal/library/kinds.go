@@ -110,8 +110,8 @@ func Plurals(kind string) []string {
 	name := strings.ToLower(kind)
 	stem := name[:max(len(name)-1, 0)]
 	switch {
-	case name == "endpoints" || strings.HasSuffix(name, "ts"):
-		return []string{name}
+	case strings.HasSuffix(name, "ts"):
+		return []string{name, name + "es"}
 	case strings.HasSuffix(name, "s"), strings.HasSuffix(name, "x"), strings.HasSuffix(name, "ch"), strings.HasSuffix(name, "sh"):
 		return []string{name + "es", name, name + "s", strings.TrimSuffix(name, "is") + "es", strings.TrimSuffix(name, "ex") + "ices"}
 	case strings.HasSuffix(name, "y") && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aeiou"):
@@ -136,4 +136,10 @@ func GroupOfPackage(pkg string) (group, version string, known bool) {
 		}
 	}
 	return "", "", false
+}
+
+// IsGrantedByScaffold reports whether the roles that kubebuilder writes beside the generated one, for leader election
+// and metrics, or the cluster's own defaults, may allow live requests for the resource.
+func IsGrantedByScaffold(group, resource string) bool {
+	return IsReview(group) || IsBuiltIn(group) && (resource == "leases" || resource == "events" || resource == "configmaps")
 }

@@ -164,8 +164,10 @@ func (m *Model) CacheOf(request flow.Ref, kind Kind) *Manager {
 }
 
 // ManagerOf returns the manager whose client or cache a request certainly uses, or nil.
-func (m *Model) ManagerOf(request flow.Ref) (found *Manager) {
-	for _, client := range m.Clients(request) {
+func (m *Model) ManagerOf(request flow.Ref) *Manager { return m.managerOf(m.Clients(request)) }
+
+func (m *Model) managerOf(clients []flow.Origin) (found *Manager) {
+	for _, client := range clients {
 		if client.Role() != library.CachedClient && client.Role() != library.ManagerCache {
 			return nil
 		}
@@ -193,7 +195,7 @@ func (m *Model) setting(options flow.Value, option library.Option) (values []flo
 	}
 	for i, field := range option {
 		for _, site := range m.RemoteStores(field) {
-			values = append(values, selected(m.Flow.Root(site.Func).At(site.Index).Arg(1).Whole(), option[i+1:]))
+			values = append(values, selected(m.rootRef(site).Arg(1).Whole(), option[i+1:]))
 		}
 	}
 	return values

@@ -1,0 +1,112 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Fields that hold an informer's callbacks and so may be given a tombstone.
+var (
+	DeleteCallbacks = []summary.Field{
+		{Owner: InformerFuncs, Name: "DeleteFunc"},
+		{Owner: toolsCache + "ResourceEventHandlerDetailedFuncs", Name: "DeleteFunc"},
+	}
+	InformerFilter  = summary.Field{Owner: toolsCache + "FilteringResourceEventHandler", Name: "FilterFunc"}
+	FilteredHandler = summary.Field{Owner: InformerFilter.Owner, Name: "Handler"}
+)
+
+// AcceptsTombstones reports whether the function works on a tombstone as on the object in it.
+func AcceptsTombstones(name string) bool {
+	return strings.HasPrefix(name, toolsCache+"DeletionHandling")
+}
+
+// IsCore reports whether a name belongs to the standard library, controller-runtime or the client
+// libraries, none of which registers a type or an index unasked.
+func IsCore(name string) bool {
+	host, _, nested := strings.Cut(name, "/")
+	return !nested || !strings.Contains(host, ".") || isLogging(name) ||
+		slices.ContainsFunc([]string{runtimeRoot, "k8s.io/apimachinery/", "k8s.io/client-go/"}, func(root string) bool { return strings.HasPrefix(name, root) })
+}
+
+// IsManager reports whether the type is a manager or a cluster.
+func IsManager(t *summary.Type) bool {
+	return t.Named == manager+"Manager" || t.Named == cluster+"Cluster"
+}
+
+// IsIndexer reports whether a value of the type is there to be given indexes.
+func IsIndexer(t *summary.Type) bool { return t.Named == client+"FieldIndexer" }
+
+// IsCache reports whether the type is a manager's cache.
+func IsCache(t *summary.Type) bool { return t.Named == crCache+"Cache" }
+
+// AddsRawIndex reports whether the method gives an index straight to one of the cache's informers.
+func AddsRawIndex(name string) bool { return name == crCache+"Informer.AddIndexers" }
+
+// IsFieldSet reports whether the type is a map from field to value that selects by all of them.
+func IsFieldSet(t *summary.Type) bool { return t.Named == MatchingFields }
+
+// IsRESTConfig reports whether the type says which cluster a client talks to, and as whom.
+func IsRESTConfig(t *summary.Type) bool { return t.Named == restConfig }
+
+const restConfig = "k8s.io/client-go/rest.Config"
+
+// Identity lists the fields of a REST configuration that make it someone else's.
+var Identity = []summary.Field{{Owner: restConfig, Name: "Impersonate"}, {Owner: restConfig, Name: "BearerToken"}, {Owner: restConfig, Name: "Host"}}
+
+// ConfigSource is what a call that returns a REST configuration makes it from.
+type ConfigSource uint8
+
+// The sources.
+const (
+	OtherConfig   ConfigSource = iota
+	OwnConfig                  // the process's service account
+	ManagerConfig              // that of the manager which is its receiver
+)
+
+// ConfigSourceOf says where the function of that name gets its REST configuration.
+func ConfigSourceOf(name string) ConfigSource {
+	const config = runtimeRoot + "/pkg/client/config."
+	switch name {
+	case ctrl + "GetConfig", ctrl + "GetConfigOrDie", config + "GetConfig", config + "GetConfigOrDie", "k8s.io/client-go/rest.InClusterConfig":
+		return OwnConfig
+	case cluster + "Cluster.GetConfig", manager + "Manager.GetConfig":
+		return ManagerConfig
+	}
+	return OtherConfig
+}
+
+// IsLabelSelector reports whether the function makes a selector that requires every entry of its first argument.
+func IsLabelSelector(name string) bool {
+	return slices.Contains([]string{"SelectorFromSet", "SelectorFromValidatedSet", "Set.AsSelector", "Set.AsSelectorPreValidated"}, strings.TrimPrefix(name, labels))
+}
+
+// IsOwnerHandler reports whether the function makes a handler that enqueues owners. Its last argument holds options.
+func IsOwnerHandler(name string) bool { return untyped(name) == OwnerHandler }
+
+// OnlyControllerOwner is the option that makes such a handler follow controller references alone.
+const OnlyControllerOwner = handler + "OnlyControllerOwner"
+
+// KeepsMetadata reports whether a function that is given an object certainly leaves its labels and owners alone.
+func KeepsMetadata(name string) bool {
+	return name == client+"ObjectKeyFromObject" || name == apiutil+"GVKForObject" || name == metaV1+"IsControlledBy" ||
+		strings.HasPrefix(name, "fmt.") || strings.HasPrefix(name, "reflect.TypeOf") || name == "encoding/json.Marshal"
+}
+
+// AppliesOwner reports whether the method puts owner references in an apply configuration.
+func AppliesOwner(name string) bool { return strings.HasSuffix(name, ".WithOwnerReferences") }
+
+// Project returns the part of a qualified name that a project's packages share.
+func Project(name string) string {
+	parts := strings.SplitN(name, "/", 4)
+	length := 2
+	if strings.HasPrefix(name, "git") {
+		length = 3
+	}
+	if len(parts) <= length {
+		project, _ := summary.SplitName(name)
+		return project
+	}
+	return strings.Join(parts[:length], "/")
+}

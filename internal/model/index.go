@@ -1,0 +1,143 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Index is one call of IndexField.
+type Index struct {
+	At    flow.Ref
+	Kinds Kinds
+	Keys  []string
+	// AnyKey is set when it may also have another key.
+	AnyKey bool
+}
+
+// Serves reports whether the index may answer a List of the kind by that key.
+func (i Index) Serves(kind Kind, key string) bool {
+	return (i.AnyKey || slices.Contains(i.Keys, key)) && (i.Kinds.Open || slices.ContainsFunc(i.Kinds.List, kind.SharesInformer))
+}
+
+// SharesInformer reports whether one informer may serve both kinds.
+func (k Kind) SharesInformer(other Kind) bool {
+	return k.Is(other) && k.Form == other.Form && (k.Version == other.Version || k.Version == "" || other.Version == "")
+}
+
+// Indexes lists the field indexes of a binary.
+func (m *Model) Indexes() []Index {
+	type key struct{}
+	return Memo(m, key{}, func() (indexes []Index) {
+		calls := m.CallSites(program.Boot, library.IndexField)
+		if len(calls) == 0 {
+			return nil
+		}
+		walked, complete := map[program.Site]bool{}, true
+		for _, tree := range m.Whole() {
+			complete = complete && !slices.ContainsFunc(slices.Concat(tree.Cut, tree.Open), m.mayIndex)
+		}
+		for call := range Sites(m.Whole(), library.IndexField) {
+			walked[call.Site()] = true
+			indexes = append(indexes, m.indexAt(call))
+		}
+		// Without its context a call stands for every kind and key that any caller passes.
+		for _, call := range calls {
+			if !complete || !walked[call.Site()] {
+				indexes = append(indexes, m.indexAt(call))
+			}
+		}
+		return indexes
+	})
+}
+
+func (m *Model) mayIndex(call flow.Ref) bool { return slices.ContainsFunc(call.Args(), holdsIndexes) }
+
+func holdsIndexes(value flow.Ref) bool {
+	t := value.Instr().Type
+	return library.IsManager(t) || library.IsIndexer(t) || library.IsCache(t)
+}
+
+func (m *Model) indexAt(call flow.Ref) Index {
+	keys, all := m.Strings(call.Arg(3).Whole())
+	return Index{call, m.KindsOf(call.Subject().Whole()), keys, !all || len(keys) == 0}
+}
+
+// MayBeIndexedElsewhere reports whether code that is not seen may add an index for the kind.
+func (m *Model) MayBeIndexedElsewhere(kind Kind) bool {
+	return slices.ContainsFunc(m.handOvers(), func(call flow.Ref) bool {
+		name := call.Instr().Name
+		return library.AddsRawIndex(name) || strings.Contains(strings.ToLower(name), "index") || library.Project(name) == library.Project(kind.Type) ||
+			slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return library.IsIndexer(arg.Instr().Type) })
+	})
+}
+
+// handOvers lists the calls that give a manager or its cache to another project's code.
+func (m *Model) handOvers() []flow.Ref {
+	type key struct{}
+	return Memo(m, key{}, func() (calls []flow.Ref) {
+		m.eachInstr(func(f *program.Func, index int, in *summary.Instr) {
+			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil {
+				return
+			}
+			if library.AddsRawIndex(in.Name) || !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil) && m.mayIndex(m.Flow.Root(f).At(index)) {
+				calls = append(calls, m.Flow.Root(f).At(index))
+			}
+		})
+		return calls
+	})
+}
+
+func (m *Model) eachInstr(visit func(f *program.Func, index int, in *summary.Instr)) {
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			for i := range f.Instrs {
+				visit(f, i, &f.Instrs[i])
+			}
+		}
+	}
+}
+
+// FieldKey is a field that a List selects by.
+type FieldKey struct {
+	Name string
+	// At makes the selector.
+	At flow.Ref
+}
+
+// FieldKeys lists the known fields that a List through a controller-runtime client selects by.
+func (m *Model) FieldKeys(list flow.Ref) (keys []FieldKey) {
+	add := func(at flow.Ref, key flow.Value) {
+		names, _ := m.Strings(key)
+		for _, name := range names {
+			keys = append(keys, FieldKey{name, at})
+		}
+	}
+	for _, option := range m.Concrete(list.Arg(-1).Select(flow.Elem)) {
+		var selector flow.Value
+		switch t := option.Type(); {
+		case !option.IsConcrete():
+		case library.IsFieldSet(t):
+			add(option.Ref, option.Select(flow.Key))
+		case t.Named == library.FieldsSelector:
+			selector = option.Select(flow.Field("Selector"))
+		case t.Named == library.ListOptions:
+			selector = option.Select(flow.Field("FieldSelector"))
+		}
+		for _, made := range m.Origins(selector) {
+			if made.Role() != library.FieldSelector {
+				continue
+			}
+			if key := made.Subject(); key.Instr().Type.Class == summary.Map {
+				add(made.Ref, key.Select(flow.Key))
+			} else {
+				add(made.Ref, key.Whole())
+			}
+		}
+	}
+	return keys
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/rbac"
+)
+
+// Need is the permission that one use takes.
+type Need struct {
+	Use
+	Resource rbac.Resource
+	Verbs    []string
+	// Cached is set when an informer serves the use.
+	Cached bool
+}
+
+// Rules lists what the program's RBAC markers grant.
+func (m *Model) Rules() (rules []rbac.Rule) {
+	for _, pkg := range m.Packages {
+		for _, marker := range pkg.Markers {
+			rules = append(rules, rbac.Parse(marker))
+		}
+	}
+	return rules
+}
+
+// Needs lists the permissions that a binary's uses certainly take, in the order of Uses.
+func (m *Model) Needs() (needs []Need) {
+	for _, use := range m.Uses() {
+		if use.Kind.HasGroup {
+			needs = append(needs, m.needOf(use, m.ResourceOf(use.Kind)))
+		}
+	}
+	for request := range Sites(m.Whole(), library.Request) {
+		if request.Library().Style != library.Clientset || len(m.RequestKinds(request).List) > 0 {
+			continue
+		}
+		if resource, ok := m.DynamicResources(request).One(); ok && resource.HasGroup {
+			needs = append(needs, m.needOf(Use{At: request}, rbac.Resource{Group: resource.Group, Names: []string{resource.Name}}))
+		}
+	}
+	return slices.DeleteFunc(needs, func(need Need) bool { return need.Resource.Subresource == "?" })
+}
+
+// ResourceOf returns the resource that serves a kind.
+func (m *Model) ResourceOf(kind Kind) rbac.Resource {
+	resource := rbac.Resource{Group: kind.Group, Names: library.Plurals(kind.Name)}
+	if decl := m.Decl(kind.Type); decl != nil {
+		for _, marker := range decl.Markers {
+			if _, path, ok := strings.Cut(marker, "path="); ok && strings.HasPrefix(marker, "resource:") {
+				path, _, _ = strings.Cut(path, ",")
+				resource.Names = []string{strings.Trim(path, `" `)}
+			}
+		}
+	}
+	return resource
+}
+
+func (m *Model) needOf(use Use, resource rbac.Resource) Need {
+	need, call := Need{Use: use, Resource: resource, Cached: use.Informer}, use.At.Library()
+	if !use.Informer {
+		need.Resource.Subresource = m.Subresource(use.At)
+	}
+	switch {
+	case use.Informer:
+	case !ReadsObject(use.At):
+		need.Verbs = []string{call.Verb}
+	default:
+		source, verb := m.ReadSource(use.At, use.Kind), call.Verb
+		if call.Role == library.CreateOrUpdate {
+			need.Verbs, verb = []string{"create", call.Verb}, "get"
+		}
+		// A List needs list whatever answers it.
+		if need.Cached = source == Cached; source == Live || source == UnknownSource && verb == "list" {
+			need.Verbs = slices.Insert(need.Verbs, 0, verb)
+		}
+	}
+	if need.Cached {
+		need.Verbs = slices.Insert(need.Verbs, 0, "list", "watch")
+	}
+	return need
+}

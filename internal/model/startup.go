@@ -1,0 +1,57 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// StartAfter returns the call that starts the manager, if the instruction is certainly over by then
+// and nothing else may have started the cache.
+func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
+	for call, tree := range Sites(m.FromMain(), library.StartManager) {
+		if call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager) {
+			continue
+		}
+		if !at.Frame.Within(tree.Top) {
+			continue
+		}
+		mine, theirs := parting(at, call)
+		switch {
+		case mine.Frame != theirs.Frame:
+			return flow.Ref{} // two callbacks, in an order that is not known
+		case mine.Frame.Func.Precedes(theirs.Index, mine.Index):
+			return flow.Ref{}
+		case mine.Frame.Func.Precedes(mine.Index, theirs.Index) && at.Frame.Blocks(mine.Frame) && mine.Instr().Mode == summary.Now:
+			start = call
+		}
+	}
+	return start
+}
+
+// parting returns the first instructions at which the ways to two instructions of one tree differ.
+func parting(a, b flow.Ref) (flow.Ref, flow.Ref) {
+	toA, toB := a.Chain(nil), b.Chain(nil)
+	for i := range min(len(toA), len(toB)) {
+		if toA[i] != toB[i] {
+			return toA[i], toB[i]
+		}
+	}
+	return a, b
+}
+
+// ExpectsError reports whether a function on the way to an instruction, or one that it calls
+// directly, knows the error type of that reason.
+func ExpectsError(at flow.Ref, reason string) bool {
+	isIt := func(t *summary.Type) bool { return library.ErrorTypes[t.Named] == reason }
+	names := func(in summary.Instr) bool { return isIt(in.Type) || slices.ContainsFunc(in.Types, isIt) }
+	return slices.ContainsFunc(at.Chain(nil), func(call flow.Ref) bool {
+		f := call.Frame.Func
+		return slices.ContainsFunc(f.Instrs, names) || slices.ContainsFunc(f.Notable, func(index int) bool {
+			callee := f.Callee(index)
+			return callee != nil && f.Instrs[index].Type.Class == summary.Bool && slices.ContainsFunc(callee.Instrs, names)
+		})
+	})
+}
