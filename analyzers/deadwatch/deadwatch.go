@@ -2,9 +2,12 @@ package deadwatch
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +19,80 @@ var Check = &check.Check{Name: "deadwatch", Doc: doc, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+// maxEvidence is how many places of one sort a finding points at.
+const maxEvidence = 4
+
+func run(pass *check.Pass) {
+	for _, same := range pass.SameSides() {
+		side := same.Second.Instr().Name
+		pass.Report(same.Second, side, "both objects are taken from the event's %s, so the comparison never sees a change; take one from each side", side).
+			Note(same.First, "the first is taken here").
+			Note(same.Comparison, "they are compared here")
+	}
+	for _, c := range pass.Controllers() {
+		checkOwners(pass, c)
+		checkAssertions(pass, c)
+		checkCreates(pass, c)
+	}
+}
+
+func checkOwners(pass *check.Pass, c *model.Controller) {
+	for _, w := range c.Watches {
+		if !pass.FollowsControllerOnly(w) {
+			continue
+		}
+		for _, kind := range w.Kinds.List {
+			if slices.ContainsFunc(c.WatchesOf(kind), func(other *model.Watch) bool { return !pass.FollowsControllerOnly(other) }) {
+				continue
+			}
+			evidence, never := pass.NeverControls(c, kind)
+			if !never {
+				continue
+			}
+			gets, remedy := "no owner reference", "call SetControllerReference"
+			if len(evidence.Plain) > 0 {
+				gets, remedy = "only a plain owner reference", "use SetControllerReference, or match every owner"
+			}
+			finding := pass.Report(w.At, kind.String(), "this watch follows controller references, but each %s gets %s, so changes to it never cause a reconcile; %s",
+				kind.Name, gets, remedy)
+			noteAll(finding, evidence.Plain, "this owner is not the controller")
+			noteAll(finding, evidence.Creates, "the object is created here")
+		}
+	}
+}
+
+func noteAll(finding *check.Finding, places []flow.Ref, message string) {
+	limit := len(finding.Related) + maxEvidence
+	for _, at := range places {
+		if len(finding.Related) < limit {
+			finding.Note(at, "%s", message)
+		}
+	}
+}
+
+func checkCreates(pass *check.Pass, c *model.Controller) {
+	kind, ok := c.Primary()
+	if !ok || c.Open() {
+		return
+	}
+	var rejections []flow.Ref
+	for _, w := range c.Watches {
+		if w.Role == model.Channel || len(w.Predicates) == 0 {
+			return
+		}
+		for _, watched := range w.Kinds.List {
+			at, dropped := pass.Drops(w, eventOf(pass, "Create", watched))
+			if !dropped {
+				return
+			}
+			rejections = append(rejections, at)
+		}
+	}
+	noteAll(pass.Report(c.Primaries()[0].At, kind.String(), "every watch rejects create events, so after a restart no existing %s is reconciled and "+
+		"changes made meanwhile are missed; let its creates through", kind.Name), rejections, "creates are rejected here")
+}
+
+// eventOf returns an event about whose objects nothing is known.
+func eventOf(pass *check.Pass, eventType string, kind model.Kind) model.Event {
+	return model.Event{Type: eventType, Kind: kind, Old: pass.Machine.Symbol("old content", 0), New: pass.Machine.Symbol("new content", 0)}
+}

@@ -2,9 +2,12 @@ package hiddeninformer
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +19,53 @@ var Check = &check.Check{Name: "hiddeninformer", Doc: doc, OptIn: true, NeedsMai
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	if len(pass.Managers()) == 0 {
+		return
+	}
+	// firstReads has the first read from each informer.
+	var firstReads []model.Use
+	for _, use := range pass.KindUses() {
+		if use.Manager = pass.CacheOf(use.At, use.Kind); use.Manager != nil &&
+			!slices.ContainsFunc(firstReads, func(first model.Use) bool { return first.Manager == use.Manager && first.Kind == use.Kind }) {
+			firstReads = append(firstReads, use)
+		}
+	}
+	for _, read := range firstReads {
+		checkInformer(pass, read)
+		checkLabels(pass, read)
+	}
+}
+
+func checkInformer(pass *check.Pass, read model.Use) {
+	kind := read.Kind
+	if !kind.HasGroup || kind.Form == model.Metadata || !library.IsPlentiful(kind.Group, kind.Name) || read.Manager.MayLimit(kind) || pass.MayWatch(kind) {
+		return
+	}
+	pass.Report(read.At, kind.String(), "this cached read starts an informer that keeps every %s of the cluster in memory; "+
+		"add the kind to the client's DisableFor, or limit the cache", kind.Name).
+		Via(read.At, nil).
+		Note(read.Manager.Made, "the manager's options neither exempt nor limit %s", kind.Name)
+}
+
+func checkLabels(pass *check.Pass, read model.Use) {
+	required, selector := read.Manager.RequiredLabels(read.Kind)
+	if len(required) == 0 {
+		return
+	}
+	for _, use := range pass.KindUses() {
+		object, creates := model.Creates(use.At)
+		if !creates || use.Kind != read.Kind || pass.ManagerOf(use.At) != read.Manager {
+			continue
+		}
+		labels, all := pass.LabelsOf(object, use.Kind)
+		missing := slices.IndexFunc(required, func(key string) bool { return !slices.Contains(labels, key) })
+		if all && missing >= 0 {
+			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that the cache selects on, "+
+				"so cached reads never find it; set the label", use.Kind.Name, required[missing]).
+				Via(use.At, nil).
+				Note(selector, "the cache's selector is made here").
+				Note(read.At, "%s is read from the cache here", use.Kind.Name)
+		}
+	}
+}

@@ -27,7 +27,7 @@ func run(pass *check.Pass) {
 		goType string
 	}
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
-	for _, use := range pass.Uses() {
+	for _, use := range pass.KindUses() {
 		scheme := pass.SchemeLacking(use)
 		if scheme == nil {
 			continue

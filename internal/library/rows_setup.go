@@ -1,5 +1,8 @@
 package library
 
+// cacheAPI declares, in recent versions, interfaces for which the client and cache packages keep aliases.
+const cacheAPI = runtimeRoot + "/pkg/cache/cacheapi."
+
 var setUpRows = []row{
 	{ctrl, "NewManager", Call{Role: NewManager, Arg: 1}},
 	{manager, "New", Call{Role: NewManager, Arg: 1}},
@@ -10,13 +13,13 @@ var setUpRows = []row{
 	{crCache, "BuilderWithOptions", Call{Role: NewCache}},
 	{manager, "Options.AndFrom Options.AndFromOrDie", Call{Role: PassThrough}},
 	{clusters, "Start", Call{Role: StartManager}},
-	{crCache, "Informers.Start", Call{Role: StartManager, Text: "cache"}},
+	{crCache + " " + cacheAPI, "Informers.Start", Call{Role: StartManager, Text: "cache"}},
 	{clusters, "GetClient", Call{Role: CachedClient}},
 	{clusters, "GetAPIReader", Call{Role: LiveReader}},
 	{clusters, "GetCache GetFieldIndexer", Call{Role: ManagerCache}},
 	{clusters + " " + client + "Client.", "GetScheme Scheme", Call{Role: ManagerScheme}},
-	{client, "FieldIndexer.IndexField", Call{Role: IndexField, Arg: 2}},
-	{crCache, "Informers.GetInformer", Call{Role: GetInformer, Arg: 2}},
+	{client + " " + cacheAPI, "FieldIndexer.IndexField", Call{Role: IndexField, Arg: 2}},
+	{crCache + " " + cacheAPI, "Informers.GetInformer", Call{Role: GetInformer, Arg: 2}},
 	{ctrl, "NewControllerManagedBy", Call{Role: NewBuilder}},
 	{builder, "ControllerManagedBy", Call{Role: NewBuilder}},
 	{builders, "For", Call{Role: For, Arg: 1}},

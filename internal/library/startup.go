@@ -36,13 +36,17 @@ func IsManager(t *summary.Type) bool {
 }
 
 // IsIndexer reports whether a value of the type is there to be given indexes.
-func IsIndexer(t *summary.Type) bool { return t.Named == client+"FieldIndexer" }
+func IsIndexer(t *summary.Type) bool {
+	return t.Named == client+"FieldIndexer" || t.Named == cacheAPI+"FieldIndexer"
+}
 
 // IsCache reports whether the type is a manager's cache.
 func IsCache(t *summary.Type) bool { return t.Named == crCache+"Cache" }
 
 // AddsRawIndex reports whether the method gives an index straight to one of the cache's informers.
-func AddsRawIndex(name string) bool { return name == crCache+"Informer.AddIndexers" }
+func AddsRawIndex(name string) bool {
+	return name == crCache+"Informer.AddIndexers" || name == cacheAPI+"Informer.AddIndexers"
+}
 
 // IsFieldSet reports whether the type is a map from field to value that selects by all of them.
 func IsFieldSet(t *summary.Type) bool { return t.Named == MatchingFields }

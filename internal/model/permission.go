@@ -27,9 +27,9 @@ func (m *Model) Rules() (rules []rbac.Rule) {
 	return rules
 }
 
-// Needs lists the permissions that a binary's uses certainly take, in the order of Uses.
+// Needs lists the permissions that a binary's uses certainly take, in the order of KindUses.
 func (m *Model) Needs() (needs []Need) {
-	for _, use := range m.Uses() {
+	for _, use := range m.KindUses() {
 		if use.Kind.HasGroup {
 			needs = append(needs, m.needOf(use, m.ResourceOf(use.Kind)))
 		}

@@ -17,8 +17,8 @@ type Use struct {
 	Manager  *Manager
 }
 
-// Uses lists the uses of known kinds in a binary. Watches come first, since they fail first.
-func (m *Model) Uses() []Use {
+// KindUses lists the uses of known kinds in a binary. Watches come first, since they fail first.
+func (m *Model) KindUses() []Use {
 	type key struct{}
 	return Memo(m, key{}, func() (uses []Use) {
 		add := func(use Use, kinds Kinds) {
