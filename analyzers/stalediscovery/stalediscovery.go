@@ -2,9 +2,15 @@ package stalediscovery
 
 import (
 	_ "embed"
+	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/program"
 )
 
 //go:embed doc.go
@@ -16,4 +22,51 @@ var Check = &check.Check{Name: "stalediscovery", Doc: doc, NeedsMain: true, Run:
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, stale := range pass.StaleMappers() {
+		reportMapper(pass, stale)
+	}
+	answers := pass.StaleAnswers(func(branch *flow.Use) bool {
+		return pass.IsInReconcile(branch) || pass.Settings.StaleDiscovery.Strict && pass.GatesSetUp(branch)
+	})
+	apis := map[program.Site][]string{}
+	for _, stale := range answers {
+		site := stale.Probe.At.Site()
+		apis[site] = append(apis[site], stale.APIs...)
+	}
+	for _, stale := range answers {
+		if site := stale.Probe.At.Site(); apis[site] != nil {
+			reportAnswer(pass, stale, apis[site])
+			delete(apis, site)
+		}
+	}
+}
+
+func reportAnswer(pass *check.Pass, stale model.StaleAnswer, apis []string) {
+	slices.Sort(apis)
+	call, consulted := stale.Probe.At, "the set-up of a controller depends on it"
+	if pass.IsInReconcile(stale.Branch) {
+		consulted = "reconciles go by it"
+	}
+	pass.Report(call, model.CallName(call),
+		"whether %s is served is asked only once, so installing it later has no effect until a restart; ask again in Reconcile, on a timer or when a CRD changes",
+		strings.Join(slices.Compact(apis), " or ")).
+		Via(call, nil).
+		Note(model.Keeper(stale.Branch), "the answer is kept here").
+		Note(stale.Branch.At.Arg(0), "%s here", consulted)
+}
+
+func reportMapper(pass *check.Pass, stale model.StaleMapper) {
+	what, remedy := "cached discovery client", "call Invalidate after a miss, or use an uncached client"
+	switch {
+	case stale.Made.Role() == library.StaticMapper:
+		what, remedy = "static mapper", "use the manager's mapper, or apiutil.NewDynamicRESTMapper"
+	case stale.Made.Library().Text != "":
+		what, remedy = "cached mapper", "call Reset after a miss, or use the manager's mapper"
+	}
+	pass.Report(stale.Made, model.CallName(stale.Made),
+		"this %s is made once and never refreshed, so it finds no CRD that is installed later; %s", what, remedy).
+		Via(stale.Made, nil).
+		Note(model.Keeper(stale.Lookup), "it is kept here").
+		Note(stale.Lookup.At, "and still asked here after start-up")
+}

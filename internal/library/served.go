@@ -1,0 +1,114 @@
+package library
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
+var (
+	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+	groupName   = regexp.MustCompile(`^[a-z][a-z0-9-]*(\.[a-z0-9-]+)+$`)
+	kindName    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{2,}$`)
+)
+
+// ParseAPI finds the group, and the kind or resource, in a text such as "apps/v1", "Route" or
+// "routes.route.openshift.io". The name of a CRD cannot be told from a group's, and is returned as one.
+func ParseAPI(text string) (group, name string) {
+	text = strings.Trim(strings.TrimPrefix(text, "/apis/"), "./")
+	head, rest, _ := strings.Cut(text, "/")
+	version, name, _ := strings.Cut(rest, "/")
+	switch {
+	case versionName.MatchString(head):
+	case groupName.MatchString(head), builtInGroups[head], versionName.MatchString(version):
+		return head, name
+	case kindName.MatchString(text):
+		return "", text
+	}
+	return "", ""
+}
+
+// IsBuiltInName is IsBuiltIn for a name that may start with a resource.
+func IsBuiltInName(name string) bool {
+	resource, group, _ := strings.Cut(name, ".")
+	return IsBuiltIn(name) || group != "" && strings.HasSuffix(resource, "s") && IsBuiltIn(group)
+}
+
+// Vendor returns the domain that a group lies in.
+func Vendor(group string) string {
+	labels := strings.Split(group, ".")
+	return strings.Join(labels[max(len(labels)-2, 0):], ".")
+}
+
+var platforms = []string{OpenShift, "gke.io", "tanzu.vmware.com", "eks.amazonaws.com", "vpcresources.k8s.aws", "k3s.cattle.io"}
+
+// IsPlatform reports whether the group comes with a distribution of Kubernetes, and so with the cluster.
+func IsPlatform(group string) bool {
+	return slices.ContainsFunc(platforms, func(domain string) bool { return group == domain || strings.HasSuffix(group, "."+domain) })
+}
+
+var platformKinds = words(`openshift route routes securitycontextconstraints clusterversion clusterversions clusteroperator clusteroperators
+	project projects imagestream imagestreams deploymentconfig deploymentconfigs consoleplugin consoleplugins`)
+
+// IsPlatformKind reports whether a kind or resource, named without its group, is one that tells OpenShift.
+func IsPlatformKind(name string) bool { return platformKinds[strings.ToLower(name)] }
+
+// NamesAPI reports whether the named type is one of those that name a group, kind or resource.
+func NamesAPI(named string) bool {
+	return strings.HasPrefix(named, schema+"Group") || strings.HasPrefix(named, metaV1+"Group")
+}
+
+// IsMapper reports whether the type is a RESTMapper or a discovery client.
+func IsMapper(t *summary.Type) bool {
+	return strings.HasPrefix(t.Named, discovery) || strings.HasSuffix(t.Named, "RESTMapper")
+}
+
+// ResetsMapper reports whether a method of a mapper or discovery client empties it, or lends it to
+// Helm or kubectl, which do.
+func ResetsMapper(method string) bool {
+	return slices.Contains([]string{"Reset", "Invalidate", "MaybeResetRESTMapper", "ToDiscoveryClient", "ToRESTMapper"}, method)
+}
+
+// RunsOnce reports whether third-party code runs the functions in a value of the named type just once.
+func RunsOnce(named string) bool {
+	switch named {
+	case "github.com/spf13/cobra.Command", "k8s.io/client-go/tools/leaderelection.LeaderCallbacks",
+		manager + "Options", manager + "Runnable", manager + "RunnableFunc":
+		return true
+	}
+	return strings.HasPrefix(named, "github.com/urfave/cli")
+}
+
+// StopsProcess reports whether calling the function, or a value of the named type, can shut the program down.
+func StopsProcess(name string) bool {
+	return name == "os.Exit" || name == "syscall.Kill" || name == "os.Process.Signal" || name == "context.CancelFunc" || name == "context.CancelCauseFunc"
+}
+
+// IsCRDInformer reports whether the function belongs to the generated informers for CRDs.
+func IsCRDInformer(name string) bool {
+	return strings.HasPrefix(name, "k8s.io/apiextensions-apiserver/pkg/client/informers/")
+}
+
+// IsCRDClient reports whether the function belongs to the generated client for CRDs.
+func IsCRDClient(name string) bool {
+	return strings.HasPrefix(name, "k8s.io/apiextensions-apiserver/pkg/client/clientset/")
+}
+
+// IsByObject reports whether the type is that of cache.Options.ByObject.
+func IsByObject(t *summary.Type) bool {
+	return t.Class == summary.Map && t.Elem != nil && t.Elem.Named == crCache+"ByObject"
+}
+
+// Holds reports whether the method keeps its arguments in its receiver.
+func Holds(method string) bool {
+	receiver, name := summary.SplitName(method)
+	switch {
+	case strings.HasPrefix(receiver, "sync/atomic"), receiver == "sync.Map":
+		return strings.Contains(name, "Store") || strings.Contains(name, "Swap")
+	case strings.HasPrefix(receiver, "k8s.io/apimachinery/pkg/util/sets."):
+		return name == "Insert"
+	}
+	return false
+}

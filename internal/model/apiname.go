@@ -1,0 +1,126 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// maxNameDepth is how many calls and concatenations an API's name is followed through.
+const maxNameDepth = 6
+
+// APIs are the groups and kinds that some code names.
+type APIs struct {
+	// Groups may also hold the names of CRDs, and Names those of resources.
+	Groups, Names []string
+}
+
+// Empty reports whether nothing is named.
+func (a APIs) Empty() bool { return len(a.Groups)+len(a.Names) == 0 }
+
+func (a *APIs) merge(other APIs) {
+	a.Groups, a.Names = unique(slices.Concat(a.Groups, other.Groups)), unique(slices.Concat(a.Names, other.Names))
+}
+
+// HasGroup reports whether the group, or a CRD of it, is named.
+func (a APIs) HasGroup(group string) bool {
+	return slices.ContainsFunc(a.Groups, func(named string) bool {
+		resource, rest, _ := strings.Cut(named, ".")
+		return named == group || rest == group && strings.HasSuffix(resource, "s")
+	})
+}
+
+// HasKind reports whether the kind is named, or its group as a whole.
+func (a APIs) HasKind(kind Kind) bool {
+	return a.namesKind(kind) || len(a.Names) == 0 && slices.Contains(a.Groups, kind.Group)
+}
+
+func (a APIs) namesKind(kind Kind) bool {
+	for _, name := range append(library.Plurals(kind.Name), kind.Name) {
+		if slices.Contains(a.Groups, name+"."+kind.Group) || slices.Contains(a.Names, name) && (len(a.Groups) == 0 || slices.Contains(a.Groups, kind.Group)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a APIs) overlaps(other APIs) bool {
+	if len(a.Groups) == 0 || len(other.Groups) == 0 {
+		return slices.ContainsFunc(a.Names, func(name string) bool { return slices.Contains(other.Names, name) })
+	}
+	return slices.ContainsFunc(a.Groups, other.HasGroup) || slices.ContainsFunc(other.Groups, a.HasGroup)
+}
+
+// AddOns lists the groups, or for want of any the kinds, that kube-apiserver does not serve itself.
+func (a APIs) AddOns() []string {
+	if len(a.Groups) == 0 {
+		return slices.Clone(a.Names)
+	}
+	return slices.DeleteFunc(slices.Clone(a.Groups), library.IsBuiltInName)
+}
+
+// Changeable lists the AddOns that can be installed while the operator runs: those that come
+// neither with the cluster nor with the operator.
+func (m *Model) Changeable(a APIs) []string {
+	return slices.DeleteFunc(a.AddOns(), func(name string) bool {
+		_, rest, _ := strings.Cut(name, ".")
+		return library.IsPlatform(name) || library.IsPlatformKind(name) ||
+			m.IsOwn(Kind{Group: name, HasGroup: true}) || m.IsOwn(Kind{Group: rest, HasGroup: true})
+	})
+}
+
+// APIsNamed returns the APIs that a string, a GroupVersionKind or the like, or a collection of them, names.
+func (m *Model) APIsNamed(value flow.Value) APIs {
+	type key struct{ flow.Value }
+	return Memo(m, key{value}, func() (apis APIs) {
+		m.collectAPIs(&apis, value, 0, map[flow.Value]bool{})
+		return APIs{unique(apis.Groups), unique(apis.Names)}
+	})
+}
+
+func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[flow.Value]bool) {
+	if seen[value] || depth > maxNameDepth {
+		return
+	}
+	seen[value] = true
+	for _, origin := range m.Origins(value) {
+		in := origin.Instr()
+		kind, isObject := m.KindOfType(origin.Type())
+		switch {
+		case in.Op == summary.Const:
+			apis.addText(in.Name)
+		case in.Op == summary.Global:
+			pkg, _ := summary.SplitName(in.Name)
+			if group, ok := m.Group(pkg); ok {
+				apis.Groups = append(apis.Groups, group.Name)
+			} else if name, _, ok := library.GroupOfPackage(pkg); ok {
+				apis.Groups = append(apis.Groups, name)
+			}
+		case isObject:
+			if origin.Path.Empty() && kind.HasGroup {
+				apis.merge(APIs{[]string{kind.Group}, []string{kind.Name}})
+			}
+		case in.Op == summary.Alloc, in.Op == summary.Make:
+			m.collectAPIs(apis, origin.Select(flow.Elem), depth+1, seen)
+		case in.Op == summary.BinOp, in.Op == summary.Composite, in.Op == summary.Call && (origin.Role() == library.None || origin.Role() == library.WithKind || origin.Role() == library.Format):
+			for _, arg := range origin.Args() {
+				if t := arg.Instr().Type; t.Class == summary.String || t.Class == summary.Slice || library.NamesAPI(t.Named) || t.Is(summary.Object) || slices.Contains(t.Methods, "GetObjectKind") {
+					m.collectAPIs(apis, arg.Whole(), depth+1, seen)
+				}
+			}
+		}
+	}
+}
+
+func (a *APIs) addText(text string) {
+	group, name := library.ParseAPI(text)
+	if group != "" {
+		a.Groups = append(a.Groups, group)
+	}
+	if name != "" {
+		a.Names = append(a.Names, name)
+	}
+}

@@ -1,0 +1,117 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// RunsOnce reports whether a binary certainly comes to an instruction only while it starts, or under sync.Once.
+func (m *Model) RunsOnce(at flow.Ref) bool {
+	for {
+		caller := at.Frame.Caller
+		switch {
+		case isInEndlessLoop(at):
+			return false
+		case !caller.Valid():
+			return at.Frame.Func.IsInit() || at.Frame.Func.Name == m.Program.Root.Path+".main"
+		case caller.Role() == library.Once:
+			return true
+		case isRepeated(at.Frame):
+			return false
+		}
+		at = caller
+	}
+}
+
+// isRepeated reports whether third-party code may run the frame at any later time.
+func isRepeated(frame *flow.Frame) bool {
+	caller := frame.Caller
+	switch call := caller.Library(); {
+	case call.Role == library.Periodic, call.Role == library.Poll && !call.Bound:
+		return true
+	case frame.Entry != flow.Handed:
+		return false
+	case caller.Instr().Op == summary.Store:
+		return !library.RunsOnce(caller.Arg(0).Instr().Owner)
+	}
+	return !library.RunsOnce(caller.Instr().Type.Named)
+}
+
+func isInEndlessLoop(at flow.Ref) bool {
+	function := at.Frame.Func
+	return slices.ContainsFunc(function.Graph().LoopsAround(int(at.Instr().Block)), func(loop program.Loop) bool {
+		return !at.Frame.At(function.Blocks[loop.Header].End - 1).CountsRounds()
+	})
+}
+
+// pauses reports whether a loop sleeps or waits for a channel between its rounds.
+func pauses(function *program.Func, loop program.Loop) bool {
+	return slices.ContainsFunc(function.Notable, func(index int) bool {
+		in := &function.Instrs[index]
+		return loop.Contains(int(in.Block)) && (in.Op == summary.Recv || in.Op == summary.Select || function.Library(index).Role == library.Sleep)
+	})
+}
+
+// InReconciles returns the functions that some controller's Reconcile may run.
+func (m *Model) InReconciles() map[*program.Func]bool {
+	type key struct{}
+	return Memo(m, key{}, func() map[*program.Func]bool { return m.Reachable(tops(m.Reconciles())...) })
+}
+
+func tops(trees []*flow.Tree) []*program.Func {
+	functions := make([]*program.Func, len(trees))
+	for i, tree := range trees {
+		functions[i] = tree.Top.Func
+	}
+	return functions
+}
+
+// onTimers returns the functions that run again and again by the clock.
+func (m *Model) onTimers() map[*program.Func]bool {
+	type key struct{}
+	return Memo(m, key{}, func() map[*program.Func]bool {
+		var roots []*program.Func
+		for _, pkg := range m.Packages {
+			for _, f := range pkg.Funcs {
+				if f.Own&program.Waits != 0 && !m.IsReconcile(f) && hasTimer(f) {
+					roots = append(roots, f)
+				}
+			}
+		}
+		return m.Reachable(roots...)
+	})
+}
+
+func hasTimer(f *program.Func) bool {
+	for index := range f.Instrs {
+		switch call := f.Library(index); call.Role {
+		case library.Periodic, library.Tick:
+			return true
+		case library.Poll:
+			if !call.Bound {
+				return true
+			}
+		case library.Sleep, library.After:
+			if len(f.Graph().LoopsAround(int(f.Instrs[index].Block))) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// anyInstr reports whether any instruction of the functions passes the test.
+func anyInstr(functions map[*program.Func]bool, test func(*program.Func, *summary.Instr) bool) bool {
+	for f := range functions {
+		for i := range f.Instrs {
+			if test(f, &f.Instrs[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
