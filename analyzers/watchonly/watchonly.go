@@ -2,9 +2,12 @@ package watchonly
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/model"
 )
 
 //go:embed doc.go
@@ -16,4 +19,35 @@ var Check = &check.Check{Name: "watchonly", Doc: doc, OptIn: true, Run: run}
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-func run(pass *check.Pass) {}
+func run(pass *check.Pass) {
+	for _, c := range pass.Controllers() {
+		// A channel may well be fed by a timer.
+		if slices.ContainsFunc(c.Watches, func(w *model.Watch) bool { return w.Role == model.Channel }) {
+			continue
+		}
+		for _, tree := range c.Trees {
+			judge(pass, c, tree)
+		}
+	}
+}
+
+func judge(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
+	var judged model.Kinds
+	for _, mirror := range pass.Mirrors(c, tree) {
+		if judged.Has(mirror.Kind) {
+			continue
+		}
+		judged.List = append(judged.List, mirror.Kind)
+		if pass.IsRefreshedByTimer(mirror) || pass.MayRequeueAfter(mirror.Store, tree.Top) {
+			continue
+		}
+		reconciler := model.FuncName(tree.Top)
+		pass.Report(mirror.Store, reconciler+" "+mirror.Kind.String(),
+			"%s keeps a copy of %s in memory that only a watch event refreshes, so a lost or late event leaves it wrong; return RequeueAfter on success and read through the API reader",
+			reconciler, mirror.Kind).
+			Via(mirror.Store, tree.Top).
+			Note(mirror.Read, "it is read here").
+			Note(mirror.Reader, "%s relies on the copy", model.FuncName(mirror.Reader.Frame)).
+			Note(c.WatchesOf(mirror.Kind)[0].At, "only this watch brings it up to date")
+	}
+}

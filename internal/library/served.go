@@ -60,6 +60,11 @@ func NamesAPI(named string) bool {
 	return strings.HasPrefix(named, schema+"Group") || strings.HasPrefix(named, metaV1+"Group")
 }
 
+// ListsResources reports whether the type is that of discovery's lists of resources.
+func ListsResources(t *summary.Type) bool {
+	return t.Class == summary.Slice && t.Elem.Named == metaV1+"APIResourceList"
+}
+
 // IsMapper reports whether the type is a RESTMapper or a discovery client.
 func IsMapper(t *summary.Type) bool {
 	return strings.HasPrefix(t.Named, discovery) || strings.HasSuffix(t.Named, "RESTMapper")
@@ -111,4 +116,18 @@ func Holds(method string) bool {
 		return name == "Insert"
 	}
 	return false
+}
+
+// DeletesEntries reports whether the function removes entries from the map that it is given.
+func DeletesEntries(name string) bool { return name == "maps.DeleteFunc" }
+
+// NamesObject reports whether the instruction takes from an object what tells it, or its version, from others.
+func NamesObject(in *summary.Instr, call *Call) bool {
+	field := in.Name
+	if call.Role == Getter {
+		field = call.Text
+	} else if in.Owner != ObjectMeta {
+		return IsObjectKey(in.Type)
+	}
+	return slices.Contains([]string{"Name", "Namespace", "UID", "ResourceVersion", "Generation"}, field)
 }

@@ -124,3 +124,11 @@ func (a *APIs) addText(text string) {
 		a.Names = append(a.Names, name)
 	}
 }
+
+// MayImply reports whether a cluster that serves these APIs can be expected to serve the kind. It may
+// be the same vendor's, or come with the platform.
+func (a APIs) MayImply(kind Kind) bool {
+	return len(a.Groups) == 0 || slices.ContainsFunc(a.Groups, func(group string) bool {
+		return library.IsPlatform(group) || library.IsBuiltInName(group) || library.Vendor(group) == library.Vendor(kind.Group)
+	})
+}

@@ -1,0 +1,144 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Limits on the search for mirrors in one Reconcile.
+const (
+	maxMirrorUses  = 1500
+	maxMirrorReads = 12
+)
+
+// Mirror is a copy of something that Reconcile has read, in memory that outlives it.
+type Mirror struct {
+	Kind Kind
+	// Reader is other code that relies on the copy.
+	Read, Store, Reader flow.Ref
+	place               flow.Place
+}
+
+// Mirrors lists the copies that a tree of the controller makes of kinds that it watches.
+func (m *Model) Mirrors(c *Controller, tree *flow.Tree) (mirrors []Mirror) {
+	reads := 0
+	for read := range Sites([]*flow.Tree{tree}, library.Request) {
+		if verb := read.Library().Verb; verb != "get" && verb != "list" || !read.Frame.Blocks(tree.Top) {
+			continue
+		}
+		kind, ok := m.RequestKinds(read).One()
+		if !ok || len(c.WatchesOf(kind)) == 0 {
+			continue
+		}
+		if reads++; reads > maxMirrorReads {
+			break
+		}
+		for _, use := range m.Follow(flow.Spread{Limit: maxMirrorUses, Passes: passesContent}, m.objectsRead(read)...) {
+			if use.Place == (flow.Place{}) || !use.At.Frame.Within(tree.Top) || isIdentity(use) || !m.outlives(use, tree.Top) {
+				continue
+			}
+			if reader := m.otherReader(use.Place, tree.Top.Func); reader.Valid() {
+				mirrors = append(mirrors, Mirror{kind, read, use.At, reader, use.Place})
+			}
+		}
+	}
+	return mirrors
+}
+
+func passesContent(call flow.Ref) bool {
+	switch call.Role() {
+	case library.DeepCopy, library.Getter, library.PointerTo, library.PassThrough, library.Format:
+		return true
+	case library.None:
+		results := call.Instr().Type.Results()
+		return call.Instr().Op == summary.Call && len(results) > 0 && !results[0].Abstract()
+	}
+	return false
+}
+
+// isIdentity reports whether all that is stored of the object is which one it is.
+func isIdentity(store *flow.Use) bool {
+	if in := store.At.Instr(); in.Op == summary.MapUpdate && store.From.At != store.At.Arg(2) {
+		return true
+	}
+	for use := store; use != nil; use = use.From {
+		if library.NamesObject(use.At.Instr(), use.At.Library()) {
+			return true
+		}
+	}
+	return false
+}
+
+// outlives reports whether a store goes to a global, or into something that was there before top ran.
+func (m *Model) outlives(store *flow.Use, top *flow.Frame) bool {
+	if store.Place.Owner == "" {
+		return true
+	}
+	holder := store.Holder
+	for holder.Instr().Owner != store.Place.Owner {
+		if op := holder.Instr().Op; op == summary.Param && holder.Frame.Args[holder.Index].Valid() {
+			holder = holder.Frame.Args[holder.Index].Ref
+		} else if len(holder.Instr().Args) > 0 {
+			holder = holder.Arg(0)
+		} else {
+			return false
+		}
+	}
+	origins := m.Origins(holder.Arg(0).Whole())
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
+		return o.Op() != summary.Param && o.Op() != summary.Global && (o.Frame.Within(top) || m.runBy(top.Func)[o.Frame.Func])
+	})
+}
+
+func (m *Model) runBy(f *program.Func) map[*program.Func]bool {
+	type key struct{ *program.Func }
+	return Memo(m, key{f}, func() map[*program.Func]bool { return m.Reachable(f) })
+}
+
+// otherReader returns a read of the place in code that the reconciler does not run, if there is one.
+func (m *Model) otherReader(place flow.Place, reconcile *program.Func) flow.Ref {
+	for _, at := range m.Mentioned(place) {
+		if m.runBy(reconcile)[at.Frame.Func] || at.Frame.Func.IsInit() {
+			continue
+		}
+		for _, user := range users(at) {
+			if !isStore(user, at) {
+				return user
+			}
+		}
+	}
+	return flow.Ref{}
+}
+
+func isStore(user, address flow.Ref) bool {
+	in := user.Instr()
+	if in.Op == summary.Load {
+		return slices.ContainsFunc(users(user), func(next flow.Ref) bool { return next.Instr().Op == summary.MapUpdate })
+	}
+	return (in.Op == summary.Store || library.Holds(in.Name)) && user.Arg(0) == address
+}
+
+// IsRefreshedByTimer reports whether code that runs by the clock also stores to the mirror's place.
+func (m *Model) IsRefreshedByTimer(mirror Mirror) bool {
+	return slices.ContainsFunc(m.Mentioned(mirror.place), func(at flow.Ref) bool {
+		return m.onTimers()[at.Frame.Func] && (at.Frame.Func == mirror.Store.Frame.Func || slices.ContainsFunc(users(at), func(user flow.Ref) bool { return isStore(user, at) }))
+	})
+}
+
+// MayRequeueAfter reports whether Reconcile can ask for a requeue when all goes well after the instruction.
+func (m *Model) MayRequeueAfter(at flow.Ref, top *flow.Frame) bool {
+	outcomes := m.Machine.Resume(m.Machine.Begin(eval.Query{Smooth: true, Follow: returnsResult}), at, top)
+	return m.Machine.Cut || len(outcomes) == 0 || slices.ContainsFunc(outcomes, func(o eval.Outcome) bool {
+		return len(o.Results) == 0 || o.Results[0] != eval.Nil && !o.IsSet(o.Err())
+	})
+}
+
+func returnsResult(f *program.Func) bool {
+	exits := f.Returns()
+	return len(exits) > 0 && slices.ContainsFunc(f.Instrs[exits[0]].Args, func(arg int) bool { return f.Instrs[arg].Type.Named == library.Result })
+}

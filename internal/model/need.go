@@ -1,0 +1,172 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// NeedSort is the way in which a manager comes to need a kind.
+type NeedSort string
+
+// The sorts.
+const (
+	ByEntry NeedSort = "cache entry"
+	ByWatch NeedSort = "watch"
+	ByIndex NeedSort = "index"
+)
+
+// Need is a cache entry, watch or index: the manager dies of it where the kind is not served.
+type Need struct {
+	Sort NeedSort
+	Kind Kind
+	// At is the entry's key, or the call; Call is the call in both cases.
+	At, Call flow.Ref
+	// Late is set when it may come about after start-up.
+	Late bool
+	// Lenient is set for an entry that this version of controller-runtime still accepts.
+	Lenient bool
+	// Guards certainly decide whether it comes about. Doubts may do so.
+	Guards, Doubts []flow.Guard
+}
+
+// IsGuarded reports whether it certainly depends on some condition.
+func (n *Need) IsGuarded() bool {
+	return len(n.Guards) > 0 || n.Late
+}
+
+// Needs lists a binary's needs for the kinds that the test accepts.
+func (m *Model) Needs(accept func(Kind) bool) (needs []*Need) {
+	add := func(sort NeedSort, call flow.Ref, object flow.Value) {
+		for _, origin := range m.Concrete(object) {
+			if kind, ok := m.kindOfOrigin(origin); ok && kind.HasGroup && accept(kind) {
+				needs = append(needs, m.need(sort, kind, call, origin))
+			}
+		}
+	}
+	for call := range Sites(m.Whole(), library.NewManager, library.NewCache, library.IndexField) {
+		switch options := call.Subject(); call.Role() {
+		case library.NewManager:
+			add(ByEntry, call, options.Select(flow.Field("Cache"), flow.Field("ByObject"), flow.Key))
+		case library.NewCache:
+			add(ByEntry, call, options.Select(flow.Field("ByObject"), flow.Key))
+		default:
+			add(ByIndex, call, options.Whole())
+		}
+	}
+	for _, w := range m.Watches() {
+		if slices.ContainsFunc(w.Kinds.List, accept) {
+			add(ByWatch, w.At, w.Object)
+		}
+	}
+	return needs
+}
+
+// kindOfOrigin returns the kind that one origin of an object gives it.
+func (m *Model) kindOfOrigin(origin flow.Origin) (Kind, bool) {
+	if _, isGeneric := forms[origin.Type().Named]; isGeneric && origin.Path.Empty() {
+		return m.statedKinds(origin, false).One()
+	}
+	kind, ok := m.KindOfType(origin.Type())
+	return kind, ok && origin.Path.Empty()
+}
+
+func (m *Model) need(sort NeedSort, kind Kind, call flow.Ref, object flow.Origin) *Need {
+	need := &Need{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call)}
+	if sort == ByEntry && object.Instr().Line > 0 {
+		need.At = object.Ref
+	}
+	certain, possible := slices.Concat(call.GuardsFrom(nil), object.GuardsFrom(nil)), []flow.Guard(nil)
+	previous := object.Ref
+	for at := range object.Route() {
+		in := at.Instr()
+		need.Lenient = need.Lenient || in.Type.Is(summary.LenientCacheOpts)
+		// Only where the object joins a collection is there certainly no other way for it.
+		if in.Op == summary.MapUpdate || at.Role() == library.MutateArg || in.Op == summary.Builtin && at.Arg(0) != previous {
+			certain = append(certain, at.GuardsFrom(nil)...)
+		} else if possible = append(possible, at.GuardsFrom(nil)...); in.Op == summary.If {
+			possible = append(possible, flow.Guard{Branch: at})
+		}
+		previous = at
+	}
+	need.Guards, need.Doubts = m.conditions(certain, kind), m.conditions(possible, kind)
+	return need
+}
+
+// conditions keeps the guards that let the operator run whichever way they go.
+func (m *Model) conditions(guards []flow.Guard, kind Kind) []flow.Guard {
+	return slices.DeleteFunc(unique(guards), func(guard flow.Guard) bool {
+		switch branch := guard.Branch; {
+		case branch.CountsRounds():
+			return true
+		case slices.ContainsFunc(m.ProbesDeciding(branch), func(p *Probe) bool { return p.About.HasGroup(kind.Group) || p.About.Empty() }) && !branch.IsCheck():
+			return false
+		default:
+			return m.managerGuards()[branch] || branch.IsCheck() || guard.TestsError() && len(m.ProbesDeciding(branch)) == 0
+		}
+	})
+}
+
+// managerGuards returns the branches that decide whether there is a manager at all.
+func (m *Model) managerGuards() map[flow.Ref]bool {
+	type key struct{}
+	return Memo(m, key{}, func() map[flow.Ref]bool {
+		branches := map[flow.Ref]bool{}
+		for call := range Sites(m.FromMain(), library.NewManager, library.StartManager) {
+			for _, guard := range call.GuardsFrom(nil) {
+				branches[guard.Branch] = true
+			}
+		}
+		return branches
+	})
+}
+
+// ProbesDeciding lists the probes whose answers a branch tests.
+func (m *Model) ProbesDeciding(branch flow.Ref) []*Probe {
+	type key struct{}
+	return Memo(m, key{}, func() map[program.Site][]*Probe {
+		probes := map[program.Site][]*Probe{}
+		for _, probe := range m.Probes() {
+			for _, use := range probe.Uses {
+				if site := use.At.Site(); use.Decides() && !slices.Contains(probes[site], probe) {
+					probes[site] = append(probes[site], probe)
+				}
+			}
+		}
+		return probes
+	})[branch.Site()]
+}
+
+// IsPrecondition reports whether start-up fails, or waits, unless the probe finds what it asks for.
+func (m *Model) IsPrecondition(probe *Probe) bool {
+	start := probe.At.Chain(nil)[0]
+	inStartUp := m.RunsOnce(start) && !slices.ContainsFunc(probe.At.Chain(nil), func(call flow.Ref) bool {
+		return call.Frame.Entry == flow.Spawned || call.Frame.Entry == flow.Handed && m.Reaches(call.Frame.Func)&program.Boot == 0 || m.IsReconcile(call.Frame.Func)
+	})
+	if !inStartUp {
+		return false
+	}
+	return probe.IsAwaited() || len(probe.Choices()) == 0 || slices.ContainsFunc(probe.Uses, func(u *flow.Use) bool {
+		return u.Decides() && !u.Kept && u.At.IsCheck() && !testsError(u.At.Arg(0)) && probe.At.Frame.Within(u.At.Frame)
+	})
+}
+
+func testsError(cond flow.Ref) bool {
+	if cond.Instr().Op == summary.UnOp {
+		cond = cond.Arg(0)
+	}
+	return slices.ContainsFunc(cond.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.IsError() })
+}
+
+// PrunesEntries reports whether the binary deletes entries from a ByObject map.
+func (m *Model) PrunesEntries() bool {
+	type key struct{}
+	return Memo(m, key{}, func() bool {
+		return anyInstr(m.reachable(), func(f *program.Func, in *summary.Instr) bool {
+			return (in.Op == summary.Builtin && in.Name == "delete" || library.DeletesEntries(in.Name)) && len(in.Args) > 0 && library.IsByObject(f.Instrs[in.Args[0]].Type)
+		})
+	})
+}

@@ -1,0 +1,274 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// maxProbeLevels is how many callers of a probe are asked what they make of its failure.
+const maxProbeLevels = 6
+
+// reply is what a discovery call is assumed to give.
+type reply struct {
+	reason  string
+	hasData bool
+}
+
+var (
+	served  = reply{hasData: true}
+	outage  = reply{reason: library.Unavailable}
+	partial = reply{library.GroupsFailed, true}
+)
+
+func notServed(call flow.Ref) reply {
+	switch call.Role() {
+	case library.DiscoverOne:
+		return reply{reason: library.NotFound}
+	case library.MapKind:
+		return reply{reason: library.NoMatch}
+	}
+	return reply{}
+}
+
+// reaction is what a function does with a reply.
+type reaction struct {
+	outcomes []eval.Outcome
+	// effects holds its results, stores and requests, as far as they are constant.
+	effects map[string]bool
+	// recorded is set when the error is stored or sent anywhere.
+	recorded, cut bool
+}
+
+// react evaluates from a discovery call until top returns.
+func (m *Model) react(call flow.Ref, top *flow.Frame, assumed reply) *reaction {
+	r := &reaction{effects: map[string]bool{}}
+	start := m.Machine.Begin(eval.Query{
+		Smooth: true,
+		Call: func(s *eval.State, c *eval.Call) {
+			if c.At == call {
+				c.Results = m.replyOf(call, assumed)
+			} else {
+				r.called(s, c)
+			}
+		},
+		Change: func(_ *eval.State, at flow.Ref, address, value *eval.Val) {
+			if owner, _ := address.Owner(); owner.Op != eval.Cell || owner.Name != "" || at.Instr().Op != summary.Store || at.Arg(0).Instr().Op != summary.IndexAddr && !isLocal(at.Arg(0)) {
+				r.note("store "+address.Name, value)
+			}
+		},
+	})
+	r.outcomes = m.Machine.Resume(start, call, top)
+	r.cut = m.Machine.Cut
+	for _, outcome := range r.outcomes {
+		r.effects["return "+constants(outcome.Results)] = true
+	}
+	return r
+}
+
+func isLocal(address flow.Ref) bool { return address.Instr().Op == summary.Alloc }
+
+const discovered = "discovered"
+
+func (m *Model) replyOf(call flow.Ref, assumed reply) (results []*eval.Val) {
+	for _, t := range call.Instr().Type.Results() {
+		result := eval.Nil
+		switch {
+		case t.IsError() && assumed.reason != "":
+			result = m.Machine.Error(assumed.reason)
+		case t.IsError() || !assumed.hasData:
+		case t.Class == summary.Slice:
+			result = m.Machine.ListOf(m.Machine.Pointer(discovered, 0))
+		default:
+			result = m.Machine.Pointer(discovered, 0)
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+func (r *reaction) called(s *eval.State, c *eval.Call) {
+	in := c.At.Instr()
+	switch {
+	case c.Role == library.Request, c.Reaches != 0, in.Op == summary.Send, library.Holds(in.Name), c.Role == library.Sleep, c.Role == library.SetCondition,
+		c.Role == library.Owns, c.Role == library.Watches, c.Role == library.Watch, c.Role == library.Complete, c.Role == library.IndexField:
+		r.note(in.Name, c.Args...)
+	case c.Role == library.None && in.Op == summary.Call && len(c.Args) == 1 && c.Args[0].Op == eval.Err && len(in.Type.Results()) == 0 && c.At.Frame.Func.Callee(c.At.Index) == nil:
+		s.End() // Must, CheckErr and their like
+	}
+}
+
+func (r *reaction) note(effect string, values ...*eval.Val) {
+	r.effects[effect+" "+constants(values)] = true
+	r.recorded = r.recorded || slices.ContainsFunc(values, isInjected)
+}
+
+func isInjected(v *eval.Val) bool { return v.Is(eval.Injected) }
+
+func constants(values []*eval.Val) (text string) {
+	for _, value := range values {
+		switch value = value.Unboxed(); value.Op {
+		case eval.Zero, eval.Const:
+			text += fmt.Sprintf("%q%d,", value.Name, value.Int)
+		case eval.With:
+			text += value.Name + "{" + constants([]*eval.Val{value.Y, value.X}) + "},"
+		default:
+			text += "?,"
+		}
+	}
+	return text
+}
+
+func (r *reaction) all(test func(eval.Outcome) bool) bool {
+	return !slices.ContainsFunc(r.outcomes, func(o eval.Outcome) bool { return !test(o) })
+}
+
+func fails(o eval.Outcome) bool { return o.IsSet(o.Err()) }
+
+// passesOn reports whether the caller can learn of the failure.
+func (r *reaction) passesOn() bool {
+	return r.all(fails) || slices.ContainsFunc(r.outcomes, func(o eval.Outcome) bool { return slices.ContainsFunc(o.Results, isInjected) })
+}
+
+func (r *reaction) equals(other *reaction) bool {
+	return !r.cut && !other.cut && maps.Equal(r.effects, other.effects)
+}
+
+// callers lists the frames that wait for a call, the innermost first.
+func callers(call flow.Ref) (frames []*flow.Frame) {
+	for frame := call.Frame; frame != nil && len(frames) < maxProbeLevels; frame = frame.Caller.Frame {
+		if frames = append(frames, frame); frame.Entry > flow.Callback {
+			break
+		}
+	}
+	return frames
+}
+
+// absorber returns the innermost function that keeps a failure from its caller, if there is one.
+func (m *Model) absorber(call flow.Ref, failure reply) (*flow.Frame, *reaction) {
+	for _, frame := range callers(call) {
+		switch r := m.react(call, frame, failure); {
+		case r.cut, r.recorded && !frame.Func.IsLiteral(), len(r.outcomes) == 0:
+			return nil, nil
+		case !r.passesOn() && !r.recorded:
+			return frame, r
+		}
+	}
+	return nil, nil
+}
+
+// stopsWork reports whether the absorber or a caller of it fails, exits or requeues because of the failure.
+func (m *Model) stopsWork(call flow.Ref, absorber *flow.Frame, failure reply) bool {
+	frames := callers(call)
+	return slices.ContainsFunc(frames[slices.Index(frames, absorber):], func(frame *flow.Frame) bool {
+		r := m.react(call, frame, failure)
+		if r.cut {
+			return false
+		}
+		return r.all(fails) || r.all(asksAgain) && slices.ContainsFunc(m.react(call, frame, served).outcomes, func(usual eval.Outcome) bool {
+			return r.all(func(o eval.Outcome) bool { return o.Return != usual.Return })
+		})
+	})
+}
+
+func asksAgain(o eval.Outcome) bool {
+	return len(o.Results) > 0 && o.Return.Arg(0).Instr().Type.Named == library.Result && o.Results[0].Op == eval.With
+}
+
+// TakesFailureForAbsence returns the function that does the same when the probe fails as when the
+// API is not served, and carries on. It returns nil if there is none.
+func (m *Model) TakesFailureForAbsence(probe *Probe) *flow.Frame {
+	call := probe.At
+	frame, failed := m.absorber(call, outage)
+	if frame == nil || !probe.asksIfServed(frame) || probe.IsAwaited() {
+		return nil
+	}
+	if !failed.equals(m.react(call, frame, notServed(call))) || m.stopsWork(call, frame, outage) {
+		return nil
+	}
+	// A call that leaves no trace either way is no question, but its answer may be in a variable.
+	if failed.equals(m.react(call, frame, served)) && !probe.choosesValue(frame) {
+		return nil
+	}
+	return frame
+}
+
+// asksIfServed tells a probe from a call that is made for the data that it returns.
+func (p *Probe) asksIfServed(within *flow.Frame) bool {
+	data, _ := Results(p.At)
+	switch {
+	case !p.About.Empty():
+		return true
+	case p.At.Role() == library.MapKind:
+		return isOnlyCounted(data)
+	case p.At.Role() == library.DiscoverOne && isOnlyCounted(data):
+		return true
+	}
+	return slices.ContainsFunc(p.Uses, func(u *flow.Use) bool {
+		return u.Against.Valid() && u.At.Frame == within && u.At.Instr().Op == summary.Return && u.At.Arg(0).Instr().Type.Class == summary.Bool
+	})
+}
+
+// choosesValue reports whether the function turns the answer into a truth value of its own, and goes by that.
+func (p *Probe) choosesValue(within *flow.Frame) bool {
+	return slices.ContainsFunc(p.Uses, func(u *flow.Use) bool {
+		return u.At.Frame == within && (u.At.Instr().Op == summary.Phi && u.At.Instr().Type.Class == summary.Bool || u.Place != flow.Place{})
+	})
+}
+
+// FailsForAnyGroup reports whether the failure of a single group makes the code give up on all that a
+// call over all groups has found.
+func (m *Model) FailsForAnyGroup(call flow.Ref) bool {
+	for _, frame := range callers(call) {
+		r := m.react(call, frame, partial)
+		if r.cut || !r.all(fails) {
+			return false
+		}
+		handsOnData := slices.ContainsFunc(r.outcomes, func(o eval.Outcome) bool {
+			return slices.ContainsFunc(o.Results[:len(o.Results)-1], func(v *eval.Val) bool { return v.Op != eval.Zero && v.Op != eval.Const && v.Op != eval.With })
+		})
+		if !handsOnData && !r.recorded && frame.Entry != flow.Callback {
+			return !m.react(call, frame, served).all(fails)
+		}
+	}
+	return false
+}
+
+// OverlooksFailedGroups returns the function that searches a partial result as if it were whole,
+// and the APIs that it may so take for absent. It returns nil if there is none.
+func (m *Model) OverlooksFailedGroups(call flow.Ref) (*flow.Frame, []string) {
+	data, _ := Results(call)
+	// A group that fails stays in the list of groups; only its resources are missing.
+	resources := slices.DeleteFunc(data, func(v flow.Ref) bool { return !library.ListsResources(v.Instr().Type) })
+	probe := m.probeOf(call, APIs{}, resources)
+	wanted := probe.About.AddOns()
+	if len(wanted) == 0 || probe.IsAwaited() {
+		return nil, nil
+	}
+	frame, failed := m.absorber(call, partial)
+	if frame == nil || !failed.equals(m.react(call, frame, served)) {
+		return nil, nil
+	}
+	// What only some callers ask for, such as an error for a vital group, still shows that the failure was heeded.
+	alone := m.Flow.Root(call.Frame.Func).At(call.Index)
+	if frame == call.Frame && !m.react(alone, alone.Frame, partial).equals(m.react(alone, alone.Frame, served)) {
+		return nil, nil
+	}
+	// Where a miss is an error, so is the failure of a wanted group.
+	searcher := frame
+	for _, use := range probe.Uses {
+		if use.Against.Valid() && searcher.Within(use.At.Frame) && use.At.Instr().Op != summary.Return {
+			searcher = use.At.Frame
+			break
+		}
+	}
+	if slices.ContainsFunc(m.react(call, searcher, partial).outcomes, fails) {
+		return nil, nil
+	}
+	return frame, wanted
+}
