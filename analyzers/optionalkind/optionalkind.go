@@ -21,15 +21,15 @@ var Check = &check.Check{Name: "optionalkind", Doc: doc, NeedsMain: true, Run: r
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	needs := pass.Needs(func(kind model.Kind) bool {
+	uses := pass.Reliances(func(kind model.Kind) bool {
 		return (!kind.IsBuiltIn() || isOffByDefault(kind)) && !slices.ContainsFunc(pass.Settings.OptionalKind.RequiredGroups, func(group string) bool {
 			return library.Family(group) == library.Family(kind.Group)
 		})
 	})
-	j := judge{pass, needs}
-	for _, need := range needs {
-		if !need.Late && !j.mayBeGuarded(need) {
-			j.judge(need)
+	j := judge{pass, uses}
+	for _, use := range uses {
+		if !use.Late && !j.mayBeGuarded(use) {
+			j.judge(use)
 		}
 	}
 }
@@ -40,33 +40,33 @@ func isOffByDefault(kind model.Kind) bool {
 
 type judge struct {
 	*check.Pass
-	needs []*model.Need
+	uses []*model.Reliance
 }
 
-func (j judge) judge(need *model.Need) {
-	kind := need.Kind
-	if need.Sort == model.ByEntry && j.PrunesEntries() || j.isDemanded(kind) {
+func (j judge) judge(use *model.Reliance) {
+	kind := use.Kind
+	if use.Sort == model.ByEntry && j.PrunesEntries() || j.isDemanded(kind) {
 		return
 	}
-	probe, guarded := j.probeFor(kind), j.guardedUse(need)
+	probe, guarded := j.probeFor(kind), j.guardedUse(use)
 	switch {
 	case kind.IsBuiltIn():
-		j.report(need, "is "+kind.Version+", which clusters do not serve by default")
+		j.report(use, "is "+kind.Version+", which clusters do not serve by default")
 	case j.IsOwn(kind) && (probe == nil || guarded == nil || j.isWatchedRegardless(kind.Is)):
 	case probe != nil:
-		j.report(need, "is optional elsewhere in this program").Note(probe.At, "the program asks here whether it is served")
+		j.report(use, "is optional elsewhere in this program").Note(probe.At, "the program asks here whether it is served")
 	case guarded != nil:
-		j.report(need, "is optional elsewhere in this program").Note(guarded.At, "this %s is added only under a condition", guarded.Sort)
-	case need.Sort == model.ByEntry && !j.isWatchedRegardless(func(other model.Kind) bool { return library.Family(other.Group) == library.Family(kind.Group) }):
-		j.report(need, "comes from a CRD that a cluster may lack")
+		j.report(use, "is optional elsewhere in this program").Note(guarded.At, "this %s is added only under a condition", guarded.Sort)
+	case use.Sort == model.ByEntry && !j.isWatchedRegardless(func(other model.Kind) bool { return library.Family(other.Group) == library.Family(kind.Group) }):
+		j.report(use, "comes from a CRD that a cluster may lack")
 	}
 }
 
-// mayBeGuarded reports whether anything but a probe for some other product may keep the need away.
-func (j judge) mayBeGuarded(need *model.Need) bool {
-	return slices.ContainsFunc(slices.Concat(need.Guards, need.Doubts), func(guard flow.Guard) bool {
+// mayBeGuarded reports whether anything but a probe for some other product may keep the use away.
+func (j judge) mayBeGuarded(use *model.Reliance) bool {
+	return slices.ContainsFunc(slices.Concat(use.Guards, use.Doubts), func(guard flow.Guard) bool {
 		probes := j.ProbesDeciding(guard.Branch)
-		return need.Sort != model.ByEntry || len(probes) == 0 || slices.ContainsFunc(probes, func(p *model.Probe) bool { return p.About.MayImply(need.Kind) })
+		return use.Sort != model.ByEntry || len(probes) == 0 || slices.ContainsFunc(probes, func(p *model.Probe) bool { return p.About.MayImply(use.Kind) })
 	})
 }
 
@@ -86,12 +86,12 @@ func (j judge) probeFor(kind model.Kind) *model.Probe {
 }
 
 // guardedUse returns a watch on an entry's or index's kind that is guarded, provided that all of them are.
-func (j judge) guardedUse(need *model.Need) *model.Need {
-	if j.isWatchedRegardless(need.Kind.Is) {
+func (j judge) guardedUse(use *model.Reliance) *model.Reliance {
+	if j.isWatchedRegardless(use.Kind.Is) {
 		return nil
 	}
-	for _, other := range j.needs {
-		if other.Sort == model.ByWatch && other.Kind.Is(need.Kind) && other.IsGuarded() {
+	for _, other := range j.uses {
+		if other.Sort == model.ByWatch && other.Kind.Is(use.Kind) && other.IsGuarded() {
 			return other
 		}
 	}
@@ -99,23 +99,23 @@ func (j judge) guardedUse(need *model.Need) *model.Need {
 }
 
 func (j judge) isWatchedRegardless(matches func(model.Kind) bool) bool {
-	return slices.ContainsFunc(j.needs, func(n *model.Need) bool { return n.Sort == model.ByWatch && !n.IsGuarded() && matches(n.Kind) })
+	return slices.ContainsFunc(j.uses, func(n *model.Reliance) bool { return n.Sort == model.ByWatch && !n.IsGuarded() && matches(n.Kind) })
 }
 
-func (j judge) report(need *model.Need, why string) *check.Finding {
+func (j judge) report(use *model.Reliance, why string) *check.Finding {
 	effect := "the manager fails to start"
 	switch {
-	case need.Lenient:
+	case use.Lenient:
 		effect = "creating the manager fails from controller-runtime v0.16 on"
-	case need.Sort == model.ByEntry:
+	case use.Sort == model.ByEntry:
 		effect = "creating the manager fails"
-	case need.Sort == model.ByIndex:
+	case use.Sort == model.ByIndex:
 		effect = "IndexField fails"
 	}
-	finding := j.Report(need.At, need.Kind.String(), "%s %s, but this %s does not depend on its being served, so %s where it is not; add the %s only if discovery finds the kind",
-		need.Kind, why, need.Sort, effect, need.Sort).Via(need.At, nil)
-	if need.Sort == model.ByEntry {
-		finding.Note(need.Call, "the entry is resolved here")
+	finding := j.Report(use.At, use.Kind.String(), "%s %s, but this %s does not depend on its being served, so %s where it is not; add the %s only if discovery finds the kind",
+		use.Kind, why, use.Sort, effect, use.Sort).Via(use.At, nil)
+	if use.Sort == model.ByEntry {
+		finding.Note(use.Call, "the entry is resolved here")
 	}
 	return finding
 }

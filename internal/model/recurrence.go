@@ -62,14 +62,6 @@ func (m *Model) InReconciles() map[*program.Func]bool {
 	return Memo(m, key{}, func() map[*program.Func]bool { return m.Reachable(tops(m.Reconciles())...) })
 }
 
-func tops(trees []*flow.Tree) []*program.Func {
-	functions := make([]*program.Func, len(trees))
-	for i, tree := range trees {
-		functions[i] = tree.Top.Func
-	}
-	return functions
-}
-
 // onTimers returns the functions that run again and again by the clock.
 func (m *Model) onTimers() map[*program.Func]bool {
 	type key struct{}

@@ -9,19 +9,19 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// NeedSort is the way in which a manager comes to need a kind.
-type NeedSort string
+// RelianceSort is the way in which a manager comes to rely on a kind.
+type RelianceSort string
 
 // The sorts.
 const (
-	ByEntry NeedSort = "cache entry"
-	ByWatch NeedSort = "watch"
-	ByIndex NeedSort = "index"
+	ByEntry RelianceSort = "cache entry"
+	ByWatch RelianceSort = "watch"
+	ByIndex RelianceSort = "index"
 )
 
-// Need is a cache entry, watch or index: the manager dies of it where the kind is not served.
-type Need struct {
-	Sort NeedSort
+// Reliance is a cache entry, watch or index: the manager dies of it where the kind is not served.
+type Reliance struct {
+	Sort RelianceSort
 	Kind Kind
 	// At is the entry's key, or the call; Call is the call in both cases.
 	At, Call flow.Ref
@@ -34,16 +34,16 @@ type Need struct {
 }
 
 // IsGuarded reports whether it certainly depends on some condition.
-func (n *Need) IsGuarded() bool {
+func (n *Reliance) IsGuarded() bool {
 	return len(n.Guards) > 0 || n.Late
 }
 
-// Needs lists a binary's needs for the kinds that the test accepts.
-func (m *Model) Needs(accept func(Kind) bool) (needs []*Need) {
-	add := func(sort NeedSort, call flow.Ref, object flow.Value) {
+// Reliances lists a binary's reliances on the kinds that the test accepts.
+func (m *Model) Reliances(accept func(Kind) bool) (uses []*Reliance) {
+	add := func(sort RelianceSort, call flow.Ref, object flow.Value) {
 		for _, origin := range m.Concrete(object) {
 			if kind, ok := m.kindOfOrigin(origin); ok && kind.HasGroup && accept(kind) {
-				needs = append(needs, m.need(sort, kind, call, origin))
+				uses = append(uses, m.reliance(sort, kind, call, origin))
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (m *Model) Needs(accept func(Kind) bool) (needs []*Need) {
 			add(ByWatch, w.At, w.Object)
 		}
 	}
-	return needs
+	return uses
 }
 
 // kindOfOrigin returns the kind that one origin of an object gives it.
@@ -74,16 +74,16 @@ func (m *Model) kindOfOrigin(origin flow.Origin) (Kind, bool) {
 	return kind, ok && origin.Path.Empty()
 }
 
-func (m *Model) need(sort NeedSort, kind Kind, call flow.Ref, object flow.Origin) *Need {
-	need := &Need{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call)}
+func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flow.Origin) *Reliance {
+	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call)}
 	if sort == ByEntry && object.Instr().Line > 0 {
-		need.At = object.Ref
+		use.At = object.Ref
 	}
 	certain, possible := slices.Concat(call.GuardsFrom(nil), object.GuardsFrom(nil)), []flow.Guard(nil)
 	previous := object.Ref
 	for at := range object.Route() {
 		in := at.Instr()
-		need.Lenient = need.Lenient || in.Type.Is(summary.LenientCacheOpts)
+		use.Lenient = use.Lenient || in.Type.Is(summary.LenientCacheOpts)
 		// Only where the object joins a collection is there certainly no other way for it.
 		if in.Op == summary.MapUpdate || at.Role() == library.MutateArg || in.Op == summary.Builtin && at.Arg(0) != previous {
 			certain = append(certain, at.GuardsFrom(nil)...)
@@ -92,8 +92,8 @@ func (m *Model) need(sort NeedSort, kind Kind, call flow.Ref, object flow.Origin
 		}
 		previous = at
 	}
-	need.Guards, need.Doubts = m.conditions(certain, kind), m.conditions(possible, kind)
-	return need
+	use.Guards, use.Doubts = m.conditions(certain, kind), m.conditions(possible, kind)
+	return use
 }
 
 // conditions keeps the guards that let the operator run whichever way they go.
