@@ -6,6 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/model"
 )
 
@@ -30,21 +31,23 @@ func run(pass *check.Pass) {
 		if !ok {
 			continue
 		}
-		for _, w := range c.Primaries() {
-			if !pass.Passes(w, pass.Update(kind, "Status")) {
-				continue
+		for _, tree := range c.Trees {
+			if churn, ok := pass.Churn(tree, kind); ok {
+				report(pass, c, kind, churn, tree.Top)
 			}
-			for _, tree := range c.Trees {
-				churn, ok := pass.Churn(tree, kind)
-				if !ok || !hears(pass, w, update(pass, kind, churn.Path)) {
-					continue
-				}
-				field := eval.FieldName(churn.Path)
-				pass.Report(churn.Write, kind.String(), loops[churn.Novelty]+"; filter out status updates, or write only on a real change", kind.Name, field).
-					Note(churn.Change, "%s is set here", field).
-					Via(churn.Write, tree.Top).
-					Note(w.At, "this watch passes the update")
-			}
+		}
+	}
+}
+
+func report(pass *check.Pass, c *model.Controller, kind model.Kind, churn model.Churn, top *flow.Frame) {
+	field := eval.FieldName(churn.Path)
+	for _, w := range c.Primaries() {
+		if hears(pass, w, update(pass, kind, churn.Path)) {
+			pass.Report(churn.Write, kind.String(), loops[churn.Novelty]+"; filter out status updates, or write only on a real change", kind.Name, field).
+				Note(churn.Change, "%s is set here", field).
+				Via(churn.Write, top).
+				Note(w.At, "this watch passes the update")
+			return
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/opvet/opvet/internal/flow"
@@ -18,11 +19,11 @@ func (m *Machine) merge(states []*State) []*State {
 	kept := states[:0:0]
 	for _, s := range states {
 		nearest, least := -1, 1
-		if len(kept) >= maxPaths {
+		if len(kept) >= cmp.Or(s.Paths, maxPaths) {
 			least = 1 << 30
 		}
 		for i, other := range kept {
-			if other.Marks != s.Marks {
+			if other.Marks != s.Marks || least == 0 {
 				continue
 			}
 			if d := distance(other, s, least); d < least {
@@ -47,11 +48,11 @@ func distance(a, b *State, limit int) int {
 		}
 	}
 	for i := len(a.memory) - 1; i >= 0 && lost < limit; i-- {
-		if i < len(b.memory) && b.memory[i] == a.memory[i] {
+		// The fields of objects differ on most paths, and seldom decide one.
+		if a.memory[i].content.Op == With || i < len(b.memory) && b.memory[i] == a.memory[i] {
 			continue
 		}
-		// The fields of objects differ on most paths, and seldom decide one.
-		if other := b.stored(a.memory[i].root); other != nil && other.Op != With && a.memory[i].content.Op != With {
+		if other := b.stored(a.memory[i].root); other != nil && other.Op != With {
 			lost += loss(a.memory[i].content, other)
 		}
 	}
@@ -95,39 +96,61 @@ func decides(v *Val) bool {
 	return v.Op == Const || v.Op == Cell || v.Op == With || v.Op == Box || v.Op == Func || v.Op == List || v.Op == Err && v.Is(Injected)
 }
 
-// join makes a stand for both states.
-func (m *Machine) join(a, b *State) {
-	joined := map[[2]*Val]*Val{}
-	var either func(x, y *Val) *Val
-	either = func(x, y *Val) *Val {
-		if x == y {
-			return x
-		}
-		if value, ok := joined[[2]*Val{x, y}]; ok {
-			return value
-		}
-		var value *Val
-		switch {
-		case x.Op == With || y.Op == With:
-			namesX, baseX := x.Parts()
-			namesY, baseY := y.Parts()
-			value = either(baseX, baseY)
-			for _, name := range append(namesX, namesY...) {
-				value = m.Set(value, either(m.part(x, name), m.part(y, name)), name)
-			}
-		case x.Op == Box && y.Op == Box && x.Type.Name == y.Type.Name:
-			value = m.Boxed(either(x.X, y.X), x.Type)
-		default:
-			tags := tagsOf(x, y)&Injected | x.Tags&y.Tags&(Shared|Clock)
-			if a.IsSet(x) && b.IsSet(y) {
-				tags |= nonNil
-			}
-			m.joins++
-			value = m.make(Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags})
-		}
-		joined[[2]*Val{x, y}] = value
+// joining finds the values that stand for those of two states. Equal pairs give one value.
+type joining struct {
+	a, b   *State
+	joined map[[2]*Val]*Val
+}
+
+func (j *joining) either(x, y *Val) *Val {
+	if x == y {
+		return x
+	}
+	value, ok := j.joined[[2]*Val{x, y}]
+	if ok {
 		return value
 	}
+	m := j.a.m
+	switch m.steps++; {
+	case x.Op == With || y.Op == With:
+		value = j.eitherStruct(x, y)
+	case x.Op == Box && y.Op == Box && x.Type != nil && y.Type != nil && x.Type.Name == y.Type.Name:
+		value = m.Boxed(j.either(x.X, y.X), x.Type)
+	default:
+		tags := tagsOf(x, y)&Injected | x.Tags&y.Tags&(Shared|Clock)
+		if j.a.IsSet(x) && j.b.IsSet(y) {
+			tags |= nonNil
+		}
+		// It equals no other value, so there is no need to intern it.
+		m.joins++
+		value = &Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags}
+	}
+	j.joined[[2]*Val{x, y}] = value
+	return value
+}
+
+func (j *joining) eitherStruct(x, y *Val) *Val {
+	m := j.a.m
+	if x.Op == With && y.Op == With && x.Name == y.Name {
+		return m.with(j.either(x.X, y.X), x.Name, j.either(x.Y, y.Y))
+	}
+	names, baseX := x.Parts()
+	namesY, baseY := y.Parts()
+	for _, name := range namesY {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	value := j.either(baseX, baseY)
+	for _, name := range names {
+		value = m.with(value, name, j.either(m.part(x, name), m.part(y, name)))
+	}
+	return value
+}
+
+// join makes a stand for both states.
+func (m *Machine) join(a, b *State) {
+	either := (&joining{a, b, map[[2]*Val]*Val{}}).either
 	for i := range a.env {
 		if other := b.counterpart(i, a.env[i].at); other != nil {
 			a.env[i].value = either(a.env[i].value, other)

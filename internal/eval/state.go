@@ -14,6 +14,8 @@ const maxFacts = 64
 type State struct {
 	// Marks are a check's own. Paths with different marks are never merged.
 	Marks uint32
+	// Paths, if set, is how many states are kept apart at one place. Fewer are faster and know less.
+	Paths int
 
 	m      *Machine
 	env    []binding
@@ -253,7 +255,14 @@ func isEquality(v *Val) bool { return v.Op == Term && v.Name == "==" }
 func isConstant(v *Val) bool { return v.Op == Zero || v.Op == Const }
 
 // IsZero reports whether a value is nil or otherwise zero, and whether that is known.
-func (s *State) IsZero(v *Val) (zero, known bool) { return s.Truth(s.m.equal(v, Nil)) }
+func (s *State) IsZero(v *Val) (zero, known bool) {
+	// Most values are in no fact, and are not worth making a condition for.
+	v = v.Original()
+	if v.Op != Zero && v.Op != With && !isNeverZero(v) && !slices.ContainsFunc(s.facts, func(fact Fact) bool { return fact.Cond.X == v }) {
+		return false, false
+	}
+	return s.Truth(s.m.equal(v, Nil))
+}
 
 // IsSet reports whether a value is certainly not zero.
 func (s *State) IsSet(v *Val) bool {

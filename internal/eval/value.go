@@ -211,7 +211,12 @@ func (m *Machine) Set(v, part *Val, path ...string) *Val {
 	if m.part(v, path[0]) == part {
 		return v
 	}
-	return m.make(Val{Op: With, X: v, Name: path[0], Y: part, Tags: tagsOf(v, part)})
+	return m.with(v, path[0], part)
+}
+
+// with adds a part that v has not had set.
+func (m *Machine) with(v *Val, name string, part *Val) *Val {
+	return m.make(Val{Op: With, X: v, Name: name, Y: part, Tags: tagsOf(v, part)})
 }
 
 func (m *Machine) without(v *Val, name string) *Val {
@@ -225,7 +230,7 @@ func (m *Machine) without(v *Val, name string) *Val {
 	if rest == v.X {
 		return v
 	}
-	return m.make(Val{Op: With, X: rest, Name: v.Name, Y: v.Y, Tags: tagsOf(rest, v.Y)})
+	return m.with(rest, v.Name, v.Y)
 }
 
 // Parts splits a struct value into the names of the parts that were set, and what they were set in.
@@ -242,8 +247,7 @@ func (m *Machine) copied(v, identity *Val) *Val {
 		return v
 	}
 	if v.Op == With {
-		rest, part := m.copied(v.X, identity), m.copied(v.Y, identity)
-		return m.make(Val{Op: With, X: rest, Name: v.Name, Y: part, Tags: tagsOf(rest, part)})
+		return m.with(m.copied(v.X, identity), v.Name, m.copied(v.Y, identity))
 	}
 	return m.make(Val{Op: Copy, X: v.Original(), Y: identity, Tags: v.Tags &^ Shared})
 }

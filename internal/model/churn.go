@@ -44,6 +44,7 @@ func (m *Model) Churn(tree *flow.Tree, primary Kind) (Churn, bool) {
 		return Churn{}, false
 	}
 	start := m.Machine.Begin(eval.Query{Smooth: true, Enter: r.enter, Call: r.call, Change: r.change, Branch: r.branch, Return: r.returned})
+	start.Paths = historyPaths
 	if m.Machine.Run(start, tree.Top); m.Machine.GaveUp() {
 		return Churn{}, false
 	}
@@ -92,7 +93,8 @@ func (r *churnRun) writesStatus(request flow.Ref) bool {
 }
 
 func (r *churnRun) enter(_ *eval.State, callee *flow.Frame, args []*eval.Val, usual bool) bool {
-	return !slices.ContainsFunc(args, isFinalizerList) && (usual || r.leads[callee.Func])
+	f := callee.Func
+	return r.leads[f] || usual && !slices.ContainsFunc(args, isFinalizerList) && (len(f.Blocks) <= maxWrapperBlocks || callee.Depth <= maxEditDepth && r.MayEdit(f))
 }
 
 func isFinalizerList(v *eval.Val) bool { return v.Op == eval.Part && v.Name == "Finalizers" }

@@ -55,7 +55,7 @@ func (m *Model) Losses() []Loss {
 }
 
 func (m *Model) mayLose(f *program.Func) bool {
-	return f.Own&program.Reads != 0 || m.Reaches(f)&program.Writes != 0
+	return (f.Own&program.Reads != 0 || m.Reaches(f)&program.Writes != 0) && m.MayEdit(f)
 }
 
 // edit is the trace of a change on the paths that have made it.
@@ -86,11 +86,17 @@ type history struct {
 	statusWrites []statusWrite
 }
 
-// maxRequestDepth is how many calls deep a history looks for changes in code that makes requests.
-const maxRequestDepth = 2
+// Limits on one history. Beyond them a change is taken to be saved.
+const (
+	maxEditDepth     = 5
+	maxEditor        = 600 // instructions in a function that is entered
+	maxWrapperBlocks = 6   // in a function that is entered for its write alone
+	historyPaths     = 3
+)
 
 func (h *history) run() []Loss {
 	start := h.Machine.Begin(eval.Query{Enter: h.enter, Change: h.change, Read: h.read, Call: h.call, Reply: h.reply})
+	start.Paths = historyPaths
 	for _, outcome := range h.Machine.Run(start, h.top) {
 		if !outcome.IsSet(outcome.Err()) {
 			h.leave(outcome)
@@ -130,16 +136,21 @@ func (h *history) excuse(s *eval.State, e *edit) {
 }
 
 func (h *history) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, usual bool) bool {
-	remote := h.Reaches(callee.Func)&program.Requests != 0
+	f := callee.Func
 	switch {
-	case callee.Func.IsLiteral():
-		h.entered[callee.Func] = true
+	case f.IsLiteral():
+		h.entered[f] = true
 		return true
-	case !remote:
-		return usual
+	case callee.Depth > maxEditDepth || len(f.Instrs) > maxEditor:
+		return false
+	case slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Op == eval.Func }):
+		return true
+	case len(h.within(s, args...)) > 0:
+		return usual || h.Reaches(f)&program.Requests != 0
+	case h.Reaches(f)&program.Writes != 0:
+		return f.Own&program.Writes != 0 && len(f.Blocks) <= maxWrapperBlocks
 	}
-	return usual && callee.Depth <= maxRequestDepth && slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Op != eval.Content }) ||
-		len(h.within(s, args...)) > 0
+	return usual && h.MayEdit(f)
 }
 
 // within lists the edits that code which is given the values can get at.

@@ -188,9 +188,21 @@ func (m *Model) HasStatusSubresource(kind Kind) bool {
 // same kind, of which the changed one may be only a mirror.
 func (h *history) savedThroughOther(loss Loss) bool {
 	return loss.Path[0] == library.StatusField && slices.ContainsFunc(h.statusWrites, func(write statusWrite) bool {
-		return slices.ContainsFunc(h.RequestKinds(write.at).List, loss.Kinds.Has) &&
+		return onOnePath(write.at, loss.At) && slices.ContainsFunc(h.RequestKinds(write.at).List, loss.Kinds.Has) &&
 			!slices.ContainsFunc(h.made, func(e *edit) bool { return e.at == loss.Change && e.Object == write.object })
 	})
+}
+
+// onOnePath reports whether one run of their root can carry out both instructions.
+func onOnePath(a, b flow.Ref) bool {
+	chainA, chainB := a.Chain(nil), b.Chain(nil)
+	for i := range min(len(chainA), len(chainB)) {
+		if x, y := chainA[i], chainB[i]; x != y {
+			f := x.Frame.Func
+			return x.Frame == y.Frame && (f.Precedes(x.Index, y.Index) || f.Precedes(y.Index, x.Index))
+		}
+	}
+	return true
 }
 
 // NameOf names for a message the kind of an object, which may not be known.
