@@ -8,6 +8,8 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -82,14 +84,24 @@ func checkCreates(pass *check.Pass, c *model.Controller) {
 		}
 		for _, watched := range w.Kinds.List {
 			at, dropped := pass.Drops(w, eventOf(pass, "Create", watched))
-			if !dropped {
+			if !dropped || !onlyRejects(at.Frame.Func) {
 				return
 			}
 			rejections = append(rejections, at)
 		}
 	}
+	// A controller that acts only on deletions has no use for what exists.
+	if _, dropped := pass.Drops(c.Primaries()[0], eventOf(pass, "Update", kind)); dropped && len(c.Watches) == 1 {
+		return
+	}
 	noteAll(pass.Report(c.Primaries()[0].At, kind.String(), "every watch rejects create events, so after a restart no existing %s is reconciled and "+
 		"changes made meanwhile are missed; let its creates through", kind.Name), rejections, "creates are rejected here")
+}
+
+// onlyRejects reports whether a predicate's function returns false whatever it is given.
+func onlyRejects(f *program.Func) bool {
+	exits := f.Returns()
+	return len(exits) == 1 && f.Instrs[f.Instrs[exits[0]].Args[0]].Op == summary.Zero
 }
 
 // eventOf returns an event about whose objects nothing is known.

@@ -44,13 +44,16 @@ func checkInformer(pass *check.Pass, read model.Use) {
 	}
 	pass.Report(read.At, kind.String(), "this cached read starts an informer that keeps every %s of the cluster in memory; "+
 		"add the kind to the client's DisableFor, or limit the cache", kind.Name).
-		Via(read.At, nil).
+		Via(read.At, read.Top).
 		Note(read.Manager.Made, "the manager's options neither exempt nor limit %s", kind.Name)
 }
 
 func checkLabels(pass *check.Pass, read model.Use) {
 	required, selector := read.Manager.RequiredLabels(read.Kind)
-	if len(required) == 0 {
+	// A program that also reads the kind live knows that the cache has only some.
+	if len(required) == 0 || slices.ContainsFunc(pass.KindUses(), func(use model.Use) bool {
+		return use.Kind == read.Kind && model.ReadsObject(use.At) && pass.ReadSource(use.At, use.Kind) == model.Live
+	}) {
 		return
 	}
 	for _, use := range pass.KindUses() {
@@ -63,7 +66,7 @@ func checkLabels(pass *check.Pass, read model.Use) {
 		if all && missing >= 0 {
 			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that the cache selects on, "+
 				"so cached reads never find it; set the label", use.Kind.Name, required[missing]).
-				Via(use.At, nil).
+				Via(use.At, use.Top).
 				Note(selector, "the cache's selector is made here").
 				Note(read.At, "%s is read from the cache here", use.Kind.Name)
 		}

@@ -24,7 +24,7 @@ func run(pass *check.Pass) {
 	if len(pass.Managers()) == 0 {
 		return
 	}
-	for list := range model.Sites(pass.Whole(), library.Request) {
+	for list, tree := range model.Sites(pass.Whole(), library.Request) {
 		if !model.ReadsObject(list) || list.Library().Verb != "list" {
 			continue
 		}
@@ -40,19 +40,19 @@ func run(pass *check.Pass) {
 		for _, key := range keys {
 			served := slices.ContainsFunc(pass.Indexes(), func(index model.Index) bool { return index.Serves(kind, key.Name) })
 			if !served && !pass.MayBeIndexedElsewhere(kind) {
-				report(pass, list, kind, key)
+				report(pass, list, kind, key).Via(list, tree.Top)
 			}
 		}
 	}
 }
 
-func report(pass *check.Pass, list flow.Ref, kind model.Kind, key model.FieldKey) {
+func report(pass *check.Pass, list flow.Ref, kind model.Kind, key model.FieldKey) *check.Finding {
 	name := kind.Name
 	if kind.Form != model.Typed {
 		name += " (" + string(kind.Form) + ")"
 	}
 	finding := pass.Report(list, kind.String()+" "+key.Name, "the cache has no index %q for %s, so this List always fails; "+
-		"register it with mgr.GetFieldIndexer().IndexField", key.Name, name).Via(list, nil)
+		"register it with mgr.GetFieldIndexer().IndexField", key.Name, name)
 	if key.At.Pos().Line != list.Pos().Line {
 		finding.Note(key.At, "the selector is made here")
 	}
@@ -61,4 +61,5 @@ func report(pass *check.Pass, list flow.Ref, kind model.Kind, key model.FieldKey
 			finding.Note(index.At, "this index has the key, but is for %s %s (%s)", other.Version, other.Name, other.Form)
 		}
 	}
+	return finding
 }

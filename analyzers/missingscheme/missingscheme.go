@@ -46,7 +46,7 @@ func run(pass *check.Pass) {
 		}
 		findings[key] = pass.Report(use.At, use.Kind.String(), "%s is never added to %s, so this fails with \"no kind is registered\"; "+
 			"call the AddToScheme of %s on it", use.Kind.Name, which, pkg).
-			Via(use.At, nil).
+			Via(use.At, use.Top).
 			Note(scheme.Made, "the scheme is made here")
 	}
 }

@@ -14,8 +14,9 @@ import (
 // ControllerIDs identifies the model's controllers.
 func ControllerIDs(m *model.Model) (ids []string) {
 	for _, c := range m.Controllers() {
-		for _, tree := range c.Trees {
-			ids = append(ids, fmt.Sprint(c.SetUp.Pos(), tree.Top.Func.Name))
+		// Controllers may share their set-up and a wrapper, and differ only in what that wraps.
+		if list := reconcilers(m, c); len(list) > 0 {
+			ids = append(ids, fmt.Sprint(c.SetUp.Pos(), list[len(list)-1].Name))
 		}
 	}
 	return ids

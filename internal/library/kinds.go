@@ -110,7 +110,7 @@ func Plurals(kind string) []string {
 	name := strings.ToLower(kind)
 	stem := name[:max(len(name)-1, 0)]
 	switch {
-	case strings.HasSuffix(name, "ts"):
+	case strings.HasSuffix(name, "s") && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aiosu"):
 		return []string{name, name + "es"}
 	case strings.HasSuffix(name, "s"), strings.HasSuffix(name, "x"), strings.HasSuffix(name, "ch"), strings.HasSuffix(name, "sh"):
 		return []string{name + "es", name, name + "s", strings.TrimSuffix(name, "is") + "es", strings.TrimSuffix(name, "ex") + "ices"}

@@ -34,12 +34,12 @@ func (m *Model) Needs() (needs []Need) {
 			needs = append(needs, m.needOf(use, m.ResourceOf(use.Kind)))
 		}
 	}
-	for request := range Sites(m.Whole(), library.Request) {
-		if request.Library().Style != library.Clientset || len(m.RequestKinds(request).List) > 0 {
+	for request, tree := range Sites(m.Whole(), library.Request) {
+		if request.Library().Style != library.Clientset || len(m.RequestKinds(request).List) > 0 || m.isPickedByKey(request) {
 			continue
 		}
 		if resource, ok := m.DynamicResources(request).One(); ok && resource.HasGroup {
-			needs = append(needs, m.needOf(Use{At: request}, rbac.Resource{Group: resource.Group, Names: []string{resource.Name}}))
+			needs = append(needs, m.needOf(Use{At: request, Top: tree.Top}, rbac.Resource{Group: resource.Group, Names: []string{resource.Name}}))
 		}
 	}
 	return slices.DeleteFunc(needs, func(need Need) bool { return need.Resource.Subresource == "?" })

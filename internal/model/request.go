@@ -55,9 +55,17 @@ func ReadsObject(request flow.Ref) bool {
 
 // Subresource returns the subresource that a request goes to: "" for none, and "?" if it is not known.
 func (m *Model) Subresource(request flow.Ref) string {
-	if call := request.Library(); !call.Status {
+	call := request.Library()
+	switch {
+	case call.Style == library.Clientset && request.Arg(-1).Instr().Type.Class == summary.Slice:
+		names, all := m.Strings(request.Arg(-1).Select(flow.Elem))
+		if !all || len(names) > 1 {
+			return "?"
+		}
+		return strings.Join(names, "")
+	case !call.Status:
 		return ""
-	} else if call.Style == library.RuntimeClient {
+	case call.Style == library.RuntimeClient:
 		for _, origin := range m.Origins(request.Arg(0).Whole()) {
 			if origin.Role() == library.StatusWriter && origin.Library().Arg > 0 {
 				if names, all := m.Strings(origin.Subject().Whole()); all && len(names) == 1 {

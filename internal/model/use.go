@@ -12,6 +12,8 @@ import (
 type Use struct {
 	At   flow.Ref
 	Kind Kind
+	// Top is the frame of the Reconcile or other root that leads to a request.
+	Top *flow.Frame
 	// Informer is set for a watch or an index, and Manager is then the one whose cache serves it.
 	Informer bool
 	Manager  *Manager
@@ -33,14 +35,14 @@ func (m *Model) KindUses() []Use {
 				}
 			}
 		}
-		for at := range Sites(m.Whole(), library.Request, library.CreateOrUpdate, library.IndexField, library.GetInformer) {
+		for at, tree := range Sites(m.Whole(), library.Request, library.CreateOrUpdate, library.IndexField, library.GetInformer) {
 			switch {
 			case at.Role() == library.IndexField || at.Role() == library.GetInformer:
 				if manager := m.ManagerOf(at); manager != nil {
 					add(Use{At: at, Informer: true, Manager: manager}, m.KindsOf(at.Subject().Whole()))
 				}
 			case at.Library().Style != library.Lister:
-				add(Use{At: at}, m.RequestKinds(at))
+				add(Use{At: at, Top: tree.Top}, m.certainKinds(at))
 			}
 		}
 		return uses

@@ -1,4 +1,4 @@
-// Package rbac reads +kubebuilder:rbac markers.
+// Package rbac reads +kubebuilder:rbac markers, and the roles in manifests.
 package rbac
 
 import (
@@ -8,7 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// Rule is what one marker grants. The core group is "".
+// Rule is what one marker, or one entry of a role, grants. The core group is "".
 type Rule struct {
 	summary.Marker
 	Groups, Resources, Verbs []string
@@ -34,7 +34,7 @@ func Parse(marker summary.Marker) Rule {
 		case "resources":
 			rule.Resources = list(value)
 		case "verbs":
-			rule.Verbs, rule.verbsEnd = list(value), end
+			rule.Verbs, rule.verbsEnd = list(value), len(strings.TrimRight(text[:end], "; "))
 		case "namespace", "resourceNames":
 			rule.Limited = true
 		}
@@ -92,7 +92,8 @@ func (r Resource) String() string {
 func (r Rule) Covers(resource Resource) bool {
 	return has(r.Groups, resource.Group) && slices.ContainsFunc(r.Resources, func(path string) bool {
 		name, subresource, _ := strings.Cut(path, "/")
-		return path == "*" || subresource == resource.Subresource && (name == "*" || slices.Contains(resource.Names, name))
+		return path == "*" || subresource == resource.Subresource && (name == "*" || slices.Contains(resource.Names, name) ||
+			slices.Contains(resource.Names, strings.ReplaceAll(name, "-", "")))
 	})
 }
 
@@ -124,7 +125,7 @@ func (r Rule) Grant(resource Resource, verbs []string) (at summary.Pos, text str
 	}
 	at = r.Pos
 	isAlone := len(r.Groups) == 1 && len(r.Resources) == 1 && r.Groups[0] != "*" && !strings.Contains(r.Resources[0], "*")
-	if isAlone && !strings.ContainsAny(r.Text[r.verbsEnd-1:r.verbsEnd], "}\"` ") {
+	if isAlone && !strings.ContainsAny(r.Text[r.verbsEnd-1:r.verbsEnd], "}\"`") {
 		at.Col += r.verbsEnd
 		return at, ";" + strings.Join(verbs, ";"), true
 	}

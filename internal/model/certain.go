@@ -1,0 +1,91 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// certainKinds is RequestKinds without the kinds that may never reach the request: those that only a
+// guess or an untaken branch of a type switch leads there.
+func (m *Model) certainKinds(request flow.Ref) Kinds {
+	kinds := m.RequestKinds(request)
+	if m.isPickedByKey(request) {
+		return Kinds{Open: true}
+	}
+	if request.Library().Style == library.Clientset {
+		return kinds
+	}
+	_, single := kinds.One()
+	if !single && dependsOnType(request) {
+		return Kinds{Open: true}
+	}
+	kinds.List = slices.DeleteFunc(slices.Clone(kinds.List), func(kind Kind) bool {
+		return kind.Form == Typed && !m.reaches(request.Subject(), kind, 0) || kind.Form != Typed && !single
+	})
+	return kinds
+}
+
+// maxCopies bounds the copies and assertions between an object and its request.
+const maxCopies = 5
+
+func (m *Model) reaches(object flow.Ref, kind Kind, depth int) bool {
+	return depth < maxCopies && slices.ContainsFunc(m.Concrete(object.Whole()), func(origin flow.Origin) bool {
+		if origin.Role() == library.DeepCopy && !origin.IsConcrete() {
+			return m.reaches(origin.Arg(0), kind, depth+1)
+		}
+		if made, ok := m.KindOfType(origin.Type()); !ok || made != kind || !origin.IsConcrete() {
+			return false
+		}
+		if test, ok := typeTestOf(origin.Ref); ok {
+			return m.reaches(test.Arg(0), kind, depth+1)
+		}
+		// A value that comes through a field is taken from every function that sets the field.
+		return rootOf(origin.Frame) == rootOf(object.Frame) || origin.Frame.Func.IsInit()
+	})
+}
+
+func rootOf(frame *flow.Frame) *flow.Frame {
+	for frame.Caller.Valid() {
+		frame = frame.Caller.Frame
+	}
+	return frame
+}
+
+// typeTestOf returns the checked assertion or type switch that a value is a result of.
+func typeTestOf(value flow.Ref) (flow.Ref, bool) {
+	if value.Instr().Op != summary.Extract {
+		return value, false
+	}
+	test := value.Arg(0)
+	return test, (test.Instr().Op == summary.Assert || test.Instr().Op == summary.TypeSwitch) &&
+		slices.ContainsFunc(test.Instr().Types, func(t *summary.Type) bool { return t.Is(summary.Object) && !t.Abstract() })
+}
+
+// dependsOnType reports whether the type of some object decides if an instruction runs.
+func dependsOnType(at flow.Ref) bool {
+	return slices.ContainsFunc(at.GuardsFrom(nil), func(guard flow.Guard) bool {
+		_, isTest := typeTestOf(guard.Cond())
+		return isTest
+	})
+}
+
+// isPickedByKey reports whether a function on the way to an instruction is one of several in a map,
+// and so may be there for a key that never comes.
+func (m *Model) isPickedByKey(at flow.Ref) bool {
+	return slices.ContainsFunc(at.Chain(nil), func(call flow.Ref) bool {
+		if call.Instr().Op != summary.CallValue || len(m.Callees(call).Frames) < 2 {
+			return false
+		}
+		for _, function := range m.Origins(call.Arg(0).Whole()) {
+			for step := range function.Route() {
+				if step.Instr().Op == summary.Lookup && step.Arg(0).Instr().Type.Class == summary.Map {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
