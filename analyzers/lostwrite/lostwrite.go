@@ -26,12 +26,12 @@ func run(pass *check.Pass) {
 		}
 		kind, field := model.NameOf(loss.Kinds), eval.FieldName(loss.Path)
 		finding := pass.Report(loss.At, kind, "%s", message(loss, kind, field))
-		finding.Note(loss.Change, "%s is changed here", field).Via(loss.Change, nil).Via(loss.At, nil)
 		if loss.Cause == model.NeverSaved {
 			finding.Note(loss.Evidence, "the %s is read here", kind)
 		} else {
 			finding.Note(loss.Evidence, "this write no longer has the change")
 		}
+		finding.Note(loss.Change, "%s is changed here", field).Via(loss.Change, nil).Via(loss.At, nil)
 	}
 }
 
@@ -40,6 +40,8 @@ func message(loss model.Loss, kind, field string) string {
 	switch {
 	case loss.Cause == model.NeverSaved:
 		return change + " is never saved, so the API server keeps the old list; follow it with Update or Patch"
+	case loss.Cause == model.Replaced:
+		return "Get overwrites the " + kind + "'s desired " + field + ", so Update sends back what is already there; read into another variable"
 	case loss.Cause == model.Overwritten && call == "Get":
 		return "Get overwrites " + change + " before it is saved; make the change after the Get"
 	case loss.Cause == model.Overwritten:

@@ -7,6 +7,7 @@ const Reorders = "order"
 
 // The fields of an object that requests treat differently.
 const (
+	TypeField     = "TypeMeta"
 	MetadataField = "ObjectMeta"
 	SpecField     = "Spec"
 	StatusField   = "Status"

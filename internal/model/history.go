@@ -17,6 +17,7 @@ type Cause uint8
 const (
 	WrongHalf   Cause = iota // the write ignores that half of the object
 	Overwritten              // a Get, or the reply to a write, replaces the object first
+	Replaced                 // a Get replaces the desired state of a new object, and Update sends back what it read
 	NeverSaved               // no write follows
 	SameBase                 // the object is patched against itself
 	SharedBase               // the base of the patch shares what was changed
@@ -31,7 +32,8 @@ type Loss struct {
 	Cause Cause
 	// At is the request that loses the change; for NeverSaved it is the change.
 	At flow.Ref
-	// Change is the statement that makes it, and Path the part of the object. SameBase may have neither.
+	// Change is the statement that makes it, and Path the part of the object. SameBase has neither,
+	// and for Replaced it is the Update.
 	Change flow.Ref
 	Path   []string
 	Kinds  Kinds
@@ -178,7 +180,7 @@ func (h *history) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		delete(h.fetched, value.Unboxed())
 	}
 	place, ok := address.Place()
-	h.spoilBases(s, address, local)
+	h.mayChange(s, address, local)
 	for _, e := range edits(s) {
 		switch {
 		case address.Unboxed() == e.Object:
@@ -262,8 +264,14 @@ func (h *history) unknownCall(s *eval.State, call *eval.Call) {
 			delete(h.fetched, arg.Unboxed())
 		}
 	}
-	if call.At.Instr().Op == summary.CallValue {
-		h.spoilBases(s, nil, false)
+	if len(s.Notes()) == 0 {
+		return
+	}
+	for _, v := range s.Held(call.Args...) {
+		if place, ok := v.Place(); ok && eval.FieldName(place.Path) != "Name" && eval.FieldName(place.Path) != "Namespace" {
+			v = place.Object
+		}
+		h.mayChange(s, v, call.At.Instr().Op != summary.CallValue)
 	}
 }
 

@@ -9,8 +9,14 @@ import (
 	"github.com/opvet/opvet/internal/program"
 )
 
-// unchangedSinceCopy is the topic of a note on a deep copy that still equals its original.
-const unchangedSinceCopy = "unchanged"
+// The topics of the notes on objects that nothing has changed.
+const (
+	unchanged = "unchanged"
+	// unchangedSinceCopy is on a deep copy, and holds the original.
+	unchangedSinceCopy = unchanged + " since the copy"
+	// unchangedSinceGet is on a new object that a Get has replaced, and holds what it had been given.
+	unchangedSinceGet = unchanged + " since the Get"
+)
 
 type statusWrite struct {
 	at     flow.Ref
@@ -50,17 +56,65 @@ func (h *history) get(s *eval.State, call *eval.Call) {
 	if object.Op == eval.Cell && h.Machine.IsLocal(object) {
 		h.fetched[object] = call.At
 	}
-	h.spoilBases(s, object, true)
+	h.mayChange(s, object, true)
+	content := s.Load(object)
+	_, rest := content.Parts()
 	for _, e := range editsOf(s, object) {
-		if e.isPending() {
+		if rest == eval.Nil {
+			h.excuse(s, e) // a new object is filled in case it has to be created
+		} else if e.isPending() {
 			h.lose(s, e, Overwritten, call.At, flow.Ref{})
 		}
 	}
+	if rest == eval.Nil && desiredField(content) != "" {
+		s.Remember(eval.Note{Object: object, Topic: unchangedSinceGet, At: call.At, Value: content})
+	}
+}
+
+// desiredField names a field of an object, other than its metadata and status, that has been set.
+func desiredField(content *eval.Val) string {
+	names, _ := content.Parts()
+	if at := slices.IndexFunc(names, isDesired); at >= 0 {
+		return names[at]
+	}
+	return ""
+}
+
+func isDesired(field string) bool {
+	return field != library.MetadataField && field != library.StatusField && field != library.TypeField
+}
+
+// updateWithoutChange keeps the Updates that on every path send back what a Get read over the desired state.
+func (h *history) updateWithoutChange(s *eval.State, call *eval.Call) {
+	object := call.Object()
+	note, ok := s.Note(object, unchangedSinceGet)
+	if !ok || s.Load(object).Op != eval.Fetched || s.Load(object).Ref != note.At {
+		h.harmless[call.At] = true
+		return
+	}
+	h.losses = append(h.losses, Loss{Replaced, note.At, call.At, []string{desiredField(note.Value)}, h.RequestKinds(call.At), call.At})
+}
+
+// isGoing reports whether an object is being deleted, so that its status no longer matters.
+func isGoing(s *eval.State, object *eval.Val) bool {
+	return s.IsSet(s.MetadataField(object, "DeletionTimestamp")) || slices.ContainsFunc(editsOf(s, object), func(e *edit) bool {
+		return e.at.Role() == library.ChangeFinalizer && e.at.Library().Text == "remove"
+	})
+}
+
+// isIncidental reports whether a change to the spec is made by a function that has returned before
+// the request. Such changes are, as a rule, defaults for this pass alone.
+func isIncidental(e *edit, request flow.Ref) bool {
+	return e.Path[0] == library.SpecField && !request.Frame.Within(e.at.Frame) && !e.at.Frame.Func.IsLiteral()
 }
 
 // lose ends a pending edit. What is only overwritten counts once a later write shows that it was meant to be saved.
 func (h *history) lose(s *eval.State, e *edit, cause Cause, at, evidence flow.Ref) {
 	if s.Erase(e); e.original != nil {
+		return
+	}
+	if !cause.OfPatchBase() && isIncidental(e, at) {
+		h.harmless[e.at] = true
 		return
 	}
 	lost := *e
@@ -80,7 +134,10 @@ func (h *history) write(s *eval.State, call *eval.Call) {
 	if call.Status {
 		h.statusWrites = append(h.statusWrites, statusWrite{call.At, object})
 	}
-	own := editsOf(s, object)
+	if call.Verb == "update" && call.Role == library.Request && !call.Status {
+		h.updateWithoutChange(s, call)
+	}
+	own, going := editsOf(s, object), isGoing(s, object)
 	if base == object {
 		h.losses = append(h.losses, Loss{Cause: SameBase, At: call.At, Kinds: h.RequestKinds(call.At)})
 	}
@@ -88,7 +145,7 @@ func (h *history) write(s *eval.State, call *eval.Call) {
 		saves, known := h.saves(call.At, e.Path)
 		inBase := base != nil && slices.ContainsFunc(editsOf(s, base), func(other *edit) bool { return other.at == e.at && other.isPending() })
 		switch {
-		case !known || base == object:
+		case !known || base == object || going && !saves && e.ofStatus():
 			h.excuse(s, e)
 		case !e.isPending():
 			if saves {
@@ -106,7 +163,7 @@ func (h *history) write(s *eval.State, call *eval.Call) {
 			h.excuse(s, e)
 		}
 	}
-	h.spoilBases(s, object, true)
+	h.mayChange(s, object, true)
 }
 
 func (h *history) writeAfterLoss(s *eval.State, e *edit, call *eval.Call) {
@@ -131,11 +188,11 @@ func isUnchangedCopy(s *eval.State, clone, original *eval.Val) bool {
 	return then.Original() == now.Original()
 }
 
-// spoilBases forgets that copies are unchanged, unless the address is known to lie in some other variable.
-func (h *history) spoilBases(s *eval.State, address *eval.Val, local bool) {
+// mayChange forgets that objects are unchanged, unless the address is known to lie in some other variable.
+func (h *history) mayChange(s *eval.State, address *eval.Val, local bool) {
 	for _, note := range s.Notes() {
 		if !local || slices.ContainsFunc(s.Held(note.Object, note.Value), func(v *eval.Val) bool { return address == v || address.IsPartOf(v) }) {
-			s.Forget(note.Object, unchangedSinceCopy)
+			s.Forget(note.Object, unchanged)
 		}
 	}
 }

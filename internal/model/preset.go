@@ -171,7 +171,7 @@ func followsNotFound(s *eval.State) bool {
 func (r *presetRun) collect(u *upsert, value *eval.Val, path []string) {
 	names, _ := value.Parts()
 	for _, name := range names {
-		if len(path) > 0 || name != library.MetadataField && name != library.StatusField && name != "TypeMeta" {
+		if len(path) > 0 || isDesired(name) {
 			r.collect(u, r.Machine.Select(value, name), append(slices.Clip(path), name))
 		}
 	}
