@@ -86,6 +86,7 @@ func report(pass *check.Pass, rules []rbac.Rule, g *gap) {
 	resource := first.Resource
 	finding := pass.Report(first.At, resource.String(), "no RBAC marker grants %s on %s, so %s; add %s",
 		strings.Join(g.verbs, ", "), resource, effect(first, rbac.Missing(rules, resource, first.Verbs)), rbac.Marker(resource, g.verbs)).Via(first.At, first.Top)
+	finding.Lacks = &rbac.Permission{Resource: resource, Verbs: g.verbs}
 	for _, need := range g.needs[1:min(len(g.needs), maxOtherUses+1)] {
 		finding.Note(need.At, "this needs %s", strings.Join(rbac.Missing(rules, resource, need.Verbs), ", "))
 	}

@@ -67,7 +67,7 @@ func (s *Suite) Analyzer(c *check.Check) *analysis.Analyzer {
 		if err != nil {
 			r.failure(err)
 		}
-		r.unsuppressed(findings)
+		r.unsuppressed(check.WithoutGranted(findings, r.unit.sources.moduleDir(r.unit.root)))
 	})
 	a.URL = "https://github.com/opvet/opvet/blob/main/docs/checks.md#" + c.Name
 	bindFlags(&a.Flags, c.Name, &s.options.Settings)

@@ -31,6 +31,11 @@ func Read(pkg *types.Package, files []*ast.File) (Group, bool) {
 	return Group{}, false
 }
 
+// groupVariables are the groups that well-known APIs keep in a variable of another package, whose value types do not tell.
+var groupVariables = map[string]string{
+	"github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring.GroupName": "monitoring.coreos.com",
+}
+
 type reader struct {
 	pkg   *types.Package
 	files []*ast.File
@@ -113,6 +118,9 @@ func (r reader) text(file *ast.File, expr ast.Expr, hops int) (string, bool) {
 		return constantText(object)
 	case *ast.SelectorExpr:
 		if imported := r.imported(file, types.ExprString(expr.X)); imported != nil {
+			if text, ok := groupVariables[imported.Path()+"."+expr.Sel.Name]; ok {
+				return text, true
+			}
 			return constantText(imported.Scope().Lookup(expr.Sel.Name))
 		}
 		return r.text(file, r.field(expr.X, expr.Sel.Name, -1), hops+1)

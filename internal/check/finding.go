@@ -1,6 +1,9 @@
 package check
 
-import "github.com/opvet/opvet/internal/summary"
+import (
+	"github.com/opvet/opvet/internal/rbac"
+	"github.com/opvet/opvet/internal/summary"
+)
 
 // Finding is one fault. Check, Pos and Subject together identify it within a run.
 type Finding struct {
@@ -14,6 +17,8 @@ type Finding struct {
 	Subject string
 	Related []Related
 	Fix     *Fix
+	// Lacks is the permission that the finding says is missing, if any. See WithoutGranted.
+	Lacks *rbac.Permission
 }
 
 // Related is one step of the path to the fault, or a piece of evidence.

@@ -32,7 +32,7 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 		}
 		result.Problems = append(result.Problems, a.Problems...)
 		if result.Packages[roots[i].Path].Main {
-			fromBinaries = append(fromBinaries, a.Findings...)
+			fromBinaries = append(fromBinaries, check.WithoutGranted(a.Findings, roots[i].ModuleDir)...)
 		} else {
 			fromLibraries = append(fromLibraries, a.Findings...)
 		}

@@ -284,11 +284,12 @@ func (p *Program) indexHandOver(site Site, owner string, values []int) {
 }
 
 // HandedMethods lists the methods that third-party code can call once a Box has put a first-party
-// value in one of its interfaces. Reconcile is left to the model, which knows the controller.
+// value in one of its interfaces. So can generated code, such as a gRPC server, whose interfaces
+// have no Decl. Reconcile is left to the model, which knows the controller.
 func (p *Program) HandedMethods(box Site) []Implementation {
 	in := box.Instr()
 	concrete := box.Func.Instrs[in.Args[0]].Type
-	if !strings.Contains(in.Type.Named, "/") || p.Home(in.Type.Named) != nil || in.Type.Is(summary.Reconciler|summary.Object) {
+	if !strings.Contains(in.Type.Named, "/") || p.Decl(in.Type.Named) != nil || in.Type.Is(summary.Reconciler|summary.Object) {
 		return nil
 	}
 	var handed []Implementation
