@@ -67,6 +67,8 @@ func follow(pass *check.Pass, c *model.Controller, top *flow.Frame, requeue mode
 		})
 		asks := result >= 0 && results[result].Op == eval.With
 		switch {
+		case asks && at.Frame == top && s.Marks != besideError && !isCertain(s, eval.Outcome{Return: at, Results: results}.Err()):
+			pass.Machine.Stop() // it arrives
 		case !asks && s.Marks == 0:
 			s.End()
 		case asks && s.Marks == 0 && isCertain(s, eval.Outcome{Return: at, Results: results}.Err()):

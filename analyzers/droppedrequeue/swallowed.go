@@ -8,13 +8,23 @@ import (
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 // reportSwallowed reports the returns that answer a failed request by ending the reconcile in success.
 func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
+	swallows := map[*program.Func]bool{}
 	for request := range model.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
 		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || model.IsDeferred(request, tree.Top) {
+			continue
+		}
+		if !slices.ContainsFunc(request.Chain(tree.Top), func(at flow.Ref) bool {
+			if _, ok := swallows[at.Frame.Func]; !ok {
+				swallows[at.Frame.Func] = maySwallow(at.Frame)
+			}
+			return swallows[at.Frame.Func]
+		}) {
 			continue
 		}
 		kind, known := pass.RequestKinds(request).One()
@@ -33,21 +43,45 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 	}
 }
 
+// maySwallow reports whether a function answers an error by returning nothing but zero values.
+func maySwallow(frame *flow.Frame) bool {
+	return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
+		exit := frame.At(index)
+		return returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
+	})
+}
+
+func returnsZero(exit flow.Ref) bool {
+	return !slices.ContainsFunc(exit.Args(), func(result flow.Ref) bool {
+		// In a function that defers, results pass through variables.
+		if block := exit.Frame.Func.Blocks[exit.Instr().Block]; result.Instr().Op == summary.Load {
+			for i := block.Start; i < block.End; i++ {
+				if store := exit.Frame.At(i); store.Instr().Op == summary.Store && store.Arg(0) == result.Arg(0) {
+					result = store.Arg(1)
+					break
+				}
+			}
+		}
+		op := result.Instr().Op
+		return op != summary.Zero && op != summary.Composite
+	})
+}
+
 // swallowingExit returns the return statement that is taken because a request failed, when nothing is
 // tried again or done instead.
 func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason string) (exit flow.Ref) {
 	var tests []flow.Ref
-	goesOn := false
-	course := pass.After(request, top, eval.Query{
+	course := pass.AfterUntil(request, top, eval.Query{
 		Call: func(_ *eval.State, call *eval.Call) { call.Fail = pass.Machine.Error(reason) },
 		Branch: func(s *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
-			if goesOn {
-				s.End()
-			} else if forced && testsInjected(s, at.Arg(0)) {
+			if forced && testsInjected(s, at.Arg(0)) {
 				tests = append(tests, at)
 			}
 		},
 		Return: func(s *eval.State, at flow.Ref, results []*eval.Val) {
+			if at.Frame == top && !model.IsIdle(eval.Outcome{State: s, Results: results}) {
+				pass.Machine.Stop()
+			}
 			if s.Marks != 0 || !request.Frame.Within(at.Frame) || slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) {
 				return
 			}
@@ -55,20 +89,16 @@ func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason 
 			guards := at.Guards()
 			guards = slices.DeleteFunc(guards, func(g flow.Guard) bool { return !g.Always || !slices.Contains(tests, g.Branch) || !isErrorSide(g) })
 			if s.Marks, exit = 1, at; len(guards) == 0 {
-				goesOn = true
+				pass.Machine.Stop()
 			}
 		},
+	}, func(work model.Work) bool {
+		// A write on the way out, which records the failure, is no going on.
+		return !model.IsDeferred(work.At, top) && (exit.Valid() || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
+			return g.Always && slices.Contains(tests, g.Branch) && isErrorSide(g)
+		}))
 	})
-	if goesOn || !course.EndsIdle() || !exit.Valid() {
-		return flow.Ref{}
-	}
-	// A write on the way out, which records the failure, is no going on.
-	if slices.ContainsFunc(course.Work, func(work model.Work) bool {
-		chain := work.At.Chain(top)
-		return !model.IsDeferred(work.At, top) && !slices.ContainsFunc(chain, func(at flow.Ref) bool {
-			return at.Frame == exit.Frame && at.Frame.Func.Dominates(at.Index, exit.Index)
-		})
-	}) {
+	if !course.EndsIdle() || !exit.Valid() {
 		return flow.Ref{}
 	}
 	return exit

@@ -61,18 +61,24 @@ func (r read) judge() {
 	if len(watches) > 0 && !r.usesOtherInformer(watches) {
 		return
 	}
-	missing := r.After(r.at, r.top, eval.Query{Call: func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }})
-	if missing.Cut || !neverRetries(missing) || slices.ContainsFunc(missing.Work, r.mayCreate) || r.isOwner() {
+	mayGoOn := r.IsOwn(r.kind) && len(watches) == 0
+	fail := func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }
+	missing := r.AfterUntil(r.at, r.top, eval.Query{Call: fail}, func(work model.Work) bool {
+		return r.mayCreate(work) || !mayGoOn && work.Writes && r.isBeyondStatus(work)
+	})
+	if missing.Cut || !neverRetries(missing) || r.isOwner() {
 		return
 	}
 	isPrimary := slices.ContainsFunc(watches, func(w *model.Watch) bool { return w.Primary })
 	stops := missing.EndsIdle() && !slices.ContainsFunc(missing.Writes(), r.isBeyondStatus)
-	if !stops && !r.IsOwn(r.kind) {
+	if !stops && !mayGoOn {
 		return
 	}
-	found := r.After(r.at, r.top, eval.Query{})
+	found := r.AfterUntil(r.at, r.top, eval.Query{}, func(work model.Work) bool {
+		return stops && work.Writes && !slices.Contains(missing.Work, work) && r.isOtherWork(work)
+	})
 	waits := stops && (isPrimary || slices.ContainsFunc(found.Beyond(missing), r.isOtherWork))
-	if !waits && (len(watches) > 0 || !r.IsOwn(r.kind) || !r.decidesWrite(missing, found)) || !r.RunsNormally(r.at, r.top) {
+	if !waits && (!mayGoOn || !r.decidesWrite(missing, found)) || !r.RunsNormally(r.at, r.top) {
 		return
 	}
 	var finding *check.Finding

@@ -56,6 +56,7 @@ func (u *Unit) Run(c *check.Check, settings check.Settings) (findings []check.Fi
 	err = u.ask(func(m *model.Model) {
 		pass := &check.Pass{Model: m, Settings: settings}
 		c.Run(pass)
+		m.Machine.Tidy()
 		for _, finding := range pass.Findings {
 			finding.Check = c.Name
 			findings = append(findings, *finding)

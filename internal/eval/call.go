@@ -138,7 +138,7 @@ func (m *Machine) receiver(s *State, frame *flow.Frame, value *Val) *Val {
 }
 
 func (m *Machine) worthFollowing(s *State, frame *flow.Frame, args []*Val) bool {
-	if m.steps > MaxSteps/2 {
+	if m.steps > m.limit/2 {
 		m.Cut = true
 		return false
 	}

@@ -29,7 +29,7 @@ func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outc
 	a.block(int(frame.Func.Instrs[start].Block), start, states)
 	for {
 		next := slices.IndexFunc(order, func(block int) bool { return len(a.waiting[block]) > 0 })
-		if next < 0 {
+		if m.Cut = m.Cut || next >= 0 && m.steps >= m.limit; next < 0 || m.steps >= m.limit {
 			break
 		}
 		block := order[next]
@@ -56,13 +56,14 @@ var loopedBack = binding{}
 func (a *activation) block(block, start int, states []*State) {
 	end := a.frame.Func.Blocks[block].End - 1
 	for index := start; index < end && len(states) > 0; index++ {
-		if a.steps += len(states); a.steps > MaxSteps {
+		if a.steps += len(states); a.steps > a.limit {
 			a.Cut = true
 			return
 		}
 		states = slices.DeleteFunc(a.execute(a.frame.At(index), states), func(s *State) bool { return s.ended })
 	}
 	at := a.frame.At(end)
+	a.steps += len(states)
 	a.counted[block] = at.Instr().Op == summary.If
 	for _, s := range states {
 		switch at.Instr().Op {

@@ -3,6 +3,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/program"
@@ -24,6 +26,8 @@ type Query struct {
 	Tracks func(arg *Val) bool
 	// Enter, if set, has the last word on whether a function is entered; usual says whether it would be.
 	Enter func(s *State, callee *flow.Frame, args []*Val, usual bool) bool
+	// Steps, if set, is a lower limit than MaxSteps.
+	Steps int
 	// Attempts is how often a retried function may run, if more than once.
 	Attempts int
 	// Input gives the value of a parameter whose argument is not known, or nil.
@@ -88,7 +92,7 @@ type Machine struct {
 	entry map[*flow.Frame]int
 	// round tells apart the values that one instruction makes in a loop or a retry.
 	round, rounds, joins int64
-	steps                int
+	steps, limit         int
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut bool
 }
@@ -99,8 +103,33 @@ func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Va
 // Begin returns the state from which to run a query.
 func (m *Machine) Begin(query Query) *State {
 	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
+	m.limit = cmp.Or(query.Steps, MaxSteps)
 	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
 	return &State{m: m}
+}
+
+// Stop gives up the run, for a query that has its answer. The run counts as Cut.
+func (m *Machine) Stop() { m.steps, m.Cut = m.limit, true }
+
+// maxValues is how many values Tidy leaves alone.
+const maxValues = 20000
+
+// Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
+func (m *Machine) Tidy() {
+	if len(m.values) > maxValues {
+		lasting := map[Val]*Val{}
+		for key, v := range m.values {
+			if v.lasts() {
+				lasting[key] = v
+			}
+		}
+		m.values = lasting
+	}
+}
+
+// lasts reports whether a value is made of nothing but constants and a query's symbols.
+func (v *Val) lasts() bool {
+	return v == nil || !v.Ref.Valid() && v.Op != Term && v.Op != Cell && (v.Op != Unknown || v.Int == 0) && v.Op != List && v.X.lasts() && v.Y.lasts()
 }
 
 // Run evaluates a whole function. Parameters that args leaves out are not known.

@@ -87,7 +87,7 @@ func (m *Machine) callback(at, function flow.Ref, states []*State, args ...*Val)
 				frame = callees.Frames[0]
 			}
 		}
-		if frame == nil || m.steps > MaxSteps/2 {
+		if frame == nil || m.steps > m.limit/2 {
 			m.Cut = m.Cut || value != Nil
 			skipped = append(skipped, s)
 			continue

@@ -63,7 +63,17 @@ func (c *Course) Beyond(other *Course) []Work {
 // After follows a reconcile from a call on, until the frame top returns. The query's Call hook is given
 // that call alone, to decide how it ends.
 func (m *Model) After(start flow.Ref, top *flow.Frame, query eval.Query) *Course {
+	return m.AfterUntil(start, top, query, func(Work) bool { return false })
+}
+
+// CourseSteps bounds a course. Those that matter end soon.
+const CourseSteps = 16000
+
+// AfterUntil is After, but is Cut at the first work that passes the test.
+func (m *Model) AfterUntil(start flow.Ref, top *flow.Frame, query eval.Query, enough func(Work) bool) *Course {
 	course := &Course{}
+	query.Steps = CourseSteps
+	m.Machine.Tidy()
 	first, change := query.Call, query.Change
 	query.Smooth = true
 	query.Call = func(s *eval.State, call *eval.Call) {
@@ -72,7 +82,9 @@ func (m *Model) After(start flow.Ref, top *flow.Frame, query eval.Query) *Course
 				first(s, call)
 			}
 		} else if work, ok := m.workOf(call); ok && !slices.Contains(course.Work, work) {
-			course.Work = append(course.Work, work)
+			if course.Work = append(course.Work, work); enough(work) {
+				m.Machine.Stop()
+			}
 		}
 	}
 	query.Change = func(s *eval.State, at flow.Ref, address, value *eval.Val) {
@@ -137,13 +149,13 @@ func (m *Model) Alive(name string) *eval.Val {
 func (m *Model) RunsNormally(goal flow.Ref, top *flow.Frame) (reached bool) {
 	chain, reads := goal.Chain(top), 0
 	query := eval.Query{Smooth: true}
-	query.Follow = func(f *program.Func) bool {
-		return slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == f })
+	query.Enter = func(_ *eval.State, callee *flow.Frame, _ []*eval.Val, usual bool) bool {
+		return slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == callee.Func }) || usual && m.isSlight(callee.Func)
 	}
 	query.Call = func(s *eval.State, call *eval.Call) {
 		// A call on the way that cannot be followed counts as getting there.
 		if reached = reached || slices.Contains(chain, call.At); reached {
-			s.End()
+			m.Machine.Stop()
 		} else if call.Role == library.Request && call.Verb == "get" {
 			reads++
 			m.Answer(s, call, m.Alive("object "+strconv.Itoa(reads)))
@@ -158,6 +170,12 @@ func (m *Model) RunsNormally(goal flow.Ref, top *flow.Frame) (reached bool) {
 	}
 	m.Machine.Run(s, top, args...)
 	return reached
+}
+
+// isSlight reports whether a function is small, and makes no write.
+func (m *Model) isSlight(f *program.Func) bool {
+	const small = 80
+	return len(f.Instrs) <= small && m.Reaches(f)&program.Writes == 0
 }
 
 // keepingObjects extends a Call hook so that writes succeed and leave their objects as they are.

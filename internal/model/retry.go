@@ -88,6 +88,20 @@ func (r *Retry) top() *flow.Frame {
 	return r.At.Frame
 }
 
+// encloses reports whether an instruction is part of the retried code.
+func (r *Retry) encloses(at flow.Ref) bool {
+	for ; at.Valid(); at = at.Frame.Caller {
+		if r.IsLoop && at.Frame == r.At.Frame {
+			return slices.ContainsFunc(at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block)), func(loop program.Loop) bool {
+				return loop.Header == int(r.At.Instr().Block)
+			})
+		} else if at.Site() == r.At.Site() {
+			return true
+		}
+	}
+	return false
+}
+
 // Step returns the statement of the retried code that leads to the write.
 func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.Attempt)[0] }
 
@@ -107,19 +121,24 @@ const Failed = 1
 // Replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
 // see the state before it is marked Failed. Paths end with a library's retry, and go on after a loop.
 func (m *Model) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
-	chain, wrote := r.Write.Chain(r.top()), false
+	chain := r.Write.Chain(r.top())
 	onCall, onAttempt := query.Call, query.Attempt
 	query.Smooth, query.Attempts = true, 2
-	query.Follow = func(f *program.Func) bool {
-		return wrote && m.Reaches(f)&(program.Requests|program.SharedReads) != 0 ||
-			slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == f })
+	query.Enter = func(s *eval.State, callee *flow.Frame, _ []*eval.Val, usual bool) bool {
+		switch {
+		case slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == callee.Func }):
+			return true
+		case !r.encloses(callee.Caller):
+			return false
+		}
+		return usual || s.Marks&Failed != 0 && m.Reaches(callee.Func)&(program.Requests|program.SharedReads) != 0
 	}
 	query.Call = func(s *eval.State, call *eval.Call) {
 		if onCall != nil {
 			onCall(s, call)
 		}
 		if s.Marks&Failed == 0 && r.IsWrite(call.At) {
-			s.Marks, call.Fail, wrote = s.Marks|Failed, err, true
+			s.Marks, call.Fail = s.Marks|Failed, err
 		}
 	}
 	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
@@ -133,6 +152,7 @@ func (m *Model) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome
 			s.End()
 		}
 	}
+	m.Machine.Tidy()
 	return m.Machine.Run(m.Machine.Begin(query), r.top())
 }
 
