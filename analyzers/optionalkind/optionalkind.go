@@ -85,13 +85,16 @@ func (j judge) probeFor(kind model.Kind) *model.Probe {
 	return nil
 }
 
-// guardedUse returns a watch on an entry's or index's kind that is guarded, provided that all of them are.
+// guardedUse returns another use of the kind whose guard shows that the program can do without it, or nil.
 func (j judge) guardedUse(use *model.Reliance) *model.Reliance {
-	if j.isWatchedRegardless(use.Kind.Is) {
+	same := slices.DeleteFunc(slices.Clone(j.uses), func(other *model.Reliance) bool { return !other.Kind.Is(use.Kind) })
+	if slices.ContainsFunc(same, func(other *model.Reliance) bool { return other.Primary && !other.IsGuarded() }) {
 		return nil
 	}
-	for _, other := range j.uses {
-		if other.Sort == model.ByWatch && other.Kind.Is(use.Kind) && other.IsGuarded() {
+	// Beside a watch that is always there, a switch for a whole feature says nothing about the kind.
+	isWatched := j.isWatchedRegardless(use.Kind.Is)
+	for _, other := range same {
+		if !isWatched && other.Sort == model.ByWatch && other.IsGuarded() || use.Sort == model.ByWatch && j.HasOwnGuard(other) {
 			return other
 		}
 	}
@@ -115,7 +118,7 @@ func (j judge) report(use *model.Reliance, why string) *check.Finding {
 	finding := j.Report(use.At, use.Kind.String(), "%s %s, but this %s does not depend on its being served, so %s where it is not; add the %s only if discovery finds the kind",
 		use.Kind, why, use.Sort, effect, use.Sort).Via(use.At, nil)
 	if use.Sort == model.ByEntry {
-		finding.Note(use.Call, "the entry is resolved here")
+		return finding.Note(use.Call, "the entry is resolved here")
 	}
-	return finding
+	return finding.Note(use.Call, "the %s is added here", use.Sort)
 }

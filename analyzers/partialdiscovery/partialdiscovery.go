@@ -26,7 +26,7 @@ const maxContexts = 8
 
 func run(pass *check.Pass) {
 	judged := map[program.Site]int{}
-	for call := range model.Sites(pass.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
+	for _, call := range pass.LocalProbes() {
 		if judged[call.Site()]++; judged[call.Site()] <= maxContexts && judge(pass, call) {
 			judged[call.Site()] = maxContexts
 		}
@@ -38,7 +38,7 @@ func judge(pass *check.Pass, call flow.Ref) bool {
 	name, probe := model.CallName(call), pass.ProbeAt(call)
 	if frame := pass.TakesFailureForAbsence(probe); frame != nil {
 		pass.Report(call, name, "%s takes any failure of %s for \"not served\", so a brief outage makes %s look absent; %s",
-			model.FuncName(frame), name, wanted(probe.About.Groups), remedy(call)).Via(call, frame)
+			model.FuncName(frame), name, wanted(probe.About.List()), remedy(call)).Via(call, frame)
 		return true
 	}
 	if call.Role() != library.DiscoverAll {
@@ -59,15 +59,18 @@ func judge(pass *check.Pass, call flow.Ref) bool {
 const askForOne = "ask for the one group with ServerResourcesForGroupVersion"
 
 func remedy(call flow.Ref) string {
-	if call.Role() == library.DiscoverOne {
+	if call.Role() == library.DiscoverOne || call.Role() == library.Request {
 		return "take only NotFound for absence, and return other errors"
 	}
 	return askForOne + ", take only NotFound for absence, and return other errors"
 }
 
 func wanted(apis []string) string {
-	if len(apis) == 0 || len(apis) > 3 {
+	switch {
+	case len(apis) == 0:
 		return "an API that is installed"
+	case len(apis) > 2:
+		return "an API such as " + apis[0]
 	}
 	return strings.Join(apis, " or ")
 }

@@ -48,6 +48,9 @@ func (u *Use) Decides() bool {
 	return op == summary.Switch || op == summary.If && !u.At.CountsRounds()
 }
 
+// IsComparison reports whether this is the use at which the value meets Against.
+func (u *Use) IsComparison() bool { return u.Against.Valid() && u.Against != u.From.Against }
+
 // CountsRounds reports whether the instruction is the test of a loop over a range.
 func (r Ref) CountsRounds() bool {
 	if r.Instr().Op != summary.If || !(Guard{Branch: r}).IsLoopTest() {

@@ -65,6 +65,11 @@ func ListsResources(t *summary.Type) bool {
 	return t.Class == summary.Slice && t.Elem.Named == metaV1+"APIResourceList"
 }
 
+// ListsFailedGroups reports whether the instruction takes the groups out of an ErrGroupDiscoveryFailed.
+func ListsFailedGroups(in *summary.Instr) bool {
+	return in.Owner == DiscoveryFailure && in.Name == "Groups" || in.Name == discovery+"GroupDiscoveryFailedErrorGroups"
+}
+
 // IsMapper reports whether the type is a RESTMapper or a discovery client.
 func IsMapper(t *summary.Type) bool {
 	return strings.HasPrefix(t.Named, discovery) || strings.HasSuffix(t.Named, "RESTMapper")
@@ -90,6 +95,9 @@ func RunsOnce(named string) bool {
 func StopsProcess(name string) bool {
 	return name == "os.Exit" || name == "syscall.Kill" || name == "os.Process.Signal" || name == "context.CancelFunc" || name == "context.CancelCauseFunc"
 }
+
+// CRDPackage declares CustomResourceDefinition.
+const CRDPackage = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 // IsCRDInformer reports whether the function belongs to the generated informers for CRDs.
 func IsCRDInformer(name string) bool {
@@ -120,6 +128,11 @@ func Holds(method string) bool {
 
 // DeletesEntries reports whether the function removes entries from the map that it is given.
 func DeletesEntries(name string) bool { return name == "maps.DeleteFunc" }
+
+// HoldsSettings reports whether objects of the kind are there to configure programs.
+func HoldsSettings(group, kind string) bool {
+	return group == "" && (kind == "ConfigMap" || kind == "Secret")
+}
 
 // NamesObject reports whether the instruction takes from an object what tells it, or its version, from others.
 func NamesObject(in *summary.Instr, call *Call) bool {

@@ -16,6 +16,8 @@ const maxNameDepth = 6
 type APIs struct {
 	// Groups may also hold the names of CRDs, and Names those of resources.
 	Groups, Names []string
+	// Open is set when it may also name others.
+	Open bool
 }
 
 // Empty reports whether nothing is named.
@@ -23,6 +25,7 @@ func (a APIs) Empty() bool { return len(a.Groups)+len(a.Names) == 0 }
 
 func (a *APIs) merge(other APIs) {
 	a.Groups, a.Names = unique(slices.Concat(a.Groups, other.Groups)), unique(slices.Concat(a.Names, other.Names))
+	a.Open = a.Open || other.Open
 }
 
 // HasGroup reports whether the group, or a CRD of it, is named.
@@ -35,7 +38,7 @@ func (a APIs) HasGroup(group string) bool {
 
 // HasKind reports whether the kind is named, or its group as a whole.
 func (a APIs) HasKind(kind Kind) bool {
-	return a.namesKind(kind) || len(a.Names) == 0 && slices.Contains(a.Groups, kind.Group)
+	return a.namesKind(kind) || len(a.Names) == 0 && !a.Open && slices.Contains(a.Groups, kind.Group)
 }
 
 func (a APIs) namesKind(kind Kind) bool {
@@ -54,13 +57,16 @@ func (a APIs) overlaps(other APIs) bool {
 	return slices.ContainsFunc(a.Groups, other.HasGroup) || slices.ContainsFunc(other.Groups, a.HasGroup)
 }
 
-// AddOns lists the groups, or for want of any the kinds, that kube-apiserver does not serve itself.
-func (a APIs) AddOns() []string {
+// List returns the groups or, for want of any, the kinds.
+func (a APIs) List() []string {
 	if len(a.Groups) == 0 {
 		return slices.Clone(a.Names)
 	}
-	return slices.DeleteFunc(slices.Clone(a.Groups), library.IsBuiltInName)
+	return slices.DeleteFunc(slices.Clone(a.Groups), func(group string) bool { return group == "" })
 }
+
+// AddOns is List without what kube-apiserver serves itself.
+func (a APIs) AddOns() []string { return slices.DeleteFunc(a.List(), library.IsBuiltInName) }
 
 // Changeable lists the AddOns that can be installed while the operator runs: those that come
 // neither with the cluster nor with the operator.
@@ -77,7 +83,7 @@ func (m *Model) APIsNamed(value flow.Value) APIs {
 	type key struct{ flow.Value }
 	return Memo(m, key{value}, func() (apis APIs) {
 		m.collectAPIs(&apis, value, 0, map[flow.Value]bool{})
-		return APIs{unique(apis.Groups), unique(apis.Names)}
+		return APIs{unique(apis.Groups), unique(apis.Names), apis.Open}
 	})
 }
 
@@ -87,7 +93,7 @@ func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[fl
 	}
 	seen[value] = true
 	for _, origin := range m.Origins(value) {
-		in := origin.Instr()
+		in, role := origin.Instr(), origin.Role()
 		kind, isObject := m.KindOfType(origin.Type())
 		switch {
 		case in.Op == summary.Const:
@@ -99,21 +105,29 @@ func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[fl
 			} else if name, _, ok := library.GroupOfPackage(pkg); ok {
 				apis.Groups = append(apis.Groups, name)
 			}
-		case isObject:
-			if origin.Path.Empty() && kind.HasGroup {
-				apis.merge(APIs{[]string{kind.Group}, []string{kind.Name}})
-			}
+		case isObject && origin.Path.Empty() && kind.HasGroup:
+			apis.merge(apisOf(kind))
+		case origin.Type().Is(summary.Object | summary.ObjectList):
+			apis.Open = true
 		case in.Op == summary.Alloc, in.Op == summary.Make:
 			m.collectAPIs(apis, origin.Select(flow.Elem), depth+1, seen)
-		case in.Op == summary.BinOp, in.Op == summary.Composite, in.Op == summary.Call && (origin.Role() == library.None || origin.Role() == library.WithKind || origin.Role() == library.Format):
-			for _, arg := range origin.Args() {
-				if t := arg.Instr().Type; t.Class == summary.String || t.Class == summary.Slice || library.NamesAPI(t.Named) || t.Is(summary.Object) || slices.Contains(t.Methods, "GetObjectKind") {
-					m.collectAPIs(apis, arg.Whole(), depth+1, seen)
-				}
+		case in.Op == summary.BinOp, in.Op == summary.Composite, role == library.WithKind, role == library.Format, in.Op == summary.Call && role == library.None:
+			parts := slices.DeleteFunc(origin.Args(), func(arg flow.Ref) bool { return !mayNameAPI(arg.Instr().Type) })
+			apis.Open = apis.Open || len(parts) == 0
+			for _, part := range parts {
+				m.collectAPIs(apis, part.Whole(), depth+1, seen)
 			}
+		default:
+			apis.Open = true
 		}
 	}
 }
+
+func mayNameAPI(t *summary.Type) bool {
+	return t.Class == summary.String || t.Class == summary.Slice || library.NamesAPI(t.Named) || t.Is(summary.Object) || slices.Contains(t.Methods, "GetObjectKind")
+}
+
+func apisOf(kind Kind) APIs { return APIs{Groups: []string{kind.Group}, Names: []string{kind.Name}} }
 
 func (a *APIs) addText(text string) {
 	group, name := library.ParseAPI(text)

@@ -42,7 +42,11 @@ func (m *Model) Mirrors(c *Controller, tree *flow.Tree) (mirrors []Mirror) {
 			if use.Place == (flow.Place{}) || !use.At.Frame.Within(tree.Top) || isIdentity(use) || !m.outlives(use, tree.Top) {
 				continue
 			}
-			if reader := m.otherReader(use.Place, tree.Top.Func); reader.Valid() {
+			// One entry for each object of a kind is the controller's bookkeeping, and no configuration.
+			if isCollected(use) && !library.HoldsSettings(kind.Group, kind.Name) {
+				continue
+			}
+			if reader := m.otherReader(use, tree.Top.Func); reader.Valid() {
 				mirrors = append(mirrors, Mirror{kind, read, use.At, reader, use.Place})
 			}
 		}
@@ -52,7 +56,7 @@ func (m *Model) Mirrors(c *Controller, tree *flow.Tree) (mirrors []Mirror) {
 
 func passesContent(call flow.Ref) bool {
 	switch call.Role() {
-	case library.DeepCopy, library.Getter, library.PointerTo, library.PassThrough, library.Format:
+	case library.DeepCopy, library.Getter, library.PointerTo, library.PassThrough:
 		return true
 	case library.None:
 		results := call.Instr().Type.Results()
@@ -72,6 +76,15 @@ func isIdentity(store *flow.Use) bool {
 		}
 	}
 	return false
+}
+
+// isCollected reports whether the value goes into a list or under a key that varies.
+func isCollected(store *flow.Use) bool {
+	in := store.At.Instr()
+	if in.Op == summary.MapUpdate || in.IsCall() && len(in.Args) > 2 {
+		return store.At.Arg(1).Instr().Op != summary.Const
+	}
+	return store.Holder.Instr().Op == summary.IndexAddr || store.From.At.Instr().Op == summary.Builtin
 }
 
 // outlives reports whether a store goes to a global, or into something that was there before top ran.
@@ -100,10 +113,10 @@ func (m *Model) runBy(f *program.Func) map[*program.Func]bool {
 	return Memo(m, key{f}, func() map[*program.Func]bool { return m.Reachable(f) })
 }
 
-// otherReader returns a read of the place in code that the reconciler does not run, if there is one.
-func (m *Model) otherReader(place flow.Place, reconcile *program.Func) flow.Ref {
-	for _, at := range m.Mentioned(place) {
-		if m.runBy(reconcile)[at.Frame.Func] || at.Frame.Func.IsInit() {
+// otherReader returns a read of the stored value in code that is no part of the controller, if there is one.
+func (m *Model) otherReader(store *flow.Use, reconcile *program.Func) flow.Ref {
+	for _, at := range m.Mentioned(store.Place) {
+		if f := at.Frame.Func; m.runBy(reconcile)[f] || f == store.At.Frame.Func || f.IsInit() || handlesEvents(f) {
 			continue
 		}
 		for _, user := range users(at) {
@@ -113,6 +126,13 @@ func (m *Model) otherReader(place flow.Place, reconcile *program.Func) flow.Ref 
 		}
 	}
 	return flow.Ref{}
+}
+
+// handlesEvents reports whether a function literal looks like a predicate or a map function.
+func handlesEvents(f *program.Func) bool {
+	return f.IsLiteral() && slices.ContainsFunc(f.Instrs[:f.Params], func(parameter summary.Instr) bool {
+		return parameter.Type.Is(summary.Object) || library.EventOf(parameter.Type) != ""
+	})
 }
 
 func isStore(user, address flow.Ref) bool {

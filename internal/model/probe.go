@@ -9,8 +9,11 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// maxAnswerUses bounds how far one answer is followed.
-const maxAnswerUses = 4000
+// Limits on how far a value is followed.
+const (
+	maxAnswerUses = 4000
+	maxErrorUses  = 30
+)
 
 // Probe is a call that asks what the cluster serves: discovery, a mapper's lookup, a read of CRDs,
 // or a read that is tested for NoMatch.
@@ -36,27 +39,88 @@ func (m *Model) Probes() []*Probe {
 	})
 }
 
+// LocalProbes lists the discovery calls that the root package's functions come to, and the Gets that
+// they, or a helper that they call, make only to see whether a CRD is there.
+func (m *Model) LocalProbes() (calls []flow.Ref) {
+	for call := range Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
+		calls = append(calls, call)
+	}
+	if _, ok := m.Group(library.CRDPackage); !ok {
+		return calls
+	}
+	for _, read := range m.CallSites(program.Reads, library.Request) {
+		if !m.onlyLooksForCRD(read) {
+			continue
+		}
+		if read.Frame.Func.Pkg == m.Program.Root && len(m.Calls(read.Frame.Func)) == 0 {
+			calls = append(calls, read)
+		}
+		for _, site := range m.Calls(read.Frame.Func) {
+			if site.Func.Pkg == m.Program.Root {
+				for _, frame := range m.Callees(m.Flow.Root(site.Func).At(site.Index)).Frames {
+					calls = append(calls, frame.At(read.Index))
+				}
+			}
+		}
+	}
+	return calls
+}
+
+func (m *Model) onlyLooksForCRD(read flow.Ref) bool {
+	if read.Library().Verb != "get" || read.Frame.Func.Own&program.Writes != 0 {
+		return false
+	}
+	object := read.Type().Results()[0]
+	if read.Library().Style == library.RuntimeClient {
+		if read.Subject().Instr().Op != summary.Box {
+			return false
+		}
+		variable := read.Subject().Arg(0)
+		if object = variable.Type(); variable.Instr().Op != summary.Alloc || len(users(variable)) > 1 {
+			return false
+		}
+	}
+	data, _ := Results(read)
+	kind, ok := m.KindOfType(object)
+	return ok && library.IsCRD(kind.Group, kind.Name) && isOnlyCounted(data)
+}
+
 func (m *Model) readProbes(read flow.Ref) bool {
 	if call := read.Library(); call.Verb != "get" && call.Verb != "list" {
 		return false
 	}
 	kind, ok := m.RequestKinds(read).One()
-	// A helper that tolerates NoMatch for whatever it is given says nothing about one kind.
-	return ok && (library.IsCRD(kind.Group, kind.Name) || !kind.IsBuiltIn() && m.isTestedForNoMatch(read) && m.namesItsObject(read))
+	switch {
+	case !ok:
+		return false
+	case !library.IsCRD(kind.Group, kind.Name):
+		return !kind.IsBuiltIn() && m.reasonsTested(read)[library.NoMatch] && m.namesItsObject(read)
+	case read.Frame.Func.Own&program.Writes != 0, !m.namesItsObject(read):
+		return false // it installs or edits the CRD
+	}
+	// A CRD may also be read for its schema, with a fallback for any failure.
+	data, _ := Results(read)
+	return read.Library().Verb == "list" || m.reasonsTested(read)[library.NotFound] || isOnlyCounted(data)
 }
 
+// namesItsObject tells a read of one kind from a helper that treats whatever it is given alike.
 func (m *Model) namesItsObject(read flow.Ref) bool {
-	return !slices.ContainsFunc(m.Concrete(read.Subject().Whole()), func(o flow.Origin) bool { return o.Frame != read.Frame })
+	return read.Library().Style != library.RuntimeClient ||
+		!slices.ContainsFunc(m.Concrete(read.Subject().Whole()), func(o flow.Origin) bool { return o.Frame != read.Frame })
 }
 
-func (m *Model) isTestedForNoMatch(read flow.Ref) bool {
+// reasonsTested returns the reasons that a call's own function, or a helper of it, tests its error for.
+func (m *Model) reasonsTested(call flow.Ref) map[string]bool {
 	type key struct{ program.Site }
-	return Memo(m, key{read.Site()}, func() bool {
-		_, err := Results(read)
-		uses := m.Follow(flow.Spread{Limit: 30, Passes: func(flow.Ref) bool { return false }}, err...)
-		return slices.ContainsFunc(uses, func(u *flow.Use) bool {
-			return u.At.Role() == library.TestError && u.At.Library().Text == library.NoMatch && u.At.Frame.Within(read.Frame)
-		})
+	return Memo(m, key{call.Site()}, func() map[string]bool {
+		reasons := map[string]bool{}
+		_, err := Results(call)
+		for _, use := range m.Follow(flow.Spread{Limit: maxErrorUses, Passes: func(flow.Ref) bool { return false }}, err...) {
+			if role := use.At.Role(); (role == library.TestError || role == library.IgnoreError) && use.At.Frame.Within(call.Frame) {
+				reasons[use.At.Library().Text] = true
+			}
+		}
+		return reasons
 	})
 }
 
@@ -105,7 +169,7 @@ func (m *Model) ProbeAt(at flow.Ref) *Probe {
 	case library.Request:
 		answer = err
 		if kind, _ := m.RequestKinds(at).One(); !library.IsCRD(kind.Group, kind.Name) {
-			asks = APIs{[]string{kind.Group}, []string{kind.Name}}
+			asks = apisOf(kind)
 		} else if at.Library().Verb == "list" {
 			answer = m.objectsRead(at)
 		}
@@ -117,7 +181,7 @@ func (m *Model) probeOf(at flow.Ref, asks APIs, answer []flow.Ref) *Probe {
 	probe := &Probe{At: at, Asks: asks, About: asks}
 	probe.Uses = m.Follow(flow.Spread{Limit: maxAnswerUses, Shared: true, Choices: true, Passes: passesAnswer}, answer...)
 	for _, use := range probe.Uses {
-		if use.Against.Valid() && use.Against != use.From.Against {
+		if use.IsComparison() {
 			probe.About.merge(m.APIsNamed(use.Against))
 		}
 	}
@@ -149,7 +213,7 @@ func isOnlyCounted(values []flow.Ref) bool {
 
 func passesAnswer(call flow.Ref) bool {
 	switch call.Role() {
-	case library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs, library.WrapError, library.FindCondition,
+	case library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs, library.WrapError, library.Errorf, library.FindCondition,
 		library.PointerTo, library.Getter, library.Format, library.DeepCopy, library.Equal:
 		return true
 	case library.None:
@@ -163,19 +227,19 @@ func passesAnswer(call flow.Ref) bool {
 func (m *Model) Question(probe *Probe, use *flow.Use) APIs {
 	var names []string
 	for ; use != nil; use = use.From {
-		if !use.Against.Valid() || use.Against == use.From.Against {
+		if !use.IsComparison() {
 			continue
 		}
 		named := m.APIsNamed(use.Against)
 		if names = append(names, named.Names...); len(named.Groups) > 0 {
-			return APIs{named.Groups, unique(names)}
+			return APIs{Groups: named.Groups, Names: unique(names)}
 		}
 	}
 	if len(probe.Asks.Groups) > 0 {
-		return APIs{probe.Asks.Groups, unique(append(names, probe.Asks.Names...))}
+		return APIs{Groups: probe.Asks.Groups, Names: unique(append(names, probe.Asks.Names...))}
 	}
 	if len(names) > 0 {
-		return APIs{probe.About.Groups, unique(names)}
+		return APIs{Groups: probe.About.Groups, Names: unique(names)}
 	}
 	return probe.About
 }
@@ -188,13 +252,15 @@ func (p *Probe) Choices() []*flow.Use {
 // IsAwaited reports whether the probe is repeated until its answer is the one that is wanted.
 func (p *Probe) IsAwaited() bool {
 	chain := p.At.Chain(nil)
-	if slices.ContainsFunc(chain, func(call flow.Ref) bool { return call.Role() == library.Poll }) {
+	if slices.ContainsFunc(chain, func(call flow.Ref) bool { return call.Role() == library.Poll || call.Role() == library.Retry }) {
 		return true
 	}
+	isStored := slices.ContainsFunc(p.Uses, func(u *flow.Use) bool { return u.Place != flow.Place{} })
 	for _, call := range chain {
 		function := call.Frame.Func
 		for _, loop := range function.Graph().LoopsAround(int(call.Instr().Block)) {
-			if pauses(function, loop) && slices.ContainsFunc(p.Uses, func(u *flow.Use) bool { return u.Decides() && u.At.Frame == call.Frame && leaves(u.At, loop) }) {
+			endsLoop := func(u *flow.Use) bool { return u.Decides() && u.At.Frame == call.Frame && leaves(u.At, loop) }
+			if pauses(function, loop) && (!isStored || slices.ContainsFunc(p.Uses, endsLoop)) {
 				return true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -28,7 +29,7 @@ var (
 
 func notServed(call flow.Ref) reply {
 	switch call.Role() {
-	case library.DiscoverOne:
+	case library.DiscoverOne, library.Request:
 		return reply{reason: library.NotFound}
 	case library.MapKind:
 		return reply{reason: library.NoMatch}
@@ -51,14 +52,17 @@ func (m *Model) react(call flow.Ref, top *flow.Frame, assumed reply) *reaction {
 	start := m.Machine.Begin(eval.Query{
 		Smooth: true,
 		Call: func(s *eval.State, c *eval.Call) {
-			if c.At == call {
-				c.Results = m.replyOf(call, assumed)
-			} else {
+			switch {
+			case c.At != call:
 				r.called(s, c)
+			case c.Role != library.Request:
+				c.Results = m.replyOf(call, assumed)
+			case assumed.reason != "":
+				c.Fail = m.Machine.Error(assumed.reason)
 			}
 		},
 		Change: func(_ *eval.State, at flow.Ref, address, value *eval.Val) {
-			if owner, _ := address.Owner(); owner.Op != eval.Cell || owner.Name != "" || at.Instr().Op != summary.Store || at.Arg(0).Instr().Op != summary.IndexAddr && !isLocal(at.Arg(0)) {
+			if !isScratch(at, address) {
 				r.note("store "+address.Name, value)
 			}
 		},
@@ -71,7 +75,14 @@ func (m *Model) react(call flow.Ref, top *flow.Frame, assumed reply) *reaction {
 	return r
 }
 
-func isLocal(address flow.Ref) bool { return address.Instr().Op == summary.Alloc }
+// isScratch reports whether a change is to a local variable, or to the arguments of a variadic call.
+func isScratch(change flow.Ref, address *eval.Val) bool {
+	if owner, _ := address.Owner(); owner.Op != eval.Cell || owner.Name != "" || change.Instr().Op != summary.Store {
+		return false
+	}
+	op := change.Arg(0).Instr().Op
+	return op == summary.Alloc || op == summary.IndexAddr
+}
 
 const discovered = "discovered"
 
@@ -98,9 +109,16 @@ func (r *reaction) called(s *eval.State, c *eval.Call) {
 	case c.Role == library.Request, c.Reaches != 0, in.Op == summary.Send, library.Holds(in.Name), c.Role == library.Sleep, c.Role == library.SetCondition,
 		c.Role == library.Owns, c.Role == library.Watches, c.Role == library.Watch, c.Role == library.Complete, c.Role == library.IndexField:
 		r.note(in.Name, c.Args...)
-	case c.Role == library.None && in.Op == summary.Call && len(c.Args) == 1 && c.Args[0].Op == eval.Err && len(in.Type.Results()) == 0 && c.At.Frame.Func.Callee(c.At.Index) == nil:
-		s.End() // Must, CheckErr and their like
+	case isAssertion(c):
+		s.End()
 	}
+}
+
+// isAssertion reports whether the call gives an error to a library's Must, CheckErr or the like.
+func isAssertion(c *eval.Call) bool {
+	in := c.At.Instr()
+	return c.Role == library.None && in.Op == summary.Call && c.At.Frame.Func.Callee(c.At.Index) == nil &&
+		len(c.Args) == 1 && c.Args[0].Op == eval.Err && len(in.Type.Results()) == 0
 }
 
 func (r *reaction) note(effect string, values ...*eval.Val) {
@@ -180,12 +198,28 @@ func asksAgain(o eval.Outcome) bool {
 	return len(o.Results) > 0 && o.Return.Arg(0).Instr().Type.Named == library.Result && o.Results[0].Op == eval.With
 }
 
+// returnsNothing reports whether the function was to fetch or build something, and gives nil instead.
+func returnsNothing(o eval.Outcome) bool {
+	if len(o.Results) == 0 || o.Results[0] != eval.Nil {
+		return false
+	}
+	class := o.Return.Arg(0).Instr().Type.Class
+	return class == summary.Pointer || class == summary.Signature
+}
+
 // TakesFailureForAbsence returns the function that does the same when the probe fails as when the
 // API is not served, and carries on. It returns nil if there is none.
 func (m *Model) TakesFailureForAbsence(probe *Probe) *flow.Frame {
 	call := probe.At
 	frame, failed := m.absorber(call, outage)
-	if frame == nil || !probe.asksIfServed(frame) || probe.IsAwaited() {
+	if frame == nil || !m.asksIfServed(probe, frame) || probe.IsAwaited() {
+		return nil
+	}
+	// Code that takes an empty list for a failure has an answer for "not served" that was not seen.
+	if absent := notServed(call); absent.reason == "" && m.react(call, call.Frame, absent).all(fails) && frame != call.Frame {
+		return nil
+	}
+	if frame != call.Frame && failed.all(returnsNothing) {
 		return nil
 	}
 	if !failed.equals(m.react(call, frame, notServed(call))) || m.stopsWork(call, frame, outage) {
@@ -198,19 +232,23 @@ func (m *Model) TakesFailureForAbsence(probe *Probe) *flow.Frame {
 	return frame
 }
 
-// asksIfServed tells a probe from a call that is made for the data that it returns.
-func (p *Probe) asksIfServed(within *flow.Frame) bool {
+// asksIfServed tells a probe from a call that is made for its data, or to see if the server is up.
+func (m *Model) asksIfServed(p *Probe, within *flow.Frame) bool {
 	data, _ := Results(p.At)
-	switch {
-	case !p.About.Empty():
-		return true
-	case p.At.Role() == library.MapKind:
-		return isOnlyCounted(data)
-	case p.At.Role() == library.DiscoverOne && isOnlyCounted(data):
-		return true
+	switch role := p.At.Role(); {
+	case slices.Equal(p.Asks.Groups, []string{""}):
+		return false
+	case role != library.DiscoverAll && role != library.DiscoverGroups:
+		if isOnlyCounted(data) || !p.Asks.Empty() && !p.Asks.Open {
+			return true
+		}
 	}
 	return slices.ContainsFunc(p.Uses, func(u *flow.Use) bool {
-		return u.Against.Valid() && u.At.Frame == within && u.At.Instr().Op == summary.Return && u.At.Arg(0).Instr().Type.Class == summary.Bool
+		if !u.Against.Valid() || u.Kept || !u.At.Frame.Within(within) {
+			return false
+		}
+		isVerdict := u.At.Frame == within && u.At.Instr().Op == summary.Return && u.At.Arg(0).Instr().Type.Class == summary.Bool
+		return isVerdict || !m.APIsNamed(u.Against).Empty()
 	})
 }
 
@@ -246,23 +284,21 @@ func (m *Model) OverlooksFailedGroups(call flow.Ref) (*flow.Frame, []string) {
 	// A group that fails stays in the list of groups; only its resources are missing.
 	resources := slices.DeleteFunc(data, func(v flow.Ref) bool { return !library.ListsResources(v.Instr().Type) })
 	probe := m.probeOf(call, APIs{}, resources)
-	wanted := probe.About.AddOns()
-	if len(wanted) == 0 || probe.IsAwaited() {
+	if len(probe.About.AddOns()) == 0 || probe.IsAwaited() {
 		return nil, nil
 	}
 	frame, failed := m.absorber(call, partial)
 	if frame == nil || !failed.equals(m.react(call, frame, served)) {
 		return nil, nil
 	}
-	// What only some callers ask for, such as an error for a vital group, still shows that the failure was heeded.
-	alone := m.Flow.Root(call.Frame.Func).At(call.Index)
-	if frame == call.Frame && !m.react(alone, alone.Frame, partial).equals(m.react(alone, alone.Frame, served)) {
+	wanted := m.searchedFor(probe, frame).AddOns()
+	if len(wanted) == 0 || m.heedsFailedGroups(frame.Func) {
 		return nil, nil
 	}
 	// Where a miss is an error, so is the failure of a wanted group.
 	searcher := frame
 	for _, use := range probe.Uses {
-		if use.Against.Valid() && searcher.Within(use.At.Frame) && use.At.Instr().Op != summary.Return {
+		if use.IsComparison() && searcher.Within(use.At.Frame) {
 			searcher = use.At.Frame
 			break
 		}
@@ -271,4 +307,38 @@ func (m *Model) OverlooksFailedGroups(call flow.Ref) (*flow.Frame, []string) {
 		return nil, nil
 	}
 	return frame, wanted
+}
+
+// searchedFor returns the APIs that are looked for in the lists of resources, or in a set that a function
+// makes of them. What else its callers compare its result with, they filter by.
+func (m *Model) searchedFor(probe *Probe, within *flow.Frame) (apis APIs) {
+	handsOnLists := slices.ContainsFunc(probe.Uses, func(u *flow.Use) bool {
+		return u.At.Frame == within && u.At.Instr().Op == summary.Return && library.ListsResources(u.From.At.Instr().Type)
+	})
+	for _, use := range probe.Uses {
+		isKey := use.At.Instr().Op == summary.Lookup && use.Against.Ref == use.At.Arg(1)
+		if use.IsComparison() && (handsOnLists || isKey || use.At.Frame.Within(within)) {
+			apis.merge(m.APIsNamed(use.Against))
+		}
+	}
+	return apis
+}
+
+// heedsFailedGroups reports whether the function does more with the list of failed groups than log it.
+func (m *Model) heedsFailedGroups(f *program.Func) bool {
+	var lists []flow.Ref
+	for function := range m.Reachable(f) {
+		for i := range function.Instrs {
+			if library.ListsFailedGroups(&function.Instrs[i]) {
+				lists = append(lists, m.Flow.Root(function).At(i))
+			}
+		}
+	}
+	return slices.ContainsFunc(lists, func(list flow.Ref) bool {
+		return slices.ContainsFunc(m.Follow(flow.Spread{Limit: maxAnswerUses, Choices: true, Passes: passesAnswer}, list), func(u *flow.Use) bool {
+			in := u.At.Instr()
+			return u.Place != flow.Place{} || in.Op == summary.Return || in.Op == summary.MapUpdate ||
+				in.Op == summary.Phi && in.Type.Class == summary.Bool || u.Decides() && u.At.IsCheck()
+		})
+	})
 }

@@ -11,8 +11,9 @@ import (
 
 // RunsOnce reports whether a binary certainly comes to an instruction only while it starts, or under sync.Once.
 func (m *Model) RunsOnce(at flow.Ref) bool {
-	for {
+	for parked := false; ; {
 		caller := at.Frame.Caller
+		parked = parked || parksAfter(at)
 		switch {
 		case isInEndlessLoop(at):
 			return false
@@ -20,11 +21,20 @@ func (m *Model) RunsOnce(at flow.Ref) bool {
 			return at.Frame.Func.IsInit() || at.Frame.Func.Name == m.Program.Root.Path+".main"
 		case caller.Role() == library.Once:
 			return true
-		case isRepeated(at.Frame):
+		case isRepeated(at.Frame) && (!parked || caller.Role() != library.Periodic):
 			return false
 		}
-		at = caller
+		at, parked = caller, parked && at.Frame.Entry == flow.Called
 	}
+}
+
+// parksAfter reports whether the function goes on to wait for the end of its context.
+func parksAfter(at flow.Ref) bool {
+	function := at.Frame.Func
+	return slices.ContainsFunc(function.Notable, func(index int) bool {
+		wait := at.Frame.At(index)
+		return wait.Instr().Op == summary.Recv && wait.Arg(0).Role() == library.Done && function.Dominates(at.Index, index)
+	})
 }
 
 // isRepeated reports whether third-party code may run the frame at any later time.

@@ -23,8 +23,10 @@ const (
 type Reliance struct {
 	Sort RelianceSort
 	Kind Kind
-	// At is the entry's key, or the call; Call is the call in both cases.
+	// At is the entry's key, the object that a wrapper is given, or else the call.
 	At, Call flow.Ref
+	// Primary is set for a watch whose objects are reconciled.
+	Primary bool
 	// Late is set when it may come about after start-up.
 	Late bool
 	// Lenient is set for an entry that this version of controller-runtime still accepts.
@@ -59,7 +61,11 @@ func (m *Model) Reliances(accept func(Kind) bool) (uses []*Reliance) {
 	}
 	for _, w := range m.Watches() {
 		if slices.ContainsFunc(w.Kinds.List, accept) {
+			first := len(uses)
 			add(ByWatch, w.At, w.Object)
+			for _, use := range uses[first:] {
+				use.Primary = w.Primary
+			}
 		}
 	}
 	return uses
@@ -75,11 +81,11 @@ func (m *Model) kindOfOrigin(origin flow.Origin) (Kind, bool) {
 }
 
 func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flow.Origin) *Reliance {
-	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call)}
-	if sort == ByEntry && object.Instr().Line > 0 {
+	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.precedesStart(call)}
+	if (sort == ByEntry || object.Frame != call.Frame) && object.Instr().Line > 0 {
 		use.At = object.Ref
 	}
-	certain, possible := slices.Concat(call.GuardsFrom(nil), object.GuardsFrom(nil)), []flow.Guard(nil)
+	certain, possible := slices.Concat(call.GuardsFrom(nil), object.GuardsFrom(nil)), m.selectors(call)
 	previous := object.Ref
 	for at := range object.Route() {
 		in := at.Instr()
@@ -96,6 +102,49 @@ func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flo
 	return use
 }
 
+// precedesStart reports whether a call runs once, in the same goroutine and callback as made the manager.
+func (m *Model) precedesStart(call flow.Ref) bool {
+	if !m.RunsOnce(call) {
+		return false
+	}
+	frame := call.Frame
+	for frame.Caller.Valid() && frame.Entry <= flow.Callback {
+		frame = frame.Caller.Frame
+	}
+	for made := range Sites(m.FromMain(), library.NewManager, library.StartManager) {
+		// The second is a NewCache function in the manager's options.
+		if made.Frame.Within(frame) || call.Role() == library.NewCache && frame.Caller.Valid() && frame.Caller.Instr().Op != summary.Box && frame.Entry == flow.Handed {
+			return true
+		}
+	}
+	return false
+}
+
+// selectors lists the branches that may decide whether a function or receiver on the way to a call is
+// among those that get called, as when only some controllers are put in a list.
+func (m *Model) selectors(call flow.Ref) (guards []flow.Guard) {
+	for _, link := range call.Chain(nil)[1:] {
+		frame := link.Frame
+		var origins []flow.Origin
+		switch frame.Caller.Instr().Op {
+		case summary.Invoke:
+			origins = slices.DeleteFunc(m.Concrete(frame.Caller.Arg(0).Whole()), func(o flow.Origin) bool {
+				return o.IsConcrete() && o.Ref != frame.Args[0].Ref
+			})
+		case summary.CallValue:
+			origins = slices.DeleteFunc(m.Origins(frame.Caller.Arg(0).Whole()), func(o flow.Origin) bool {
+				return o.Frame.Func.Callee(o.Index) != frame.Func
+			})
+		}
+		for _, origin := range origins {
+			for at := range origin.Route() {
+				guards = append(guards, at.GuardsFrom(nil)...)
+			}
+		}
+	}
+	return guards
+}
+
 // conditions keeps the guards that let the operator run whichever way they go.
 func (m *Model) conditions(guards []flow.Guard, kind Kind) []flow.Guard {
 	return slices.DeleteFunc(unique(guards), func(guard flow.Guard) bool {
@@ -107,6 +156,17 @@ func (m *Model) conditions(guards []flow.Guard, kind Kind) []flow.Guard {
 		default:
 			return m.managerGuards()[branch] || branch.IsCheck() || guard.TestsError() && len(m.ProbesDeciding(branch)) == 0
 		}
+	})
+}
+
+// HasOwnGuard reports whether some guard of the use keeps away nothing but uses of its group.
+func (m *Model) HasOwnGuard(use *Reliance) bool {
+	type key struct{}
+	all := Memo(m, key{}, func() []*Reliance { return m.Reliances(func(Kind) bool { return true }) })
+	return slices.ContainsFunc(use.Guards, func(guard flow.Guard) bool {
+		return !slices.ContainsFunc(all, func(other *Reliance) bool {
+			return library.Family(other.Kind.Group) != library.Family(use.Kind.Group) && slices.Contains(other.Guards, guard)
+		})
 	})
 }
 
