@@ -316,9 +316,13 @@ func (m *Model) searchedFor(probe *Probe, within *flow.Frame) (apis APIs) {
 		return u.At.Frame == within && u.At.Instr().Op == summary.Return && library.ListsResources(u.From.At.Instr().Type)
 	})
 	for _, use := range probe.Uses {
-		isKey := use.At.Instr().Op == summary.Lookup && use.Against.Ref == use.At.Arg(1)
-		if use.IsComparison() && (handsOnLists || isKey || use.At.Frame.Within(within)) {
-			apis.merge(m.APIsNamed(use.Against))
+		if !use.IsComparison() {
+			continue
+		}
+		named := m.APIsNamed(use.Against)
+		isFixedKey := use.At.Instr().Op == summary.Lookup && use.Against.Ref == use.At.Arg(1) && !named.Open
+		if handsOnLists || isFixedKey || use.At.Frame.Within(within) {
+			apis.merge(named)
 		}
 	}
 	return apis
