@@ -2,9 +2,11 @@ package missingscheme
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -29,7 +31,7 @@ func run(pass *check.Pass) {
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
 	for _, use := range pass.KindUses() {
 		scheme := pass.SchemeLacking(use)
-		if scheme == nil {
+		if scheme == nil || isMeantForAnother(pass, use) {
 			continue
 		}
 		key := fault{scheme, use.Kind.Type}
@@ -49,4 +51,13 @@ func run(pass *check.Pass) {
 			Via(use.At, use.Top).
 			Note(scheme.Made, "the scheme is made here")
 	}
+}
+
+// isMeantForAnother reports whether the use is in shared code that also runs with a client that knows
+// the type, under a condition that may hold only for that one.
+func isMeantForAnother(pass *check.Pass, use model.Use) bool {
+	return slices.ContainsFunc(use.At.GuardsFrom(use.Top), func(guard flow.Guard) bool { return !guard.TestsError() }) &&
+		slices.ContainsFunc(pass.KindUses(), func(other model.Use) bool {
+			return other.At.Site() == use.At.Site() && other.Kind == use.Kind && pass.SchemeLacking(other) == nil
+		})
 }

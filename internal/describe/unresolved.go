@@ -63,23 +63,25 @@ func blindSpots(m *model.Model, c *model.Controller) []opmap.Unresolved {
 // calls notes where a walk could not go on.
 func (n notes) calls(m *model.Model, tree *flow.Tree) {
 	for _, call := range tree.Open {
-		if call.Instr().Op == summary.Invoke {
+		switch {
+		case isThirdParty(m, call.Arg(0)):
+		case call.Instr().Op == summary.Invoke:
 			n.add(call.Pos(), "a call of method %s", model.CallName(call))
-		} else if !isLibraryFunction(m, call.Arg(0)) {
+		default:
 			n.add(call.Pos(), "a call of a function value")
 		}
 	}
 	n.limits(m, tree)
 }
 
-// isLibraryFunction reports whether a function value is third-party code, such as a context's cancel function.
-func isLibraryFunction(m *model.Model, function flow.Ref) bool {
-	origins := m.Origins(function.Whole())
+// isThirdParty reports whether a function value or receiver comes from third-party code, such as a context's cancel function.
+func isThirdParty(m *model.Model, value flow.Ref) bool {
+	origins := m.Origins(value.Whole())
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin flow.Origin) bool {
 		switch origin.Op() {
-		case summary.Call, summary.FuncRef, summary.Closure, summary.Bound:
+		case summary.Closure:
 			return false
-		case summary.Global, summary.Invoke:
+		case summary.Call, summary.FuncRef, summary.Bound, summary.Global, summary.Invoke:
 			return m.Home(origin.Instr().Name) != nil
 		}
 		return true

@@ -221,6 +221,10 @@ func (mgr *Manager) setting(name string, inner library.Option) []flow.Value {
 func (mgr *Manager) readClientOptions() {
 	m := mgr.m
 	mgr.client, mgr.unstructured = Cached, Live
+	if m.isSet(mgr.setting("Client", library.CacheReader)...) || mgr.hasForeignCache() {
+		mgr.client = UnknownSource
+		return
+	}
 	disabled := slices.Concat(mgr.setting("Client", library.DisableFor), mgr.setting("ClientDisableCacheFor", nil))
 	unstructured := mgr.setting("Client", library.CacheUnstructured)
 	for _, constructor := range m.originsOfAll(slices.Concat(mgr.setting("NewClient", nil), mgr.setting("ClientBuilder", nil))) {
@@ -250,6 +254,17 @@ func (mgr *Manager) readClientOptions() {
 			break
 		}
 	}
+}
+
+// hasForeignCache reports whether the cache is not controller-runtime's, and so may pass reads on to the server.
+func (mgr *Manager) hasForeignCache() bool {
+	m := mgr.m
+	isForeign := func(origin flow.Origin) bool {
+		return origin.Op() == summary.Call && !library.IsCore(origin.Instr().Name) || origin.IsConcrete() && m.Decl(origin.Type().Named) != nil
+	}
+	return slices.ContainsFunc(m.originsOfAll(mgr.setting("NewCache", nil)), func(constructor flow.Origin) bool {
+		return isForeign(constructor) || slices.ContainsFunc(mgr.results(constructor), isForeign)
+	})
 }
 
 // elementKinds returns the kinds in a list of objects, which may be empty.

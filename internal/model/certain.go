@@ -67,7 +67,11 @@ func typeTestOf(value flow.Ref) (flow.Ref, bool) {
 // dependsOnType reports whether the type of some object decides if an instruction runs.
 func dependsOnType(at flow.Ref) bool {
 	return slices.ContainsFunc(at.GuardsFrom(nil), func(guard flow.Guard) bool {
-		_, isTest := typeTestOf(guard.Cond())
+		cond := guard.Cond()
+		if cond.Instr().Op == summary.BinOp {
+			cond = cond.Arg(0) // a type switch compares the number of the case
+		}
+		_, isTest := typeTestOf(cond)
 		return isTest
 	})
 }

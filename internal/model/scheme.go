@@ -14,8 +14,9 @@ type Scheme struct {
 	// Made is the call of NewScheme; zero for client-go's own scheme.
 	Made flow.Ref
 
-	packages, types []string
-	builtIn         bool
+	// projects are those that are handed the scheme, and may register their own types.
+	projects, packages, types []string
+	builtIn                   bool
 	// open is set when code that is not known adds to it.
 	open     bool
 	includes []*Scheme
@@ -28,6 +29,7 @@ func (s *Scheme) mayHave(named string, seen map[*Scheme]bool) bool {
 	seen[s] = true
 	pkg, _ := summary.SplitName(named)
 	return s.open || s.builtIn && library.InClientGoScheme(pkg) || slices.Contains(s.packages, pkg) || slices.Contains(s.types, named) ||
+		slices.Contains(s.projects, library.Project(named)) ||
 		slices.ContainsFunc(s.includes, func(part *Scheme) bool { return part.mayHave(named, seen) })
 }
 
@@ -47,6 +49,10 @@ func (m *Model) SchemeLacking(use Use) *Scheme {
 		return scheme != s.untraced && !scheme.mayHave(use.Kind.Type, map[*Scheme]bool{})
 	}
 	if !every(found, lacks) || s.untraced.mayHave(use.Kind.Type, map[*Scheme]bool{}) {
+		return nil
+	}
+	// Other projects' initialisers add to client-go's scheme unseen.
+	if !found[0].Made.Valid() && !use.Kind.IsBuiltIn() && !m.IsOwn(use.Kind) {
 		return nil
 	}
 	// A project that is given the manager may register its own types.
@@ -70,8 +76,8 @@ func (m *Model) schemes() *schemes {
 	return Memo(m, key{}, func() *schemes {
 		s := &schemes{Model: m, byKey: map[any]*Scheme{library.GlobalScheme: {builtIn: true}}, untraced: &Scheme{}}
 		m.eachInstr(func(f *program.Func, index int, in *summary.Instr) {
-			if in.IsCall() && f.Callee(index) == nil {
-				s.call(f, index)
+			if in.IsCall() && f.Callee(index) == nil || in.Op == summary.Composite {
+				s.take(f, index)
 			}
 		})
 		return s
@@ -85,7 +91,7 @@ func (s *schemes) at(key any) *Scheme {
 	return s.byKey[key]
 }
 
-func (s *schemes) call(f *program.Func, index int) {
+func (s *schemes) take(f *program.Func, index int) {
 	if f.Library(index).Role == library.SchemeRegister {
 		s.register(s.Flow.Root(f).At(index))
 		return
@@ -107,6 +113,8 @@ func (s *schemes) call(f *program.Func, index int) {
 func (s *schemes) addedBy(call flow.Ref) *Scheme {
 	in := call.Instr()
 	switch results := in.Type.Results(); {
+	case in.Op == summary.Composite:
+		return s.ofUser(in.Owner)
 	case call.Role() == library.KnownTypes:
 		if objects := call.Arg(-1); objects.Instr().Type.Class == summary.Slice {
 			return s.ofObjects(objects.Select(flow.Elem))
@@ -115,15 +123,23 @@ func (s *schemes) addedBy(call flow.Ref) *Scheme {
 	case call.Role() == library.SchemeBuild:
 		return &Scheme{includes: s.builders(call.Arg(0))}
 	case len(results) > 1, len(results) == 1 && !results[0].IsError():
-		return nil // a constructor only uses the scheme
+		return s.ofUser(in.Name)
 	case slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Object | summary.Context) }):
-		return nil
+		return s.ofUser(in.Name)
 	case in.Op == summary.CallValue:
 		return s.ofFunctions(call.Arg(0).Whole(), 0)
 	case in.Op == summary.Invoke && len(s.Implementations(call.Arg(0).Instr().Type, CallName(call))) > 0:
 		return nil // the scheme is traced to the method's parameter
 	}
 	return s.ofUnseen(in.Name)
+}
+
+// ofUser returns what a function or struct that is there to use a scheme, not to fill it, may add all the same.
+func (s *schemes) ofUser(name string) *Scheme {
+	if library.IsCore(name) || s.Home(name) != nil {
+		return nil
+	}
+	return &Scheme{projects: []string{library.Project(name)}}
 }
 
 // ofUnseen returns what a function whose body is not known adds to a scheme.
