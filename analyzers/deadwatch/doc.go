@@ -43,7 +43,11 @@
 // # Limits
 //
 // The check is quiet with MatchEveryOwner, about kinds that are not in Owns, and about a secondary
-// watch that ignores creates.
+// watch that ignores creates. A controller that also rejects every update is taken to be meant for
+// deletions alone. A watch with OnlyControllerOwner or IsController counts as Owns.
+//
+// A checked assertion is reported only if its failure drops the events, and the function serves no
+// other watch of the controller that does deliver the type.
 //
 // Owner references that another program adds are not seen. If opvet cannot tell which references an
 // object gets, it reports nothing.

@@ -25,5 +25,6 @@
 // read live, even through the manager's client. Reads in runnables, and reads that are retried on
 // ErrCacheNotStarted, are not reported.
 //
-// A client whose origin cannot be traced is not reported.
+// A read in a goroutine is not reported, since it may run after the start. Neither is one through a
+// client whose origin cannot be traced, or of a manager that third-party code starts.
 package earlyread

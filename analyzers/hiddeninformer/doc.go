@@ -38,7 +38,11 @@
 // # Limits
 //
 // The check is quiet about kinds in DisableFor, and about reads from a cache that a selector or a
-// namespace limits.
+// namespace may limit. Metadata-only reads are not reported, and of the reads from one informer only
+// the first is. A watch whose kind is not known may be on any.
+//
+// A missing label is reported only if the selector is made from a set of labels, every label of the
+// new object is known, and the kind is never read live. The label's value is not compared.
 //
 // On a small cluster the informer does no harm and saves requests. opvet cannot know the size of
 // yours, which is why the check is opt-in.

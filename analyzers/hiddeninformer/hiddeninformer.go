@@ -26,7 +26,7 @@ func run(pass *check.Pass) {
 	// firstReads has the first read from each informer.
 	var firstReads []model.Use
 	for _, use := range pass.KindUses() {
-		if use.Manager = pass.CacheOf(use.At, use.Kind); use.Manager != nil &&
+		if use.Manager = pass.CacheOf(use.At, use.Kind); use.Manager != nil && !isEarly(pass, use) &&
 			!slices.ContainsFunc(firstReads, func(first model.Use) bool { return first.Manager == use.Manager && first.Kind == use.Kind }) {
 			firstReads = append(firstReads, use)
 		}
@@ -35,6 +35,11 @@ func run(pass *check.Pass) {
 		checkInformer(pass, read)
 		checkLabels(pass, read)
 	}
+}
+
+// isEarly reports whether the read is one for earlyread, whose remedy also removes the informer.
+func isEarly(pass *check.Pass, read model.Use) bool {
+	return pass.StartAfter(read.At, read.Manager).Valid()
 }
 
 func checkInformer(pass *check.Pass, read model.Use) {

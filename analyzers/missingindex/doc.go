@@ -33,5 +33,9 @@
 // fields that it can select on.
 //
 // If the binary registers an index whose key cannot be resolved, that may be the missing one, and
-// the check is quiet.
+// the check is quiet. So it is when another project's code is given the field indexer, and when the
+// manager has a custom cache.
+//
+// An index counts wherever in the binary it stands, even if it is never run or is added to another
+// manager.
 package missingindex

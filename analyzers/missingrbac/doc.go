@@ -31,8 +31,15 @@
 //
 // # Limits
 //
-// The check is quiet in a project that does not use markers, and about clients for other clusters.
+// A binary is judged by the markers in the packages that it imports, and only if those name the
+// kinds that most of its controllers reconcile. Clients for other clusters or accounts, listers,
+// and requests whose kind or client is not certain are not judged. A rule that is limited to a
+// namespace or to some names counts as if it were not.
 //
-// Only markers are read. Permissions from hand-written roles or charts are not seen, and neither is
-// a generated role that is out of date.
+// Nothing is reported that a role in the module's YAML files or Helm templates grants, whoever that
+// role is bound to. Roles that are kept outside the module are not seen. Live requests for Leases,
+// Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles, unless a marker names
+// the resource.
+//
+// A fix is offered when a marker for the resource is in the same file as the finding.
 package missingrbac

@@ -34,5 +34,9 @@
 // Unstructured and metadata-only objects need no registration. The check is quiet if the scheme is
 // also filled by code that opvet cannot follow.
 //
-// A package's AddToScheme or Install is taken to register all of that package's types.
+// A package's AddToScheme or Install is taken to register all of that package's types, and a
+// registration counts wherever in the binary it stands, even if it is never run or runs too late.
+// Another project that is given the scheme or the manager is taken to register its own types.
+// With client-go's default scheme, which any package can add to, only built-in kinds and the
+// project's own are judged.
 package missingscheme

@@ -32,5 +32,6 @@
 // them.
 //
 // A checked assertion that ignores the tombstone does not panic and is not reported, although it
-// misses the deletion.
+// misses the deletion. Neither is a handler behind a FilteringResourceEventHandler, whose filter may
+// keep tombstones from it; the filter itself is checked.
 package tombstone

@@ -16,10 +16,10 @@ func accesses(m *model.Model, c *model.Controller) (reads, writes []opmap.Access
 		readVerbs, writeVerbs := verbs(m, request)
 		for _, kind := range withUnknown(kindsOf(m, request)) {
 			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Pos: request.Pos()}
-			source := m.ReadSource(request, kind)
-			access.Watched = isWatched(c, kind, source == model.Cached && len(readVerbs) > 0)
+			access.Watched = isWatched(c, kind, false)
 			writes = merge(writes, access, writeVerbs)
-			access.Client = string(source)
+			source := m.ReadSource(request, kind)
+			access.Client, access.Watched = string(source), isWatched(c, kind, source == model.Cached)
 			reads = merge(reads, access, readVerbs)
 		}
 	}

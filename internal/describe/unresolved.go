@@ -54,7 +54,7 @@ func blindSpots(m *model.Model, c *model.Controller) []opmap.Unresolved {
 		n.calls(m, tree)
 		m.Machine.Run(m.Machine.Begin(eval.Query{Smooth: true}), tree.Top)
 		if m.Machine.Cut {
-			n.add(tree.Top.Func.Pos, "paths beyond the limit of %d steps", eval.MaxSteps)
+			n.add(tree.Top.Func.Pos, "paths past a recursion or the limit of %d steps", eval.MaxSteps)
 		}
 	}
 	return n.list()

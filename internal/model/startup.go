@@ -11,11 +11,8 @@ import (
 // StartAfter returns the call that starts the manager, if the instruction is certainly over by then
 // and nothing else may have started the cache.
 func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
-	for call, tree := range Sites(m.FromMain(), library.StartManager) {
-		if call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager) {
-			continue
-		}
-		if !at.Frame.Within(tree.Top) {
+	for _, call := range m.managerStarts() {
+		if rootOf(call.Frame) != rootOf(at.Frame) || call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager) {
 			continue
 		}
 		mine, theirs := parting(at, call)
@@ -29,6 +26,16 @@ func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
 		}
 	}
 	return start
+}
+
+func (m *Model) managerStarts() []flow.Ref {
+	type key struct{}
+	return Memo(m, key{}, func() (calls []flow.Ref) {
+		for call := range Sites(m.FromMain(), library.StartManager) {
+			calls = append(calls, call)
+		}
+		return calls
+	})
 }
 
 // parting returns the first instructions at which the ways to two instructions of one tree differ.

@@ -73,6 +73,17 @@ func (r *Reconciler) Unstructured(mgr ctrl.Manager) error {
 		Complete(r)
 }
 
+// FilterForOneKind applies a filter that was written for the primary to the owned kind too.
+func (r *Reconciler) FilterForOneKind(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Owns(&corev1.Secret{}).
+		WithEventFilter(predicate.NewPredicateFuncs(func(obj client.Object) bool {
+			return !obj.(*appv1.Widget).Spec.Paused // want "Secret objects, so it panics"
+		})).
+		Complete(r)
+}
+
 // Quiet: the filter serves every watch, and picks out the kind that it has a view on.
 func (r *Reconciler) SharedFilter(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).

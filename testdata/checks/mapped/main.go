@@ -54,9 +54,9 @@ func reconcileNote(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
 	return ctrl.Result{}, remove(ctx, 3)
 }
 
-func remove(ctx context.Context, attempts int) error {
-	if err := cluster.Delete(ctx, load[client.Object]("Note")); err == nil || attempts == 0 {
+func remove(ctx context.Context, left int) error {
+	if err := cluster.Delete(ctx, load[client.Object]("Note")); err != nil || left == 0 {
 		return err
 	}
-	return remove(ctx, attempts-1)
+	return remove(ctx, left-1)
 }

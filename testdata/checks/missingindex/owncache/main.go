@@ -1,0 +1,49 @@
+// Command owncache has a cache of its own, which sends field selectors to the server.
+package main
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme, NewCache: newCache})
+	utilruntime.Must(err)
+	r := &Reconciler{Client: mgr.GetClient()}
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r))
+	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}
+
+type passingCache struct {
+	cache.Cache
+	live client.Reader
+}
+
+func (c passingCache) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	return c.live.List(ctx, list, options...)
+}
+
+func newCache(config *rest.Config, options cache.Options) (cache.Cache, error) {
+	live, err := client.New(config, client.Options{Scheme: options.Scheme})
+	if err != nil {
+		return nil, err
+	}
+	inner, err := cache.New(config, options)
+	return passingCache{inner, live}, err
+}
+
+type Reconciler struct{ client.Client }
+
+// Quiet: nothing says that this cache needs an index.
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return ctrl.Result{}, r.List(ctx, &corev1.PodList{}, client.MatchingFields{"spec.nodeName": req.Name})
+}
