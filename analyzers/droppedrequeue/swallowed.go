@@ -14,26 +14,37 @@ import (
 
 // reportSwallowed reports the returns that answer a failed request by ending the reconcile in success.
 func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
-	swallows := map[*program.Func]bool{}
+	type attempt struct {
+		handler flow.Ref
+		reason  string
+	}
+	tried := map[attempt]bool{}
 	for request := range model.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
 		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || model.IsDeferred(request, tree.Top) {
 			continue
 		}
-		if !slices.ContainsFunc(request.Chain(tree.Top), func(at flow.Ref) bool {
-			if _, ok := swallows[at.Frame.Func]; !ok {
-				swallows[at.Frame.Func] = maySwallow(at.Frame)
+		// Of the requests whose errors reach the same return, one is enough.
+		isNew := func(reason string) bool {
+			if !slices.ContainsFunc(request.Chain(tree.Top), func(at flow.Ref) bool { return maySwallow(pass, at.Frame) }) {
+				return false
 			}
-			return swallows[at.Frame.Func]
-		}) {
-			continue
+			handler := pass.Handler(request, tree.Top, reason)
+			if !handler.Valid() || !maySwallow(pass, handler.Frame) || tried[attempt{handler, reason}] {
+				return false
+			}
+			tried[attempt{handler, reason}] = true
+			return true
 		}
 		kind, known := pass.RequestKinds(request).One()
 		if library.IsEvent(kind.Group, kind.Name) {
 			continue
 		}
-		failure, exit := "failure", swallowingExit(pass, request, tree.Top, library.Unavailable)
+		failure, exit := "failure", flow.Ref{}
+		if isNew(library.Unavailable) {
+			exit = swallowingExit(pass, request, tree.Top, library.Unavailable)
+		}
 		// After a conflict on a watched kind, the write that won brings an event.
-		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.CanConflict(request) {
+		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.CanConflict(request) && isNew(library.Conflict) {
 			failure, exit = "conflict", swallowingExit(pass, request, tree.Top, library.Conflict)
 		}
 		if exit.Valid() {
@@ -44,10 +55,13 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 }
 
 // maySwallow reports whether a function answers an error by returning nothing but zero values.
-func maySwallow(frame *flow.Frame) bool {
-	return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
-		exit := frame.At(index)
-		return returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
+func maySwallow(pass *check.Pass, frame *flow.Frame) bool {
+	type key struct{ *program.Func }
+	return model.Memo(pass.Model, key{frame.Func}, func() bool {
+		return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
+			exit := frame.At(index)
+			return returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
+		})
 	})
 }
 

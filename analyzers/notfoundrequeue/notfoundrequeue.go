@@ -11,6 +11,7 @@ import (
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -28,9 +29,10 @@ func run(pass *check.Pass) {
 		if c.Open() || c.HasChannel() {
 			continue
 		}
+		handled := map[handling]bool{}
 		for at, tree := range pass.Reads(c) {
 			if kind, ok := kindRead(pass, c, at); ok {
-				read{pass, c, at, tree.Top, kind}.judge()
+				read{pass, c, at, tree.Top, kind}.judge(handled)
 			}
 		}
 	}
@@ -56,16 +58,29 @@ type read struct {
 	kind       model.Kind
 }
 
-func (r read) judge() {
+// handling is a place that deals with a missing object of a kind: in one calling context, or with a nil frame in all.
+type handling struct {
+	site  program.Site
+	frame *flow.Frame
+	kind  model.Kind
+}
+
+func (r read) judge(handled map[handling]bool) {
 	watches := r.controller.WatchesOf(r.kind)
 	if len(watches) > 0 && !r.usesOtherInformer(watches) {
 		return
 	}
+	handler := r.Handler(r.at, r.top, library.NotFound)
+	if !handler.Valid() || handled[handling{handler.Site(), nil, r.kind}] || handled[handling{handler.Site(), handler.Frame, r.kind}] {
+		return
+	}
+	handled[handling{handler.Site(), handler.Frame, r.kind}] = true
 	mayGoOn := r.IsOwn(r.kind) && len(watches) == 0
 	fail := func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }
 	missing := r.AfterUntil(r.at, r.top, eval.Query{Call: fail}, func(work model.Work) bool {
 		return r.mayCreate(work) || !mayGoOn && work.Writes && r.isBeyondStatus(work)
 	})
+	handled[handling{handler.Site(), nil, r.kind}] = missing.StoppedWithin(handler.Frame)
 	if missing.Cut || !neverRetries(missing) || r.isOwner() {
 		return
 	}

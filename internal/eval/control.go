@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -25,14 +26,13 @@ type activation struct {
 func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outcome {
 	blocks := len(frame.Func.Blocks)
 	a := activation{m, frame, make([][]*State, blocks), make([]int, blocks), make([]bool, blocks), nil}
-	round, order := m.round, frame.Func.Graph().Order
+	round := m.round
 	a.block(int(frame.Func.Instrs[start].Block), start, states)
-	for {
-		next := slices.IndexFunc(order, func(block int) bool { return len(a.waiting[block]) > 0 })
-		if m.Cut = m.Cut || next >= 0 && m.steps >= m.limit; next < 0 || m.steps >= m.limit {
+	for block := a.next(); block >= 0; block = a.next() {
+		if m.steps >= m.limit {
+			m.Cut = true
 			break
 		}
-		block := order[next]
 		states, a.waiting[block] = a.waiting[block], nil
 		if len(states[0].env) > 0 && states[0].env[len(states[0].env)-1] == loopedBack {
 			m.rounds++
@@ -48,6 +48,29 @@ func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outc
 	}
 	m.round = round
 	return a.outcomes
+}
+
+// next returns the first block that has states waiting, or -1. A loop's header waits for the rest
+// of its body, so that all paths begin the next round together.
+func (a *activation) next() int {
+	graph, next := a.frame.Func.Graph(), -1
+	for _, block := range graph.Order {
+		if len(a.waiting[block]) == 0 {
+			continue
+		}
+		if next < 0 {
+			next = block
+			continue
+		}
+		loop := slices.IndexFunc(graph.Loops, func(loop program.Loop) bool { return loop.Header == next })
+		if loop < 0 {
+			break
+		}
+		if graph.Loops[loop].Contains(block) {
+			next = block
+		}
+	}
+	return next
 }
 
 // loopedBack tops the bindings of a state that is waiting at a loop's header for another round.

@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -15,6 +16,9 @@ type Graph struct {
 	Rank  []int
 	idom  []int
 	Loops []Loop
+	// before and guards are filled for a block when first asked for.
+	before []atomic.Pointer[bitset]
+	guards []atomic.Pointer[[]Guard]
 }
 
 // Loop is a natural loop.
@@ -35,7 +39,7 @@ func (s bitset) add(i int)      { s[i/64] |= 1 << (i % 64) }
 // Graph returns the function's control flow.
 func (f *Func) Graph() *Graph {
 	f.graphOnce.Do(func() {
-		f.graph = &Graph{blocks: f.Blocks}
+		f.graph = &Graph{blocks: f.Blocks, before: make([]atomic.Pointer[bitset], len(f.Blocks)), guards: make([]atomic.Pointer[[]Guard], len(f.Blocks))}
 		f.graph.order()
 		f.graph.dominators()
 		f.graph.loops()
@@ -163,8 +167,16 @@ func (f *Func) Precedes(a, b int) bool {
 	if blockA < 0 || blockB < 0 || blockA == blockB && a < b {
 		return blockB >= 0
 	}
-	before := newBitset(len(f.Blocks))
-	f.Graph().spreadBack(before, slices.Clone(f.Blocks[blockB].Preds), true)
+	g := f.Graph()
+	if g.Rank[blockA] >= g.Rank[blockB] && len(g.Loops) == 0 || g.Rank[blockA] < 0 {
+		return false
+	}
+	before := g.before[blockB].Load()
+	if before == nil {
+		before = new(newBitset(len(f.Blocks)))
+		g.spreadBack(*before, slices.Clone(f.Blocks[blockB].Preds), true)
+		g.before[blockB].Store(before)
+	}
 	return before.has(blockA)
 }
 
@@ -182,6 +194,9 @@ func (f *Func) Guards(block int) []Guard {
 		return nil
 	}
 	g := f.Graph()
+	if known := g.guards[block].Load(); known != nil {
+		return *known
+	}
 	leads := newBitset(len(f.Blocks))
 	g.spreadBack(leads, []int{block}, false)
 	var guards []Guard
@@ -199,6 +214,8 @@ func (f *Func) Guards(block int) []Guard {
 			guards = append(guards, Guard{f.Blocks[from].End - 1, taken, leading == 1 && g.Dominates(from, block)})
 		}
 	}
+	guards = slices.Clip(guards)
+	g.guards[block].Store(&guards)
 	return guards
 }
 
