@@ -30,9 +30,24 @@ func (f *Frame) onlyFails(block int, seen map[int]bool) bool {
 	if last.Instr().Op == summary.Return {
 		return last.returnsFailure()
 	}
+	if last.Instr().Op == summary.Panic {
+		return !f.runsToEnd(f.Func.Blocks[block])
+	}
 	return !slices.ContainsFunc(f.Func.Blocks[block].Succs, func(next int) bool {
 		return f.Func.Graph().IsBackEdge(block, next) || !f.onlyFails(next, seen)
 	})
+}
+
+// runsToEnd reports whether a block exits with what the program's real work gave, as in os.Exit(run()).
+func (f *Frame) runsToEnd(block summary.Block) bool {
+	for index := block.Start; index < block.End; index++ {
+		at := f.At(index)
+		in, role := at.Instr(), at.Role()
+		if role == library.StartManager || role == library.None && in.IsCall() && (in.Type.IsError() || in.Type.Name == "int") {
+			return true
+		}
+	}
+	return false
 }
 
 func (r Ref) returnsFailure() bool {

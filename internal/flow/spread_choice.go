@@ -57,7 +57,7 @@ func (s *spreader) chosen(u Use) {
 	switch in := u.At.Instr(); {
 	case in.Op == summary.Return:
 		for i, result := range u.At.Args() {
-			if result.isVerdict() {
+			if result.isVerdict() || result.Instr().Type.Class == summary.Bool {
 				s.leave(u, i)
 			}
 		}

@@ -67,7 +67,7 @@ func (m *Model) LocalProbes() (calls []flow.Ref) {
 }
 
 func (m *Model) onlyLooksForCRD(read flow.Ref) bool {
-	if read.Library().Verb != "get" || read.Frame.Func.Own&program.Writes != 0 {
+	if read.Library().Verb != "get" {
 		return false
 	}
 	object := read.Type().Results()[0]
@@ -82,7 +82,15 @@ func (m *Model) onlyLooksForCRD(read flow.Ref) bool {
 	}
 	data, _ := Results(read)
 	kind, ok := m.KindOfType(object)
-	return ok && library.IsCRD(kind.Group, kind.Name) && isOnlyCounted(data)
+	return ok && library.IsCRD(kind.Group, kind.Name) && isOnlyCounted(data) && !m.writesCRD(read.Frame)
+}
+
+// writesCRD reports whether the function itself installs or edits a CRD.
+func (m *Model) writesCRD(frame *flow.Frame) bool {
+	return slices.ContainsFunc(frame.Func.Notable, func(index int) bool {
+		at := frame.At(index)
+		return at.Role() == library.Request && !at.Library().IsRead() && hasCRD(m.RequestKinds(at))
+	})
 }
 
 func (m *Model) readProbes(read flow.Ref) bool {
@@ -95,8 +103,8 @@ func (m *Model) readProbes(read flow.Ref) bool {
 		return false
 	case !library.IsCRD(kind.Group, kind.Name):
 		return !kind.IsBuiltIn() && m.reasonsTested(read)[library.NoMatch] && m.namesItsObject(read)
-	case read.Frame.Func.Own&program.Writes != 0, !m.namesItsObject(read):
-		return false // it installs or edits the CRD
+	case m.writesCRD(read.Frame), !m.namesItsObject(read):
+		return false
 	}
 	// A CRD may also be read for its schema, with a fallback for any failure.
 	data, _ := Results(read)

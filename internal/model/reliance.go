@@ -98,7 +98,7 @@ func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flo
 		}
 		previous = at
 	}
-	use.Guards, use.Doubts = m.conditions(certain, kind), m.conditions(possible, kind)
+	use.Guards, use.Doubts = m.conditions(certain), m.conditions(possible)
 	return use
 }
 
@@ -146,16 +146,10 @@ func (m *Model) selectors(call flow.Ref) (guards []flow.Guard) {
 }
 
 // conditions keeps the guards that let the operator run whichever way they go.
-func (m *Model) conditions(guards []flow.Guard, kind Kind) []flow.Guard {
+func (m *Model) conditions(guards []flow.Guard) []flow.Guard {
 	return slices.DeleteFunc(unique(guards), func(guard flow.Guard) bool {
-		switch branch := guard.Branch; {
-		case branch.CountsRounds():
-			return true
-		case slices.ContainsFunc(m.ProbesDeciding(branch), func(p *Probe) bool { return p.About.HasGroup(kind.Group) || p.About.Empty() }) && !branch.IsCheck():
-			return false
-		default:
-			return m.managerGuards()[branch] || branch.IsCheck() || guard.TestsError() && len(m.ProbesDeciding(branch)) == 0
-		}
+		branch := guard.Branch
+		return branch.CountsRounds() || m.managerGuards()[branch] || branch.IsCheck() || guard.TestsError() && len(m.ProbesDeciding(branch)) == 0
 	})
 }
 
