@@ -44,16 +44,16 @@ func run(pass *check.Pass) {
 
 func reportAnswer(pass *check.Pass, stale model.StaleAnswer, apis []string) {
 	slices.Sort(apis)
-	call, consulted := stale.Probe.At, "the set-up of a controller depends on it"
+	call, consulted := stale.Probe.At, "it decides here what is set up"
 	if pass.IsInReconcile(stale.Branch) {
-		consulted = "reconciles go by it"
+		consulted = "a reconcile goes by it here"
 	}
 	pass.Report(call, model.CallName(call),
 		"whether %s is served is asked only once, so installing it later has no effect until a restart; ask again in Reconcile, on a timer or when a CRD changes",
 		strings.Join(slices.Compact(apis), " or ")).
 		Via(call, nil).
 		Note(model.Keeper(stale.Branch), "the answer is kept here").
-		Note(stale.Branch.At.Arg(0), "%s here", consulted)
+		Note(stale.Branch.At.Arg(0), "%s", consulted)
 }
 
 func reportMapper(pass *check.Pass, stale model.StaleMapper) {

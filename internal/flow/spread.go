@@ -82,8 +82,11 @@ type useKey struct {
 	against Value
 	part    string
 	kept    bool
-	isValue bool
+	operand int
 }
+
+// ownValue stands for an operand where it is the instruction's own value that is meant.
+const ownValue = -1
 
 type spreader struct {
 	*Flow
@@ -97,8 +100,8 @@ func (u *Use) next(at Ref) Use {
 	return Use{At: at, From: u, Against: u.Against, Kept: u.Kept, judged: u.judged, part: u.part}
 }
 
-func (s *spreader) isNew(u Use, isValue bool) bool {
-	key := useKey{u.At, u.Against, u.part, u.Kept, isValue}
+func (s *spreader) isNew(u Use, operand int) bool {
+	key := useKey{u.At, u.Against, u.part, u.Kept, operand}
 	known := s.seen[key]
 	s.seen[key] = true
 	return !known
@@ -106,14 +109,17 @@ func (s *spreader) isNew(u Use, isValue bool) bool {
 
 // reach records an instruction whose value stands for the one that is followed.
 func (s *spreader) reach(u Use) {
-	if s.isNew(u, true) {
+	if s.isNew(u, ownValue) {
 		s.uses, s.reached = append(s.uses, &u), append(s.reached, &u)
 	}
 }
 
 // record records an instruction that only consumes the value. It returns nil if that is known already.
-func (s *spreader) record(u Use) *Use {
-	if !s.isNew(u, false) {
+func (s *spreader) record(u Use) *Use { return s.recordOperand(u, 0) }
+
+// recordOperand is record for an instruction that passes each of its operands on by itself.
+func (s *spreader) recordOperand(u Use, position int) *Use {
+	if !s.isNew(u, position) {
 		return nil
 	}
 	s.uses = append(s.uses, &u)
@@ -220,7 +226,7 @@ func (s *spreader) compute(u Use, position int) {
 }
 
 func (s *spreader) leave(u Use, position int) {
-	frame, exit := u.At.Frame, s.record(u)
+	frame, exit := u.At.Frame, s.recordOperand(u, position)
 	if exit == nil {
 		return
 	}

@@ -88,10 +88,8 @@ func (s *spreader) literal(u Use, position int) {
 		u.part = in.Fields[position]
 		s.reach(u)
 	case s.isPlace(in.Owner):
-		// One literal can take the value in several fields.
-		u.Place, u.part = Place{Owner: in.Owner, Name: in.Fields[position]}, in.Fields[position]
-		if stored := s.record(u); stored != nil {
-			stored.part = u.From.part
+		u.Place = Place{Owner: in.Owner, Name: in.Fields[position]}
+		if stored := s.recordOperand(u, position); stored != nil {
 			s.share(stored)
 		}
 	}

@@ -91,6 +91,9 @@ func RunsOnce(named string) bool {
 	return strings.HasPrefix(named, "github.com/urfave/cli")
 }
 
+// IsManagerOptions reports whether the named type is a manager's options.
+func IsManagerOptions(named string) bool { return named == manager+"Options" }
+
 // StopsProcess reports whether calling the function, or a value of the named type, can shut the program down.
 func StopsProcess(name string) bool {
 	return name == "os.Exit" || name == "syscall.Kill" || name == "os.Process.Signal" || name == "context.CancelFunc" || name == "context.CancelCauseFunc"

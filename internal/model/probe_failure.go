@@ -340,9 +340,15 @@ func (m *Model) heedsFailedGroups(f *program.Func) bool {
 	}
 	return slices.ContainsFunc(lists, func(list flow.Ref) bool {
 		return slices.ContainsFunc(m.Follow(flow.Spread{Limit: maxAnswerUses, Choices: true, Passes: passesAnswer}, list), func(u *flow.Use) bool {
-			in := u.At.Instr()
-			return u.Place != flow.Place{} || in.Op == summary.Return || in.Op == summary.MapUpdate ||
-				in.Op == summary.Phi && in.Type.Class == summary.Bool || u.Decides() && u.At.IsCheck()
+			switch in := u.At.Instr(); in.Op {
+			case summary.Return, summary.MapUpdate:
+				return true
+			case summary.Store:
+				return u.Holder.Instr().Op != summary.IndexAddr && (u.Holder.Instr().Op != summary.Alloc || u.At.Arg(1).Instr().Type.Class == summary.Bool)
+			case summary.Phi:
+				return in.Type.Class == summary.Bool || in.Type.IsError()
+			}
+			return u.Place != flow.Place{} || u.Decides() && u.At.IsCheck()
 		})
 	})
 }

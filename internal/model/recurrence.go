@@ -39,16 +39,16 @@ func parksAfter(at flow.Ref) bool {
 
 // isRepeated reports whether third-party code may run the frame at any later time.
 func isRepeated(frame *flow.Frame) bool {
-	caller := frame.Caller
-	switch call := caller.Library(); {
-	case call.Role == library.Periodic, call.Role == library.Poll && !call.Bound:
-		return true
-	case frame.Entry != flow.Handed:
-		return false
-	case caller.Instr().Op == summary.Store:
-		return !library.RunsOnce(caller.Arg(0).Instr().Owner)
+	call := frame.Caller.Library()
+	return call.Role == library.Periodic || call.Role == library.Poll && !call.Bound || frame.Entry == flow.Handed && !library.RunsOnce(handedTo(frame))
+}
+
+// handedTo names the third-party struct or interface that the frame's function was put in.
+func handedTo(frame *flow.Frame) string {
+	if frame.Caller.Instr().Op == summary.Store {
+		return frame.Caller.Arg(0).Instr().Owner
 	}
-	return !library.RunsOnce(caller.Instr().Type.Named)
+	return frame.Caller.Instr().Type.Named
 }
 
 func isInEndlessLoop(at flow.Ref) bool {

@@ -81,7 +81,7 @@ func (m *Model) kindOfOrigin(origin flow.Origin) (Kind, bool) {
 }
 
 func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flow.Origin) *Reliance {
-	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.precedesStart(call)}
+	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call) || !m.inStartUp(call)}
 	if (sort == ByEntry || object.Frame != call.Frame) && object.Instr().Line > 0 {
 		use.At = object.Ref
 	}
@@ -102,18 +102,17 @@ func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flo
 	return use
 }
 
-// precedesStart reports whether a call runs once, in the same goroutine and callback as made the manager.
-func (m *Model) precedesStart(call flow.Ref) bool {
-	if !m.RunsOnce(call) {
-		return false
-	}
+// inStartUp reports whether a call is made in the goroutine and the callback that make the manager.
+func (m *Model) inStartUp(call flow.Ref) bool {
 	frame := call.Frame
 	for frame.Caller.Valid() && frame.Entry <= flow.Callback {
 		frame = frame.Caller.Frame
 	}
+	if call.Role() == library.NewCache && frame.Caller.Valid() && library.IsManagerOptions(handedTo(frame)) {
+		return true
+	}
 	for made := range Sites(m.FromMain(), library.NewManager, library.StartManager) {
-		// The second is a NewCache function in the manager's options.
-		if made.Frame.Within(frame) || call.Role() == library.NewCache && frame.Caller.Valid() && frame.Caller.Instr().Op != summary.Box && frame.Entry == flow.Handed {
+		if made.Frame.Within(frame) {
 			return true
 		}
 	}
@@ -196,11 +195,7 @@ func (m *Model) ProbesDeciding(branch flow.Ref) []*Probe {
 
 // IsPrecondition reports whether start-up fails, or waits, unless the probe finds what it asks for.
 func (m *Model) IsPrecondition(probe *Probe) bool {
-	start := probe.At.Chain(nil)[0]
-	inStartUp := m.RunsOnce(start) && !slices.ContainsFunc(probe.At.Chain(nil), func(call flow.Ref) bool {
-		return call.Frame.Entry == flow.Spawned || call.Frame.Entry == flow.Handed && m.Reaches(call.Frame.Func)&program.Boot == 0 || m.IsReconcile(call.Frame.Func)
-	})
-	if !inStartUp {
+	if !m.inStartUp(probe.At) {
 		return false
 	}
 	return probe.IsAwaited() || len(probe.Choices()) == 0 || slices.ContainsFunc(probe.Uses, func(u *flow.Use) bool {
