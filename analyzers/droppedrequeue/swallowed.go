@@ -35,6 +35,10 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			tried[attempt{handler, reason}] = true
 			return true
 		}
+		// A cache that has synced fails only with NotFound.
+		if request.Library().IsRead() && pass.ClientSource(request) != model.Live {
+			continue
+		}
 		kind, known := pass.RequestKinds(request).One()
 		if library.IsEvent(kind.Group, kind.Name) {
 			continue
@@ -60,7 +64,7 @@ func maySwallow(pass *check.Pass, frame *flow.Frame) bool {
 	return model.Memo(pass.Model, key{frame.Func}, func() bool {
 		return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
 			exit := frame.At(index)
-			return returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
+			return len(exit.Args()) > 0 && returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
 		})
 	})
 }
@@ -113,6 +117,16 @@ func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason 
 		}))
 	})
 	if !course.EndsIdle() || !exit.Valid() {
+		return flow.Ref{}
+	}
+	// The return may be for another error, which is there whether the request fails or not.
+	anyway := false
+	pass.AfterUntil(request, top, eval.Query{Return: func(_ *eval.State, at flow.Ref, _ []*eval.Val) {
+		if at.Frame == exit.Frame {
+			anyway = anyway || at == exit
+		}
+	}}, func(model.Work) bool { return true })
+	if anyway {
 		return flow.Ref{}
 	}
 	return exit

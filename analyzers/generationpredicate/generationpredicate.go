@@ -73,7 +73,7 @@ func (f filter) reportNoGeneration() bool {
 		return false
 	}
 	hearsMetadata := f.Passes(f.watch, f.Update(f.kind, "Labels", "Annotations", "Finalizers", "DeletionTimestamp"))
-	if hearsMetadata && !f.Uses(f.controller, f.selectsContent) {
+	if hearsMetadata && !f.Uses(f.controller, f.selectsContent) || f.AlwaysRequeues(f.controller) {
 		return false
 	}
 	f.report(dropped, "the filter waits for a new generation, but that of a %s stays 0, so changes to its content never start a reconcile; "+
@@ -102,11 +102,11 @@ func (f filter) reportDeletion() bool {
 		event = f.counted(event)
 	}
 	dropped, drops := f.drops(event)
-	if !drops || !f.Uses(f.controller, removesFinalizer) {
+	if !drops || !f.Uses(f.controller, f.removesFinalizer) {
 		return false
 	}
 	for read, tree := range f.reads() {
-		if slices.ContainsFunc(f.after(read, tree, f.Alive("object")).Outcomes, model.IsIdle) {
+		if slices.ContainsFunc(f.after(read, tree, f.Alive("object"), nil).Outcomes, model.IsIdle) {
 			f.report(dropped, "the filter drops the update that marks a %s for deletion, so its finalizer stays and it is never deleted; "+
 				"pass updates with a deletion timestamp", f.kind.Name).Note(read, "the reconcile of a live %s can end with no requeue", f.kind.Name)
 			return true
@@ -116,7 +116,8 @@ func (f filter) reportDeletion() bool {
 	return false
 }
 
-func removesFinalizer(site program.Site) bool {
+func (f filter) removesFinalizer(site program.Site) bool {
 	call := site.Func.Library(site.Index)
-	return call.Role == library.ChangeFinalizer && call.Text == "remove"
+	return call.Role == library.ChangeFinalizer && call.Text == "remove" &&
+		f.KindsOf(f.Flow.Root(site.Func).At(site.Index).Subject().Whole()).Has(f.kind)
 }

@@ -24,7 +24,7 @@ func (f filter) reportWait() bool {
 	}
 	return f.reportWaitFor([]string{"ObjectMeta", "Finalizers"}, f.onlyAddsFinalizer,
 		"Reconcile adds its finalizer to a %s and stops with no requeue, but the filter drops that update, so the work never starts; requeue or go on after the write") ||
-		f.reportWaitFor([]string{"ObjectMeta", "Annotations"}, func(c *model.Course) bool { return len(c.Writes()) == 0 },
+		f.reportWaitFor([]string{"ObjectMeta", "Annotations"}, func(c *model.Course) bool { return c.EndsIdle() && len(c.Writes()) == 0 },
 			"the filter drops changes to the annotations of a %s, but Reconcile stops with no requeue until one is set; add AnnotationChangedPredicate with Or")
 }
 
@@ -35,9 +35,9 @@ func (f filter) reportWaitFor(path []string, isWait func(*model.Course) bool, me
 		return false
 	}
 	for read, tree := range f.reads() {
-		waiting := f.after(read, tree, f.Machine.Set(f.Alive("object"), eval.Nil, path...))
-		if waiting.EndsIdle() && isWait(waiting) {
-			if undone := f.after(read, tree, f.Alive("object")).Beyond(waiting); len(undone) > 0 {
+		waiting := f.after(read, tree, f.Machine.Set(f.Alive("object"), eval.Nil, path...), nil)
+		if waiting.NeverRetries() && isWait(waiting) {
+			if undone := f.after(read, tree, f.Alive("object"), waiting).Beyond(waiting); len(undone) > 0 {
 				finding := f.report(dropped, message, f.kind.Name).Note(read, "the %s is read here", f.kind.Name)
 				for _, edit := range waiting.Edits {
 					if edit.Path == strings.Join(path, ".") {
@@ -78,14 +78,14 @@ func (f filter) reads() iter.Seq2[flow.Ref, *flow.Tree] {
 	}
 }
 
-// after follows the reconcile from a read that finds the given content.
-func (f filter) after(read flow.Ref, tree *flow.Tree, content *eval.Val) *model.Course {
+// after follows the reconcile from a read that finds the given content, until it makes a write that another course does not.
+func (f filter) after(read flow.Ref, tree *flow.Tree, content *eval.Val, other *model.Course) *model.Course {
 	var object *eval.Val
-	return f.After(read, tree.Top, eval.Query{
+	return f.AfterUntil(read, tree.Top, eval.Query{
 		Call: func(s *eval.State, call *eval.Call) { object = f.Answer(s, call, content) },
 		Tracks: func(arg *eval.Val) bool {
 			owner, _ := arg.Owner()
-			return owner == object || arg == eval.Nil
+			return owner == object
 		},
-	})
+	}, func(work model.Work) bool { return other != nil && work.Writes && !slices.Contains(other.Work, work) })
 }

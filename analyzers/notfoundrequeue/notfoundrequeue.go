@@ -81,7 +81,7 @@ func (r read) judge(handled map[handling]bool) {
 		return r.mayCreate(work) || !mayGoOn && work.Writes && r.isBeyondStatus(work)
 	})
 	handled[handling{handler.Site(), nil, r.kind}] = missing.StoppedWithin(handler.Frame)
-	if missing.Cut || !neverRetries(missing) || r.isOwner() {
+	if !missing.NeverRetries() || r.isOwner() {
 		return
 	}
 	isPrimary := slices.ContainsFunc(watches, func(w *model.Watch) bool { return w.Primary })
@@ -127,14 +127,6 @@ func (r read) usesOtherInformer(watches []*model.Watch) bool {
 		slices.Contains(r.at.Arg(0).Type().Methods, "Update")
 }
 
-// neverRetries reports whether the course ends idle unless something else goes wrong.
-func neverRetries(course *model.Course) bool {
-	return slices.ContainsFunc(course.Outcomes, model.IsIdle) && !slices.ContainsFunc(course.Outcomes, func(o eval.Outcome) bool {
-		zero, known := o.IsZero(o.Results[0])
-		return !zero || !known || o.Err().Is(eval.Injected)
-	})
-}
-
 func (r read) mayCreate(work model.Work) bool {
 	if !work.Writes {
 		return false
@@ -157,14 +149,13 @@ func (r read) isOtherWork(work model.Work) bool {
 }
 
 func (r read) decidesWrite(missing, found *model.Course) bool {
-	if !slices.ContainsFunc(found.Writes(), r.isOtherWork) {
+	if !slices.ContainsFunc(found.Writes(), r.isOtherWork) || len(missing.Beyond(found)) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(missing.Edits, func(edit model.Edit) bool { return !slices.Contains(found.Edits, edit) }) &&
-		slices.ContainsFunc(found.Edits, func(edit model.Edit) bool { return !slices.Contains(missing.Edits, edit) })
+	return slices.ContainsFunc(found.Edits, func(edit model.Edit) bool { return !slices.Contains(missing.Edits, edit) })
 }
 
-// isOwner reports whether the name that is read comes from an owner reference.
+// isOwner reports whether the name that is read comes from an owner reference, or is the primary's namespace.
 func (r read) isOwner() bool {
 	name := r.at.Arg(2).Whole()
 	if library.IsObjectKey(r.at.Arg(2).Type()) {
@@ -172,11 +163,11 @@ func (r read) isOwner() bool {
 	}
 	return slices.ContainsFunc(r.LocalOrigins(name), func(origin flow.Origin) bool {
 		for at := range origin.Route() {
-			if at.Instr().Owner == library.OwnerReference {
+			if in := at.Instr(); in.Owner == library.OwnerReference || r.kind.Name == "Namespace" && in.Name == "Namespace" {
 				return true
 			}
 		}
-		return false
+		return r.kind.Name == "Namespace" && origin.Library().Text == "Namespace"
 	})
 }
 

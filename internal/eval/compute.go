@@ -163,6 +163,10 @@ func (m *Machine) convert(s *State, at flow.Ref, x *Val) *Val {
 		return x
 	}
 	array := s.Load(x)
+	// A literal is sliced before its elements are stored.
+	if next := at.Frame.At(at.Index + 1); next.Instr().Op == summary.Store && next.Arg(0) == at.Arg(0) {
+		array = s.Value(next.Arg(1))
+	}
 	names, base := array.Parts()
 	if base != Nil {
 		return m.unknown(at, "", tagsOf(array)|nonNil)

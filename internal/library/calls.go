@@ -236,3 +236,6 @@ func (c *Call) Mutates() bool {
 	}
 	return false
 }
+
+// IsLogger reports whether a type belongs to a logging library.
+func IsLogger(t *summary.Type) bool { return isLogging(t.Named) }

@@ -50,6 +50,14 @@ func (c *Course) EndsIdle() bool {
 	return !c.Cut && len(c.Outcomes) > 0 && !slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool { return !IsIdle(o) })
 }
 
+// NeverRetries reports whether the course ends idle unless something else goes wrong.
+func (c *Course) NeverRetries() bool {
+	return !c.Cut && slices.ContainsFunc(c.Outcomes, IsIdle) && !slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
+		zero, known := o.IsZero(o.Results[0])
+		return !zero || !known || o.Err().Is(eval.Injected)
+	})
+}
+
 // Writes lists the course's work that writes.
 func (c *Course) Writes() []Work {
 	return slices.DeleteFunc(slices.Clone(c.Work), func(w Work) bool { return !w.Writes })
@@ -147,44 +155,55 @@ func (m *Model) Alive(name string) *eval.Val {
 // RunsNormally reports whether a reconcile can reach an instruction while every request succeeds and
 // no object is being deleted.
 func (m *Model) RunsNormally(goal flow.Ref, top *flow.Frame) (reached bool) {
-	chain, reads := goal.Chain(top), 0
-	query := eval.Query{Smooth: true}
+	chain := goal.Chain(top)
+	m.runNormally(top, eval.Query{
+		Follow: func(f *program.Func) bool {
+			return slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == f })
+		},
+		Call: func(_ *eval.State, call *eval.Call) {
+			// A call on the way that cannot be followed counts as getting there.
+			if slices.Contains(chain, call.At) {
+				reached = true
+				m.Machine.Stop()
+			}
+		},
+	})
+	return reached
+}
+
+// runNormally evaluates a reconcile in which every request succeeds and no object is being deleted.
+// It enters only the slightest functions, and those that the query asks for.
+func (m *Model) runNormally(top *flow.Frame, query eval.Query) []eval.Outcome {
+	onCall, reads := query.Call, 0
+	query.Smooth = true
 	query.Enter = func(_ *eval.State, callee *flow.Frame, _ []*eval.Val, usual bool) bool {
-		return slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == callee.Func }) || usual && m.isSlight(callee.Func)
+		return query.Follow != nil && query.Follow(callee.Func) || usual && m.isSlight(callee.Func)
 	}
 	query.Call = func(s *eval.State, call *eval.Call) {
-		// A call on the way that cannot be followed counts as getting there.
-		if reached = reached || slices.Contains(chain, call.At); reached {
-			m.Machine.Stop()
-		} else if call.Role == library.Request && call.Verb == "get" {
+		if onCall != nil {
+			onCall(s, call)
+		}
+		switch {
+		case call.Role != library.Request:
+		case call.Verb == "get":
 			reads++
 			m.Answer(s, call, m.Alive("object "+strconv.Itoa(reads)))
+		case call.Style == library.RuntimeClient && !call.IsRead():
+			call.Results = []*eval.Val{eval.Nil} // its reply would make the deletion timestamp unknown again
 		}
 	}
-	// A write's reply would make the deletion timestamp unknown again.
-	query.Call = keepingObjects(query.Call)
 	s, args := m.Machine.Begin(query), make([]*eval.Val, top.Func.Params)
 	if last := len(args) - 1; last >= 0 && top.At(last).Type().Is(summary.Object) {
 		args[last] = m.Machine.Pointer("primary", 0)
 		s.Store(args[last], m.Alive("primary content"))
 	}
-	m.Machine.Run(s, top, args...)
-	return reached
+	return m.Machine.Run(s, top, args...)
 }
 
 // isSlight reports whether a function is small, and makes no write.
 func (m *Model) isSlight(f *program.Func) bool {
 	const small = 80
 	return len(f.Instrs) <= small && m.Reaches(f)&program.Writes == 0
-}
-
-// keepingObjects extends a Call hook so that writes succeed and leave their objects as they are.
-func keepingObjects(hook func(*eval.State, *eval.Call)) func(*eval.State, *eval.Call) {
-	return func(s *eval.State, call *eval.Call) {
-		if hook(s, call); call.Role == library.Request && call.Style == library.RuntimeClient && !call.IsRead() {
-			call.Results = []*eval.Val{eval.Nil}
-		}
-	}
 }
 
 // Reads lists the Get calls that a controller's reconciles wait for, each with its tree.

@@ -49,10 +49,11 @@ func (r Reconcile) neverEnds(value flow.Value, stored bool, seen map[flow.Value]
 	origins := r.Origins(value)
 	for _, origin := range origins {
 		stored := stored || !origin.Frame.Within(r.Top)
+		kept := stored || r.isFromField(origin)
 		switch role, in := origin.Role(), origin.Instr(); {
 		case role == library.Background, in.Op == summary.Global && in.Name == library.NeverStop:
 		case role == library.DerivedContext, role == library.Done:
-			if !stored && isCancelledElsewhere(origin.Ref) || !r.neverEnds(origin.Subject().Whole(), stored, seen) {
+			if !kept && isCancelledElsewhere(origin.Ref) || !r.neverEnds(origin.Subject().Whole(), stored, seen) {
 				return false
 			}
 		case in.Op == summary.Param && origin.Frame.Func == r.Top.Func && origin.Path.Empty():
@@ -69,6 +70,15 @@ func (r Reconcile) neverEnds(value flow.Value, stored bool, seen map[flow.Value]
 		// Anything else that was kept from before the reconcile lives as long as its owner.
 	}
 	return len(origins) > 0
+}
+
+func (m *Model) isFromField(origin flow.Origin) bool {
+	for at := range origin.Route() {
+		if at.Instr().Op == summary.FieldAddr && m.Home(at.Instr().Owner) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *Model) embeddedContext(wrapper flow.Origin) flow.Value {

@@ -78,10 +78,13 @@ const unsure = 1 << 31
 // BeginJudging returns the state in which to ask predicates. Of the query, it keeps the Branch and Return hooks.
 func (m *Model) BeginJudging(query eval.Query) *eval.State {
 	old, updated := m.eventObjects()
-	query.Exact, query.Smooth = true, true
-	query.Follow = func(f *program.Func) bool { return m.Reaches(f)&program.Requests == 0 }
+	query.Exact, query.Smooth, query.Steps = true, true, CourseSteps
+	query.Enter = func(_ *eval.State, callee *flow.Frame, _ []*eval.Val, _ bool) bool {
+		answers := slices.ContainsFunc(callee.Caller.Instr().Type.Results(), func(t *summary.Type) bool { return !t.IsError() && !library.IsLogger(t) })
+		return answers && m.Reaches(callee.Func)&program.Requests == 0
+	}
 	query.Call = func(s *eval.State, call *eval.Call) {
-		if call.Role == library.None && len(call.At.Instr().Type.Results()) > 0 && slices.ContainsFunc(call.Args, func(arg *eval.Val) bool {
+		if call.Role == library.None && len(call.At.Frame.Func.Uses(call.At.Index)) > 0 && !library.IsLogger(call.At.Instr().Type) && slices.ContainsFunc(call.Args, func(arg *eval.Val) bool {
 			return arg.Mentions(func(part *eval.Val) bool { return part == old || part == updated || part.Is(eval.Injected) })
 		}) && !library.ReadsOnlyIdentity(call.At.Instr().Name) {
 			s.Marks |= unsure

@@ -47,10 +47,13 @@ func (m *Model) passesOn(site program.Site, reason string) bool {
 		})
 		outcomes := m.Machine.Resume(s, call, call.Frame)
 		return len(outcomes) > 0 && !m.Machine.Cut && !slices.ContainsFunc(outcomes, func(o eval.Outcome) bool {
-			return !o.IsSet(o.Err()) && !o.Err().Is(eval.Injected)
+			return !o.Err().Is(eval.Injected) && (!o.IsSet(o.Err()) || o.Err().Mentions(isRecognisable))
 		})
 	})
 }
+
+// isRecognisable reports whether an error is a sentinel, or of a type that callers may look for.
+func isRecognisable(err *eval.Val) bool { return err.Op == eval.Box || err.Op == eval.Cell && err.Name != "" }
 
 // StoppedWithin reports whether a course was cut at work inside the frame, so that the frame's callers had no part in it.
 func (c *Course) StoppedWithin(frame *flow.Frame) bool {

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/summary"
@@ -50,4 +51,18 @@ func (c *Controller) HasChannel() bool {
 // IsDeferred reports whether an instruction runs as part of a deferred call.
 func IsDeferred(at flow.Ref, top *flow.Frame) bool {
 	return slices.ContainsFunc(at.Chain(top), func(call flow.Ref) bool { return call.Instr().Mode == summary.Defer })
+}
+
+// AlwaysRequeues reports whether every reconcile of a live object that meets no error asks for another.
+func (m *Model) AlwaysRequeues(c *Controller) bool {
+	type key struct{ *Controller }
+	return Memo(m, key{c}, func() bool {
+		return len(c.Trees) > 0 && !slices.ContainsFunc(c.Trees, func(tree *flow.Tree) bool {
+			if len(RequeuesIn(tree)) == 0 {
+				return true
+			}
+			outcomes := m.runNormally(tree.Top, eval.Query{Steps: CourseSteps})
+			return m.Machine.Cut || slices.ContainsFunc(outcomes, func(o eval.Outcome) bool { return o.Results[0].Op != eval.With && !o.IsSet(o.Err()) })
+		})
+	})
 }

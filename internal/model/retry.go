@@ -82,10 +82,20 @@ func retryAround(write flow.Ref) *Retry {
 
 // top returns the frame to evaluate: the one that makes the retried closure, if that is further out than the retry.
 func (r *Retry) top() *flow.Frame {
-	if made := r.Attempt.Literal; made.Valid() && r.At.Frame.Within(made.Frame) && r.Attempt != r.At.Frame {
-		return made.Frame
+	if body := r.body(); body != r.At.Frame && body.Literal.Valid() && r.At.Frame.Within(body.Literal.Frame) {
+		return body.Literal.Frame
 	}
 	return r.At.Frame
+}
+
+// body returns the retried code as its user wrote it: Attempt, or a function that a wrapper's Attempt was given.
+func (r *Retry) body() *flow.Frame {
+	for frame := r.Write.Frame; frame != r.Attempt; frame = frame.Caller.Frame {
+		if frame.Literal.Valid() && r.At.Frame.Within(frame.Literal.Frame) {
+			return frame
+		}
+	}
+	return r.Attempt
 }
 
 // encloses reports whether an instruction is part of the retried code.
@@ -95,7 +105,7 @@ func (r *Retry) encloses(at flow.Ref) bool {
 			return slices.ContainsFunc(at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block)), func(loop program.Loop) bool {
 				return loop.Header == int(r.At.Instr().Block)
 			})
-		} else if at.Site() == r.At.Site() {
+		} else if r.isSame(at, r.At) {
 			return true
 		}
 	}
@@ -103,12 +113,15 @@ func (r *Retry) encloses(at flow.Ref) bool {
 }
 
 // Step returns the statement of the retried code that leads to the write.
-func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.Attempt)[0] }
+func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.body())[0] }
 
 // IsWrite reports whether a call is the retried write.
-func (r *Retry) IsWrite(at flow.Ref) bool {
-	for want := r.Write; at.Valid() && at.Site() == want.Site(); at, want = at.Frame.Caller, want.Frame.Caller {
-		if want.Frame == r.Attempt {
+func (r *Retry) IsWrite(at flow.Ref) bool { return r.isSame(at, r.Write) }
+
+// isSame reports whether the same calls lead to two instructions.
+func (r *Retry) isSame(at, want flow.Ref) bool {
+	for ; at.Valid() && want.Valid() && at.Site() == want.Site(); at, want = at.Frame.Caller, want.Frame.Caller {
+		if at == want {
 			return true
 		}
 	}
@@ -142,7 +155,7 @@ func (m *Model) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome
 		}
 	}
 	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
-		if at.Site() != r.At.Site() {
+		if !r.isSame(at, r.At) {
 			return
 		}
 		if onAttempt != nil && s.Marks&Failed != 0 {
