@@ -26,12 +26,15 @@ func run(pass *check.Pass) {
 		}
 		kind, field := model.NameOf(loss.Kinds), eval.FieldName(loss.Path)
 		finding := pass.Report(loss.At, kind, "%s", message(loss, kind, field))
-		if loss.Cause == model.NeverSaved {
+		switch loss.Cause {
+		case model.NeverSaved:
 			finding.Note(loss.Evidence, "the %s is read here", kind)
-		} else {
-			finding.Note(loss.Evidence, "this write no longer has the change")
+		case model.Replaced:
+			finding.Note(loss.Change, "this Update changes nothing")
+		default:
+			finding.Note(loss.Change, "%s is changed here", field).Note(loss.Evidence, "this write no longer has the change")
 		}
-		finding.Note(loss.Change, "%s is changed here", field).Via(loss.Change, nil).Via(loss.At, nil)
+		finding.Via(loss.Change, nil).Via(loss.At, nil)
 	}
 }
 

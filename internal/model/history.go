@@ -39,6 +39,9 @@ type Loss struct {
 	Kinds  Kinds
 	// Evidence is the write that comes too late, the copy that is the base, or the Get of an unsaved object.
 	Evidence flow.Ref
+
+	// futile is set when the write has nothing else to save, and so was made for this change.
+	futile bool
 }
 
 // Losses lists the changes that the root package's functions, and what they call, lose.
@@ -48,7 +51,7 @@ func (m *Model) Losses() []Loss {
 		entered := map[*program.Func]bool{}
 		for _, f := range m.Program.Root.Funcs {
 			if !f.Generated && !(f.IsLiteral() && entered[f]) && m.mayLose(f) {
-				h := &history{Model: m, top: m.Flow.Root(f), entered: entered, harmless: map[flow.Ref]bool{}, fetched: map[*eval.Val]flow.Ref{}}
+				h := &history{Model: m, top: m.Flow.Root(f), entered: entered}
 				losses = append(losses, h.run()...)
 			}
 		}
@@ -83,6 +86,8 @@ type history struct {
 	losses  []Loss
 	// harmless holds the changes that some path saves, uses, makes again or hands to unknown code.
 	harmless map[flow.Ref]bool
+	// used holds the changes to a status that some path reads. Those are harmless unless a write is made for them alone.
+	used map[flow.Ref]bool
 	// fetched holds the Get of each object that only this run knows of.
 	fetched      map[*eval.Val]flow.Ref
 	statusWrites []statusWrite
@@ -97,6 +102,7 @@ const (
 )
 
 func (h *history) run() []Loss {
+	h.harmless, h.used, h.fetched = map[flow.Ref]bool{}, map[flow.Ref]bool{}, map[*eval.Val]flow.Ref{}
 	start := h.Machine.Begin(eval.Query{Enter: h.enter, Change: h.change, Read: h.read, Call: h.call, Reply: h.reply})
 	start.Paths = historyPaths
 	for _, outcome := range h.Machine.Run(start, h.top) {
@@ -108,7 +114,7 @@ func (h *history) run() []Loss {
 		return nil
 	}
 	return slices.DeleteFunc(h.losses, func(loss Loss) bool {
-		return loss.Cause != SameBase && (h.harmless[loss.Change] || h.savedThroughOther(loss))
+		return loss.Cause != SameBase && (h.harmless[loss.Change] || h.used[loss.Change] && !loss.futile || h.savedThroughOther(loss))
 	})
 }
 
@@ -219,8 +225,12 @@ func (h *history) read(s *eval.State, at flow.Ref, address *eval.Val) {
 	place, ok := address.Place()
 	for _, e := range edits(s) {
 		reads := address == e.Object || ok && place.Object == e.Object && eval.Overlap(place.Path, e.Path)
-		if reads && e.isPending() && !(e.ofStatus() && isOnlyCompared(at)) {
+		switch {
+		case !reads || !e.isPending():
+		case !e.ofStatus():
 			h.excuse(s, e)
+		case !isOnlyCompared(at):
+			h.used[e.at] = true
 		}
 	}
 }
@@ -301,7 +311,7 @@ func (h *history) leave(outcome eval.Outcome) {
 		case slices.Contains(returned, e), !isOwn && e.original == nil:
 			h.harmless[e.at] = true
 		case e.original == nil && eval.FieldName(e.Path) == "Finalizers" && !h.Machine.Cut && !defersConditionally(h.top.Func):
-			h.losses = append(h.losses, Loss{NeverSaved, e.at, e.at, e.Path, h.RequestKinds(get), get})
+			h.losses = append(h.losses, Loss{Cause: NeverSaved, At: e.at, Change: e.at, Path: e.Path, Kinds: h.RequestKinds(get), Evidence: get})
 		}
 	}
 }

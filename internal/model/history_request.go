@@ -63,7 +63,7 @@ func (h *history) get(s *eval.State, call *eval.Call) {
 		if rest == eval.Nil {
 			h.excuse(s, e) // a new object is filled in case it has to be created
 		} else if e.isPending() {
-			h.lose(s, e, Overwritten, call.At, flow.Ref{})
+			h.lose(s, e, Loss{Cause: Overwritten, At: call.At})
 		}
 	}
 	if rest == eval.Nil && desiredField(content) != "" {
@@ -92,7 +92,7 @@ func (h *history) updateWithoutChange(s *eval.State, call *eval.Call) {
 		h.harmless[call.At] = true
 		return
 	}
-	h.losses = append(h.losses, Loss{Replaced, note.At, call.At, []string{desiredField(note.Value)}, h.RequestKinds(call.At), call.At})
+	h.losses = append(h.losses, Loss{Cause: Replaced, At: note.At, Change: call.At, Path: []string{desiredField(note.Value)}, Kinds: h.RequestKinds(call.At)})
 }
 
 // isGoing reports whether an object is being deleted, so that its status no longer matters.
@@ -109,18 +109,20 @@ func isIncidental(e *edit, request flow.Ref) bool {
 }
 
 // lose ends a pending edit. What is only overwritten counts once a later write shows that it was meant to be saved.
-func (h *history) lose(s *eval.State, e *edit, cause Cause, at, evidence flow.Ref) {
+func (h *history) lose(s *eval.State, e *edit, loss Loss) {
 	if s.Erase(e); e.original != nil {
 		return
 	}
-	if !cause.OfPatchBase() && isIncidental(e, at) {
+	if !loss.Cause.OfPatchBase() && isIncidental(e, loss.At) {
 		h.harmless[e.at] = true
 		return
 	}
-	lost := *e
-	lost.loss = &Loss{cause, at, e.at, e.Path, h.RequestKinds(at), evidence}
-	if h.track(s, lost); cause != Overwritten {
-		h.losses = append(h.losses, *lost.loss)
+	loss.Change, loss.Path, loss.Kinds = e.at, e.Path, h.RequestKinds(loss.At)
+	if loss.Cause != Overwritten {
+		h.losses = append(h.losses, loss)
+	}
+	if !loss.futile {
+		h.track(s, edit{at: e.at, Place: e.Place, loss: &loss})
 	}
 }
 
@@ -152,18 +154,26 @@ func (h *history) write(s *eval.State, call *eval.Call) {
 				h.writeAfterLoss(s, e, call)
 			}
 		case !saves && (inBase || isPatch && base == nil):
-			h.lose(s, e, Overwritten, call.At, flow.Ref{})
+			h.lose(s, e, Loss{Cause: Overwritten, At: call.At})
 		case !saves:
-			h.lose(s, e, WrongHalf, call.At, flow.Ref{})
+			h.lose(s, e, Loss{Cause: WrongHalf, At: call.At, futile: h.hasOnlyStatusEdits(s, call)})
 		case base != nil && e.Holder != nil && s.Load(base, e.Path[:e.Held]...) == e.Holder:
-			h.lose(s, e, SharedBase, call.At, base.Ref)
+			h.lose(s, e, Loss{Cause: SharedBase, At: call.At, Evidence: base.Ref})
 		case inBase && (e.ofStatus() || isUnchangedCopy(s, base, object)):
-			h.lose(s, e, LateBase, call.At, base.Ref)
+			h.lose(s, e, Loss{Cause: LateBase, At: call.At, Evidence: base.Ref, futile: isUnchangedCopy(s, base, object)})
 		default:
 			h.excuse(s, e)
 		}
 	}
 	h.mayChange(s, object, true)
+}
+
+// hasOnlyStatusEdits reports whether nothing but the status of a write's object is known to have changed.
+func (h *history) hasOnlyStatusEdits(s *eval.State, write *eval.Call) bool {
+	object := write.Object()
+	names, _ := s.Load(object).Parts()
+	return write.Style != library.Clientset && !slices.ContainsFunc(names, func(name string) bool { return name != library.StatusField }) &&
+		!slices.ContainsFunc(h.made, func(e *edit) bool { return e.Object == object && !e.ofStatus() && onOnePath(e.at, write.At) })
 }
 
 func (h *history) writeAfterLoss(s *eval.State, e *edit, call *eval.Call) {
