@@ -34,5 +34,7 @@
 //
 // Get and List of the controller-runtime client return copies, which may be changed freely.
 //
-// A change made through reflection, or inside a library that opvet does not know, is not seen.
+// Only the first change to each object is reported. The objects of delete events, which the cache has
+// let go of, are not followed, nor is one that goes through a channel, a work queue or a long-lived
+// field. A change made through reflection, or inside a library that opvet does not know, is not seen.
 package cachemutation

@@ -26,5 +26,9 @@
 //
 // Editing a copy and patching it against the untouched original is right, and is not reported.
 //
+// A late copy is reported for a change to the spec or the metadata only if the whole patch is empty,
+// since defaults are often kept out of a patch that way. A lost change to the status is reported
+// even if the patch holds others.
+//
 // The contents of raw patches and of server-side apply are not examined.
 package emptypatch

@@ -34,6 +34,11 @@
 // The check is quiet when the call follows a NotFound and so can only create, and when nothing but
 // the name, the namespace or immutable fields is preset.
 //
-// It cannot tell a forgotten field from one that is meant as an initial value. To set a field only
-// once, do so in the mutate function when the creation timestamp is zero.
+// It cannot tell a forgotten field from one that is meant as an initial value. If the mutate function
+// sets more than metadata, a preset field is therefore reported only when its value comes from
+// another object's spec. To set a field only once, do so in the mutate function when the creation
+// timestamp is zero.
+//
+// Preset labels, annotations and owners are not reported, nor is an object that arrives filled from
+// code that opvet does not follow, nor a mutate function that hands the object to such code.
 package mutatefn

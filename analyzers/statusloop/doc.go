@@ -7,10 +7,10 @@
 // another reconcile. If each reconcile writes a new value, the controller never rests. These passes
 // succeed, so no backoff slows them, and each costs the API server a write.
 //
-// A counter always loops. A metav1.Time is stored in whole seconds, and a write that changes
-// nothing causes no event, so a timestamp loops only for as long as each pass lands in a new
-// second. It looks harmless in a test, and runs away once a reconcile takes a second or waits that
-// long in the queue.
+// A counter always loops, as do a list that grows and a field that each pass gives two values in
+// turn. A metav1.Time is stored in whole seconds, and a write that changes nothing causes no event,
+// so a timestamp loops only for as long as each pass lands in a new second. It looks harmless in a
+// test, and runs away once a reconcile takes a second or waits that long in the queue.
 //
 // Filter the primary watch, for instance with GenerationChangedPredicate, or write the value only
 // when something else has changed.
@@ -37,6 +37,11 @@
 //
 // The check is quiet when the value is written only on a transition, and when a predicate filters
 // the update out.
+//
+// It judges an object at rest: one that has its finalizers, has no annotations and is not being
+// deleted, and for which no call fails. It is quiet if reaching the write depends on the status, the
+// clock or another object, so it misses a loop that runs only while something is failing. It does not
+// follow server-side apply or patch helpers from other modules.
 //
 // It knows counters and the clock. A value that changes for another reason, such as text from an
 // outside service, is not recognised as new.

@@ -1,56 +1,7 @@
 package library
 
-import "strings"
-
 // Reorders is the Text of a MutateArg call that only changes the order of a slice.
 const Reorders = "order"
-
-// The fields of an object that requests treat differently.
-const (
-	TypeField     = "TypeMeta"
-	MetadataField = "ObjectMeta"
-	SpecField     = "Spec"
-	StatusField   = "Status"
-)
-
-// IsObjectField reports whether a field of that name marks its struct as an object.
-func IsObjectField(name string) bool {
-	switch name {
-	case MetadataField, SpecField, StatusField, "Data", "BinaryData", "StringData":
-		return true
-	}
-	return false
-}
-
-// IsDesiredMetadata reports whether a field of an object's metadata is for its writers to change.
-func IsDesiredMetadata(name string) bool {
-	return name == "Labels" || name == "Annotations" || name == "Finalizers" || name == "OwnerReferences"
-}
-
-// OnlyNames reports whether a function takes nothing from an object but its name and kind.
-func OnlyNames(function string) bool {
-	switch function {
-	case client + "ObjectKeyFromObject", apiutil + "GVKForObject", metaV1 + "IsControlledBy",
-		toolsCache + "MetaNamespaceKeyFunc", toolsCache + "MetaObjectToName":
-		return true
-	}
-	return false
-}
-
-// MakesOwnStore reports whether a function makes a store that no informer fills.
-func MakesOwnStore(function string) bool {
-	name, ok := strings.CutPrefix(function, toolsCache+"New")
-	return ok && !strings.Contains(name, "Informer")
-}
-
-// KeepsSeconds reports whether a method of a time gives something that changes each second.
-func KeepsSeconds(method string) bool {
-	switch strings.TrimPrefix(strings.TrimPrefix(method, Time), MetaTime) {
-	case ".UTC", ".Local", ".In", ".Add", ".Format", ".String", ".Unix", ".UnixMilli", ".UnixNano", ".Rfc3339Copy":
-		return true
-	}
-	return false
-}
 
 var objectRows = []row{
 	{controllerutil, "AddFinalizer", Call{Role: ChangeFinalizer, Text: "add"}},
@@ -82,9 +33,4 @@ var objectRows = []row{
 	{metaV1, "NewTime NewMicroTime", Call{Role: PassThrough}},
 	{"k8s.io/utils/ptr. k8s.io/utils/pointer.", "To Bool BoolPtr", Call{Role: PointerTo}},
 	{"fmt.", "Sprintf Sprint", Call{Role: Format}},
-}
-
-// TriesLock reports whether a method takes a mutex if it is free.
-func TriesLock(method string) bool {
-	return strings.HasPrefix(method, "sync.") && strings.HasSuffix(method, "Lock")
 }

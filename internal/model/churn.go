@@ -80,6 +80,8 @@ type branchUse struct {
 	varies bool
 	// readsStatus is set when the condition was computed from a status.
 	readsStatus bool
+	// spec holds the parts of the spec that the condition reads.
+	spec [][]string
 }
 
 // written is the topic of the note that holds the status last written.
@@ -118,7 +120,7 @@ func (r *churnRun) call(s *eval.State, call *eval.Call) {
 }
 
 func (r *churnRun) change(_ *eval.State, at flow.Ref, address, _ *eval.Val) {
-	if place, ok := address.Place(); ok && place.Path[0] == library.StatusField && slices.Contains(r.objects, place.Object) {
+	if place, ok := address.Place(); ok && slices.Contains(r.objects, place.Object) {
 		r.sets = append(r.sets, setField{at: at, path: place.Path})
 	}
 }
@@ -193,7 +195,7 @@ func (r *churnRun) branch(s *eval.State, at flow.Ref, cond *eval.Val, _ bool) {
 		r.branches[at] = use
 	}
 	use.readsStatus = use.readsStatus || cond.Mentions(func(v *eval.Val) bool { return v.Name == library.StatusField })
-	use.varies = use.varies || !r.isSteady(cond)
+	use.varies = use.varies || !r.isSteady(cond, use)
 	// A flag that paths have set differently says nothing of why they did.
 	if cond == eval.Nil || cond == eval.True {
 		use.varies = use.varies || use.flag != nil && use.flag != cond
@@ -219,15 +221,16 @@ func (r *churnRun) comparesWithNew(s *eval.State, cond *eval.Val) *eval.Val {
 
 // isSteady reports whether a condition comes out the same after a status write: it rests on the
 // object's spec, or on a lock that keeps reconciles apart.
-func (r *churnRun) isSteady(v *eval.Val) bool {
+func (r *churnRun) isSteady(v *eval.Val, use *branchUse) bool {
 	if place, ok := v.Original().Place(); ok {
+		use.spec = append(use.spec, place.Path)
 		return place.Path[0] == library.SpecField && slices.Contains(r.objects, place.Object)
 	}
 	switch v.Op {
 	case eval.Zero, eval.Const:
 		return true
 	case eval.Term:
-		return r.isSteady(v.X) && (v.Y == nil || r.isSteady(v.Y))
+		return r.isSteady(v.X, use) && (v.Y == nil || r.isSteady(v.Y, use))
 	case eval.Unknown:
 		return v.Ref.Valid() && library.TriesLock(v.Ref.Instr().Name)
 	}
@@ -245,5 +248,7 @@ func (r *churnRun) mayCloseAtRest(guard flow.Guard) bool {
 	case guard.TestsError():
 		return (guard.Cond().Instr().Name == "==") != (guard.Taken == 0)
 	}
-	return use.varies
+	return use.varies || slices.ContainsFunc(r.sets, func(set setField) bool {
+		return slices.ContainsFunc(use.spec, func(path []string) bool { return eval.Overlap(path, set.path) })
+	})
 }

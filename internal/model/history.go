@@ -182,8 +182,10 @@ func leadsTo(v *eval.Val, target eval.Place) bool {
 
 func (h *history) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	local := h.Machine.IsLocal(address)
-	if !local {
-		delete(h.fetched, value.Unboxed())
+	if !local && len(h.fetched) > 0 {
+		for _, escaped := range s.Held(value) {
+			delete(h.fetched, escaped)
+		}
 	}
 	place, ok := address.Place()
 	h.mayChange(s, address, local)
@@ -256,7 +258,7 @@ func (h *history) call(s *eval.State, call *eval.Call) {
 			h.excuse(s, e)
 		}
 	case library.None, library.Retry, library.Poll, library.Once, library.Spawn, library.Periodic:
-		if !library.OnlyNames(call.At.Instr().Name) {
+		if !library.ReadsOnlyIdentity(call.At.Instr().Name) {
 			h.unknownCall(s, call)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/program"
 )
 
 // The topics of the notes on objects that nothing has changed.
@@ -57,18 +56,20 @@ func (h *history) get(s *eval.State, call *eval.Call) {
 		h.fetched[object] = call.At
 	}
 	h.mayChange(s, object, true)
-	content := s.Load(object)
-	_, rest := content.Parts()
 	for _, e := range editsOf(s, object) {
-		if rest == eval.Nil {
-			h.excuse(s, e) // a new object is filled in case it has to be created
-		} else if e.isPending() {
+		if e.isPending() {
 			h.lose(s, e, Loss{Cause: Overwritten, At: call.At})
 		}
 	}
-	if rest == eval.Nil && desiredField(content) != "" {
+	if content := s.Load(object); isNew(content) && desiredField(content) != "" {
 		s.Remember(eval.Note{Object: object, Topic: unchangedSinceGet, At: call.At, Value: content})
 	}
+}
+
+// isNew reports whether an object's content was built by the program rather than read.
+func isNew(content *eval.Val) bool {
+	_, rest := content.Parts()
+	return rest == eval.Nil
 }
 
 // desiredField names a field of an object, other than its metadata and status, that has been set.
@@ -113,7 +114,8 @@ func (h *history) lose(s *eval.State, e *edit, loss Loss) {
 	if s.Erase(e); e.original != nil {
 		return
 	}
-	if !loss.Cause.OfPatchBase() && isIncidental(e, loss.At) {
+	// A new object is filled whole, for whichever request it comes to.
+	if !loss.Cause.OfPatchBase() && (isNew(s.Load(e.Object)) || isIncidental(e, loss.At)) {
 		h.harmless[e.at] = true
 		return
 	}
@@ -226,31 +228,6 @@ func (h *history) saves(write flow.Ref, path []string) (saves, known bool) {
 	return false, true
 }
 
-// isCustomResource tells a kind from those of aggregated API servers, whose status writes may keep metadata.
-func (m *Model) isCustomResource(kind Kind) bool {
-	decl := m.Decl(kind.Type)
-	return decl != nil && len(decl.Markers) > 0
-}
-
-// HasStatusSubresource reports whether a kind certainly has a status subresource: it is built in
-// and has one, its type is marked so, or the root package writes to it.
-func (m *Model) HasStatusSubresource(kind Kind) bool {
-	if kind.IsBuiltIn() {
-		return library.HasStatusSubresource(kind.Group, kind.Name)
-	}
-	if decl := m.Decl(kind.Type); decl != nil && slices.Contains(decl.Markers, "subresource:status") {
-		return true
-	}
-	for at := range Sites(m.Local(program.Writes), library.Request) {
-		if at.Library().Status && m.Subresource(at) == "status" {
-			if written, ok := m.RequestKinds(at).One(); ok && written == kind {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // savedThroughOther reports whether the run writes the status through another variable of the
 // same kind, of which the changed one may be only a mirror.
 func (h *history) savedThroughOther(loss Loss) bool {
@@ -270,12 +247,4 @@ func onOnePath(a, b flow.Ref) bool {
 		}
 	}
 	return true
-}
-
-// NameOf names for a message the kind of an object, which may not be known.
-func NameOf(kinds Kinds) string {
-	if kind, ok := kinds.One(); ok {
-		return kind.Name
-	}
-	return "object"
 }

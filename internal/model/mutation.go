@@ -173,10 +173,13 @@ func (r *mutationRun) change(at flow.Ref, address *eval.Val) {
 	}
 	r.settled[source] = true
 	kinds := r.sharedKinds(at, source)
-	place, _ := address.Place()
-	// Without a type it may be unstructured, whose accessors return copies.
-	mayBeCopy := len(kinds.List) == 0 && place.Holder != nil && place.Path[0] == library.MetadataField && source.Instr().IsCall()
-	if !mayBeCopy && !r.readsOwnStore(source) {
+	if place, ok := address.Place(); kinds.Open && source.Instr().IsCall() {
+		// Without a type it may be no object, or an unstructured one, whose accessors return copies.
+		if ok && place.Holder != nil && place.Path[0] == library.MetadataField || !ok && source.Role() == library.StoreRead {
+			return
+		}
+	}
+	if !r.readsOwnStore(source) && !r.mayBeOwnLister(source) {
 		r.found = append(r.found, Mutation{at, source, kinds})
 	}
 }
@@ -185,6 +188,24 @@ func (r *mutationRun) readsOwnStore(source flow.Ref) bool {
 	return source.Role() == library.StoreRead && slices.ContainsFunc(r.Origins(source.Arg(0).Whole()), func(store flow.Origin) bool {
 		return library.MakesOwnStore(store.Instr().Name)
 	})
+}
+
+// mayBeOwnLister reports whether a first-party type that reads no store may stand behind a lister's interface.
+func (r *mutationRun) mayBeOwnLister(source flow.Ref) bool {
+	return source.Instr().Op == summary.Invoke && slices.ContainsFunc(r.Concrete(source.Arg(0).Whole()), func(lister flow.Origin) bool {
+		method := r.Method(lister.Type().Named, CallName(source))
+		return lister.IsConcrete() && method != nil && r.Func(method.Func) != nil && !handsOnShared(r.Func(method.Func))
+	})
+}
+
+// handsOnShared reports whether a function reads a cache and copies nothing.
+func handsOnShared(f *program.Func) bool {
+	for index := range f.Instrs {
+		if f.Library(index).Role == library.DeepCopy {
+			return false
+		}
+	}
+	return f.Own&program.SharedReads != 0
 }
 
 // sharedKinds takes the kind from the source, or else from the first typed object that the change goes through.

@@ -47,9 +47,10 @@ type presetRun struct {
 }
 
 type setField struct {
-	at    flow.Ref
-	path  []string
-	value *eval.Val
+	at   flow.Ref
+	path []string
+	// fromSpec is set when the value comes from another object's spec, which its owner may edit.
+	fromSpec bool
 }
 
 // upsert is what all paths do at one CreateOrUpdate call. It is a trace while the mutate function runs.
@@ -84,8 +85,8 @@ func (u *upsert) loses(preset setField, kinds Kinds) bool {
 	if slices.ContainsFunc(kinds.List, func(k Kind) bool { return library.IsImmutable(k.Group, k.Name, eval.FieldName(preset.path)) }) {
 		return false
 	}
-	// Beside a mutate function that does its job, a constant is an initial value.
-	return preset.value.Op != eval.Const || !slices.ContainsFunc(u.touched, func(path []string) bool { return path[0] != library.MetadataField })
+	// Beside a mutate function that does its job, anything else is an initial value or a name.
+	return preset.fromSpec || !slices.ContainsFunc(u.touched, func(path []string) bool { return path[0] != library.MetadataField })
 }
 
 func (r *presetRun) enter(s *eval.State, callee *flow.Frame, _ []*eval.Val, usual bool) bool {
@@ -131,7 +132,7 @@ func (r *presetRun) change(s *eval.State, at flow.Ref, address, value *eval.Val)
 }
 
 func (r *presetRun) call(s *eval.State, call *eval.Call) {
-	if u := mutating(s); u != nil && call.Role == library.None && !library.OnlyNames(call.At.Instr().Name) {
+	if u := mutating(s); u != nil && call.Role == library.None && !library.ReadsOnlyIdentity(call.At.Instr().Name) {
 		u.handOver(s, call)
 	}
 	if call.Role != library.CreateOrUpdate {
@@ -144,7 +145,7 @@ func (r *presetRun) call(s *eval.State, call *eval.Call) {
 	u := r.upserts[at]
 	u.ran = u.ran || call.Args[call.Func] == eval.Nil
 	if s.Leave(u); !followsNotFound(s) {
-		r.collect(u, s.Load(u.object), nil)
+		r.collect(s, u, s.Load(u.object), nil)
 	}
 }
 
@@ -168,17 +169,19 @@ func followsNotFound(s *eval.State) bool {
 }
 
 // collect adds the fields that were set in a value. Metadata is left out: labels and owners that are given once seldom change.
-func (r *presetRun) collect(u *upsert, value *eval.Val, path []string) {
+func (r *presetRun) collect(s *eval.State, u *upsert, value *eval.Val, path []string) {
 	names, _ := value.Parts()
 	for _, name := range names {
 		if len(path) > 0 || isDesired(name) {
-			r.collect(u, r.Machine.Select(value, name), append(slices.Clip(path), name))
+			r.collect(s, u, r.Machine.Select(value, name), append(slices.Clip(path), name))
 		}
 	}
 	if len(names) > 0 || len(path) == 0 || value == eval.Nil {
 		return
 	}
-	preset := setField{path: path, value: value}
+	preset := setField{path: path, fromSpec: slices.ContainsFunc(s.Held(value), func(held *eval.Val) bool {
+		return held.Mentions(func(v *eval.Val) bool { return v.Op == eval.Part && v.Name == library.SpecField })
+	})}
 	for _, set := range r.sets[u.object] {
 		if eval.Overlap(set.path, path) {
 			preset.at = set.at

@@ -71,3 +71,26 @@ func InTransform(informer toolscache.SharedIndexInformer) error {
 		return obj, nil
 	})
 }
+
+// Quiet: no informer fills this store.
+func FromOwnStore(w *appv1.Widget) error {
+	store := toolscache.NewStore(toolscache.MetaNamespaceKeyFunc)
+	if err := store.Add(w); err != nil {
+		return err
+	}
+	for _, obj := range store.List() {
+		obj.(*appv1.Widget).Spec.Paused = true
+	}
+	return nil
+}
+
+// Quiet: an unstructured object's accessors return copies.
+func LabelsOfUnstructured(lister toolscache.GenericLister, name string) (map[string]string, error) {
+	obj, err := lister.Get(name)
+	if err != nil {
+		return nil, err
+	}
+	labels := obj.(*unstructured.Unstructured).GetLabels()
+	delete(labels, "example.com/internal")
+	return labels, nil
+}

@@ -272,3 +272,22 @@ func (c *Controller) ReplyOfClientset(ctx context.Context, key string) (*appv1.W
 	w.Status.Phase = "Ready"
 	return w, nil
 }
+
+// copyingLister has the interface of a lister, and hands out copies.
+type copyingLister struct{ corelisters.NodeLister }
+
+func (l copyingLister) Get(name string) (*corev1.Node, error) {
+	node, err := l.NodeLister.Get(name)
+	return node.DeepCopy(), err
+}
+
+// Quiet: the lister is the project's own, and copies.
+func FromCopyingLister(shared corelisters.NodeLister, name string) (*corev1.Node, error) {
+	var nodes corelisters.NodeLister = copyingLister{shared}
+	node, err := nodes.Get(name)
+	if err != nil {
+		return nil, err
+	}
+	node.Spec.Unschedulable = true
+	return node, nil
+}

@@ -132,3 +132,11 @@ func ThroughSnapshot(ctx context.Context, c client.Client, w *appv1.Widget) erro
 	pause(w)
 	return snapshot.Commit(ctx, w)
 }
+
+// Quiet: the default is meant to stay out of the patch, which has a change of its own.
+func DefaultLeftOut(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	w.Spec.Image = "registry.example.com/widget"
+	base := w.DeepCopy()
+	w.Labels["example.com/tier"] = "gold"
+	return c.Patch(ctx, w, client.MergeFrom(base))
+}

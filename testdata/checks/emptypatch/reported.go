@@ -106,3 +106,11 @@ func AliasThroughWrapper(ctx context.Context, c client.Client, w *appv1.Widget) 
 func pause(w *appv1.Widget) {
 	w.Spec.Paused = true
 }
+
+// CopyBetweenEdits saves the second change to the status and loses the first.
+func CopyBetweenEdits(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	w.Status.Ready = true
+	base := w.DeepCopy()
+	w.Status.Phase = "Running"
+	return c.Status().Patch(ctx, w, client.MergeFrom(base)) // want "Status.Ready"
+}

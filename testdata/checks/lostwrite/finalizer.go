@@ -211,3 +211,17 @@ func ProtectWith(ctx context.Context, c client.Client, key client.ObjectKey, sav
 	controllerutil.AddFinalizer(w, finalizer)
 	return save(ctx, w)
 }
+
+// Batch keeps objects to be saved later.
+type Batch struct{ pending []*appv1.Widget }
+
+// Quiet: the object is kept for other code to save.
+func (b *Batch) Protect(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	w := &appv1.Widget{}
+	if err := c.Get(ctx, key, w); err != nil {
+		return err
+	}
+	controllerutil.AddFinalizer(w, finalizer)
+	b.pending = append(b.pending, w)
+	return nil
+}

@@ -93,3 +93,16 @@ func DefaultsInMemory(ctx context.Context, c client.Client, key client.ObjectKey
 	w.Status.Phase = "Deployed"
 	return c.Status().Update(ctx, w)
 }
+
+// Quiet: a helper adjusts the spec for this pass only.
+func ClampedInMemory(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	clamp(w)
+	w.Status.Phase = "Deployed"
+	return c.Status().Update(ctx, w)
+}
+
+func clamp(w *appv1.Widget) {
+	if w.Spec.Replicas > 9 {
+		w.Spec.Replicas = 9
+	}
+}

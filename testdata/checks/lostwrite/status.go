@@ -205,3 +205,43 @@ func CarriesStatusOver(ctx context.Context, c client.Client, desired *appsv1.Dep
 	}
 	return c.Update(ctx, desired)
 }
+
+// StatusThenWork makes a write for the status alone. What happens afterwards does not make up for it.
+func StatusThenWork(ctx context.Context, c client.Client, w *appv1.Widget, work func(*appv1.Widget) error) error {
+	w.Status.Phase = "Working"
+	if err := c.Update(ctx, w); err != nil { // want "Widget"
+		return err
+	}
+	return work(w)
+}
+
+// Quiet: the object goes with its last finalizer, and its status with it.
+func StatusOfDeparting(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	store.MarkPending(&w.Status)
+	controllerutil.RemoveFinalizer(w, finalizer)
+	return c.Update(ctx, w)
+}
+
+// Quiet: only the pass that adds the finalizer drops the status, and the next one saves it.
+func SavedNextPass(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	w.Status.ObservedGeneration = w.Generation
+	if controllerutil.AddFinalizer(w, finalizer) {
+		return c.Update(ctx, w)
+	}
+	return c.Status().Update(ctx, w)
+}
+
+// Quiet: the status is saved through another variable, which this one only mirrors.
+func MirrorsSavedStatus(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	latest := &appv1.Widget{}
+	if err := c.Get(ctx, client.ObjectKeyFromObject(w), latest); err != nil {
+		return err
+	}
+	latest.Status.Ready = true
+	if err := c.Status().Update(ctx, latest); err != nil {
+		return err
+	}
+	w.ResourceVersion, w.Status.Ready = latest.ResourceVersion, true
+	w.Spec.Paused = false
+	return c.Update(ctx, w)
+}

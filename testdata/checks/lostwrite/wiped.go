@@ -185,3 +185,67 @@ func CreateIfMissing(ctx context.Context, c client.Client, key client.ObjectKey)
 	}
 	return err
 }
+
+// DesiredReadOver reads the existing object into the one that holds the desired state.
+func DesiredReadOver(ctx context.Context, c client.Client, key client.ObjectKey, size int32) error {
+	g := &appv1.Gadget{Spec: appv1.GadgetSpec{Size: size}}
+	g.Namespace, g.Name = key.Namespace, key.Name
+	err := c.Get(ctx, key, g) // want "desired Spec"
+	if apierrors.IsNotFound(err) {
+		return c.Create(ctx, g)
+	} else if err != nil {
+		return err
+	}
+	return c.Update(ctx, g)
+}
+
+// Quiet: the desired state is set again where it differs.
+func DesiredSetAgain(ctx context.Context, c client.Client, key client.ObjectKey, size int32) error {
+	g := &appv1.Gadget{Spec: appv1.GadgetSpec{Size: size}}
+	if err := c.Get(ctx, key, g); err != nil {
+		return err
+	}
+	if g.Spec.Size != size {
+		g.Spec.Size = size
+	}
+	return c.Update(ctx, g)
+}
+
+// Quiet: the builder serves only to name the object; its labels are for whoever creates it.
+func BuiltForItsName(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	g := newGadget(key)
+	if err := c.Get(ctx, key, g); err != nil {
+		return err
+	}
+	g.Spec.Size++
+	return c.Update(ctx, g)
+}
+
+func newGadget(key client.ObjectKey) *appv1.Gadget {
+	g := &appv1.Gadget{}
+	g.Namespace, g.Name = key.Namespace, key.Name
+	g.SetLabels(map[string]string{"app": key.Name})
+	return g
+}
+
+// Quiet: a Get that only Delete follows loses nothing.
+func ReadThenDeleted(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	w.Status.Phase = "Deleting"
+	if err := c.Get(ctx, client.ObjectKeyFromObject(w), w); err != nil {
+		return err
+	}
+	return c.Delete(ctx, w)
+}
+
+// Quiet: each round makes the change again after a conflict.
+func ChangedInLoop(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	for {
+		w.Status.Ready = true
+		if err := c.Status().Update(ctx, w); !apierrors.IsConflict(err) {
+			return err
+		}
+		if err := c.Get(ctx, client.ObjectKeyFromObject(w), w); err != nil {
+			return err
+		}
+	}
+}

@@ -156,3 +156,13 @@ func UnknownMutate(ctx context.Context, c client.Client, w *appv1.Widget, mutate
 	_, err := controllerutil.CreateOrUpdate(ctx, c, svc, func() error { return mutate(svc) })
 	return err
 }
+
+// Quiet: beside a mutate function that keeps the size, the owner's name never changes.
+func PresetName(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	g := &appv1.Gadget{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name}, Spec: appv1.GadgetSpec{WidgetName: w.Name}}
+	_, err := controllerutil.CreateOrUpdate(ctx, c, g, func() error {
+		g.Spec.Size = w.Spec.Replicas
+		return nil
+	})
+	return err
+}

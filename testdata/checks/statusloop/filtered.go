@@ -60,3 +60,12 @@ func (r *Filtered) Unknown(mgr ctrl.Manager, filter predicate.Predicate) error {
 		WithEventFilter(filter).
 		Complete(r)
 }
+
+// Quiet: a status update passes only for an object that someone has marked.
+func (r *Filtered) OrMarked(mgr ctrl.Manager) error {
+	marked := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetAnnotations()["example.com/reconcile"] == "now" })
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		WithEventFilter(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, marked)).
+		Complete(r)
+}

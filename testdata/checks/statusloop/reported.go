@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -232,4 +233,52 @@ func (r *WithoutBuilder) SetupWithManager(mgr ctrl.Manager) error {
 		return err
 	}
 	return c.Watch(source.Kind(mgr.GetCache(), &appv1.Widget{}, &handler.TypedEnqueueRequestForObject[*appv1.Widget]{}))
+}
+
+// Alternates writes no time, but each of its two writes undoes the other.
+type Alternates struct{ client.Client }
+
+func (r *Alternates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Phase = "Syncing"
+	if err := r.Status().Update(ctx, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	w.Status.Phase = "Synced"
+	return ctrl.Result{}, r.Status().Update(ctx, w) // want "two values in turn"
+}
+
+func (r *Alternates) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("alternates").
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+// PastTheUsualExits counts once it has dealt with deletion, its finalizer and a pause.
+type PastTheUsualExits struct{ client.Client }
+
+func (r *PastTheUsualExits) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() || w.Spec.Paused || w.Annotations["example.com/skip"] == "true" {
+		return ctrl.Result{}, nil
+	}
+	if controllerutil.AddFinalizer(w, "example.com/cleanup") {
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	w.Status.Attempts++
+	return ctrl.Result{}, r.Status().Update(ctx, w) // want "for ever"
+}
+
+func (r *PastTheUsualExits) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("pasttheusualexits").
+		For(&appv1.Widget{}).
+		Complete(r)
 }

@@ -250,3 +250,98 @@ func (r *OtherKind) SetupWithManager(mgr ctrl.Manager) error {
 		For(&appv1.Widget{}).
 		Complete(r)
 }
+
+// Quiet: FoundFlag adds its condition only if the search has not found it.
+type FoundFlag struct{ client.Client }
+
+func (r *FoundFlag) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	found := false
+	for i, condition := range w.Status.Conditions {
+		if condition.Type == "Ready" {
+			found = true
+			if condition.Status == metav1.ConditionTrue {
+				continue
+			}
+			w.Status.Conditions[i].Status = metav1.ConditionTrue
+		}
+	}
+	if !found {
+		w.Status.Conditions = append(w.Status.Conditions, metav1.Condition{Type: "Ready", LastTransitionTime: metav1.Now()})
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func (r *FoundFlag) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("foundflag").
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+// Quiet: OnRequest counts a request in the spec, and then clears it.
+type OnRequest struct{ client.Client }
+
+func (r *OnRequest) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.Spec.Paused {
+		return ctrl.Result{}, nil
+	}
+	w.Status.Attempts++
+	if err := r.Status().Update(ctx, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	w.Spec.Paused = false
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func (r *OnRequest) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("onrequest").
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+// Quiet: RoundedTime writes a time that stays the same for a day.
+type RoundedTime struct{ client.Client }
+
+func (r *RoundedTime) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Message = time.Now().Truncate(24 * time.Hour).String()
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func (r *RoundedTime) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("roundedtime").
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+// Quiet: DateOnly formats the time without its seconds.
+type DateOnly struct{ client.Client }
+
+func (r *DateOnly) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Message = time.Now().Format(time.DateOnly)
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func (r *DateOnly) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("dateonly").
+		For(&appv1.Widget{}).
+		Complete(r)
+}
