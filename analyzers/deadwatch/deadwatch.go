@@ -74,7 +74,7 @@ func noteAll(finding *check.Finding, places []flow.Ref, message string) {
 
 func checkCreates(pass *check.Pass, c *model.Controller) {
 	kind, ok := c.Primary()
-	if !ok || c.Open() {
+	if !ok || c.Open() || !mayRejectCreates(pass, c.Primaries()[0]) {
 		return
 	}
 	var rejections []flow.Ref
@@ -96,6 +96,13 @@ func checkCreates(pass *check.Pass, c *model.Controller) {
 	}
 	noteAll(pass.Report(c.Primaries()[0].At, kind.String(), "every watch rejects create events, so after a restart no existing %s is reconciled and "+
 		"changes made meanwhile are missed; let its creates through", kind.Name), rejections, "creates are rejected here")
+}
+
+// mayRejectCreates spares most controllers the evaluation of their predicates.
+func mayRejectCreates(pass *check.Pass, w *model.Watch) bool {
+	return slices.ContainsFunc(pass.Filter(w).Leaves(), func(leaf *model.Predicate) bool {
+		return slices.ContainsFunc(pass.Functions(leaf, "Create").Frames, func(frame *flow.Frame) bool { return onlyRejects(frame.Func) })
+	})
 }
 
 // onlyRejects reports whether a predicate's function returns false whatever it is given.

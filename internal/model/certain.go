@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/opvet/opvet/internal/flow"
@@ -22,8 +23,9 @@ func (m *Model) certainKinds(request flow.Ref) Kinds {
 	if !single && dependsOnType(request) {
 		return Kinds{Open: true}
 	}
+	reaching := m.reaching(request.Subject(), 0)
 	kinds.List = slices.DeleteFunc(slices.Clone(kinds.List), func(kind Kind) bool {
-		return kind.Form == Typed && !m.reaches(request.Subject(), kind, 0) || kind.Form != Typed && !single
+		return kind.Form == Typed && !reaching[kind] || kind.Form != Typed && !single
 	})
 	return kinds
 }
@@ -31,19 +33,30 @@ func (m *Model) certainKinds(request flow.Ref) Kinds {
 // maxCopies bounds the copies and assertions between an object and its request.
 const maxCopies = 5
 
-func (m *Model) reaches(object flow.Ref, kind Kind, depth int) bool {
-	return depth < maxCopies && slices.ContainsFunc(m.Concrete(object.Whole()), func(origin flow.Origin) bool {
-		if origin.Role() == library.DeepCopy && !origin.IsConcrete() {
-			return m.reaches(origin.Arg(0), kind, depth+1)
+// reaching returns the typed kinds that are seen to come all the way to a value.
+func (m *Model) reaching(object flow.Ref, depth int) map[Kind]bool {
+	if depth >= maxCopies {
+		return nil
+	}
+	type key struct{ flow.Ref }
+	return Memo(m, key{object}, func() map[Kind]bool {
+		kinds := map[Kind]bool{}
+		for _, origin := range m.Concrete(object.Whole()) {
+			kind, isTyped := m.KindOfType(origin.Type())
+			switch test, isTested := typeTestOf(origin.Ref); {
+			case origin.Role() == library.DeepCopy && !origin.IsConcrete():
+				maps.Copy(kinds, m.reaching(origin.Arg(0), depth+1))
+			case !isTyped || !origin.IsConcrete():
+			case isTested:
+				if m.reaching(test.Arg(0), depth+1)[kind] {
+					kinds[kind] = true
+				}
+			// A value that comes through a field is taken from every function that sets the field.
+			case rootOf(origin.Frame) == rootOf(object.Frame) || origin.Frame.Func.IsInit():
+				kinds[kind] = true
+			}
 		}
-		if made, ok := m.KindOfType(origin.Type()); !ok || made != kind || !origin.IsConcrete() {
-			return false
-		}
-		if test, ok := typeTestOf(origin.Ref); ok {
-			return m.reaches(test.Arg(0), kind, depth+1)
-		}
-		// A value that comes through a field is taken from every function that sets the field.
-		return rootOf(origin.Frame) == rootOf(object.Frame) || origin.Frame.Func.IsInit()
+		return kinds
 	})
 }
 

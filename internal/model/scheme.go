@@ -39,12 +39,13 @@ func (m *Model) SchemeLacking(use Use) *Scheme {
 		return nil
 	}
 	s := m.schemes()
-	var found []*Scheme
-	if use.Informer {
-		found = s.ofManager(use.Manager, 0)
-	} else {
-		found = s.ofClients(m.Clients(use.At), 0)
-	}
+	type key struct{ flow.Ref }
+	found := Memo(m, key{use.At}, func() []*Scheme {
+		if use.Informer {
+			return s.ofManager(use.Manager, 0)
+		}
+		return s.ofClients(m.Clients(use.At), 0)
+	})
 	lacks := func(scheme *Scheme) bool {
 		return scheme != s.untraced && !scheme.mayHave(use.Kind.Type, map[*Scheme]bool{})
 	}
