@@ -1,6 +1,7 @@
 package library
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,16 +102,17 @@ func KeepsMetadata(name string) bool {
 // AppliesOwner reports whether the method puts owner references in an apply configuration.
 func AppliesOwner(name string) bool { return strings.HasSuffix(name, ".WithOwnerReferences") }
 
-// Project returns the part of a qualified name that a project's packages share.
+// Project returns the part of a qualified name that the packages of one project, or of one account's
+// projects, share. Types and the clients for them are often in two repositories.
 func Project(name string) string {
-	parts := strings.SplitN(name, "/", 4)
-	length := 2
-	if strings.HasPrefix(name, "git") {
-		length = 3
+	if parts := strings.SplitN(name, "/", 3); len(parts) == 3 {
+		return parts[0] + "/" + parts[1]
 	}
-	if len(parts) <= length {
-		project, _ := summary.SplitName(name)
-		return project
-	}
-	return strings.Join(parts[:length], "/")
+	project, _ := summary.SplitName(name)
+	return project
 }
+
+var ownTypesOnly = regexp.MustCompile(`/v\d+((alpha|beta)\d+)?$|/clientset.*/scheme$`)
+
+// RegistersOwnTypesOnly reports whether a package is, by its path, one version of an API or a generated client's scheme.
+func RegistersOwnTypesOnly(pkg string) bool { return ownTypesOnly.MatchString(pkg) }

@@ -43,7 +43,9 @@ func (m *Model) Indexes() []Index {
 		}
 		for call := range Sites(m.Whole(), library.IndexField) {
 			walked[call.Site()] = true
-			indexes = append(indexes, m.indexAt(call))
+			if !forwardsIndex(call) {
+				indexes = append(indexes, m.indexAt(call))
+			}
 		}
 		// Without its context a call stands for every kind and key that any caller passes.
 		for _, call := range calls {
@@ -53,6 +55,13 @@ func (m *Model) Indexes() []Index {
 		}
 		return indexes
 	})
+}
+
+// forwardsIndex reports whether a first-party cache only passes on the index that it is given. Its
+// callers call IndexField too, unless they call it as the concrete type.
+func forwardsIndex(call flow.Ref) bool {
+	f := call.Frame.Func
+	return call.Frame.Entry == flow.Handed && strings.HasSuffix(f.Name, "."+CallName(call)) && call.Arg(3).Instr().Op == summary.Param
 }
 
 func (m *Model) mayIndex(call flow.Ref) bool { return slices.ContainsFunc(call.Args(), holdsIndexes) }

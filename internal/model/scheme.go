@@ -152,6 +152,8 @@ func (s *schemes) ofUnseen(name string) *Scheme {
 		return &Scheme{builtIn: true}
 	case library.InClientGoScheme(pkg), declared && group.Version != "":
 		return &Scheme{packages: []string{pkg}}
+	case library.RegistersOwnTypesOnly(pkg) && !library.IsCore(name):
+		return &Scheme{projects: []string{library.Project(name)}}
 	}
 	return &Scheme{open: !library.IsCore(name)}
 }
