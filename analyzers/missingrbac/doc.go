@@ -36,6 +36,9 @@
 // and requests whose kind or client is not certain are not judged. A rule that is limited to a
 // namespace or to some names counts as if it were not.
 //
+// Markers that fall short on more than ten resources, or leave out more than two that are watched,
+// are taken to be abandoned, and nothing is reported.
+//
 // Nothing is reported that a role in the module's YAML files or Helm templates grants, whoever that
 // role is bound to. Roles that are kept outside the module are not seen. Live requests for Leases,
 // Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles, unless a marker names

@@ -52,9 +52,28 @@ func run(pass *check.Pass) {
 			}
 		}
 	}
-	for _, g := range gaps {
-		report(pass, rules, g)
+	if !areAbandoned(rules, gaps) {
+		for _, g := range gaps {
+			report(pass, rules, g)
+		}
 	}
+}
+
+// An operator could never have run on a role with more gaps than these.
+const (
+	maxGaps      = 10
+	maxFatalGaps = 2
+)
+
+// areAbandoned reports whether the markers lack so much that the real role must be kept somewhere else.
+func areAbandoned(rules []rbac.Rule, gaps []*gap) bool {
+	fatal := 0
+	for _, g := range gaps {
+		if first := g.needs[0]; first.Informer && len(naming(rules, first.Resource)) == 0 {
+			fatal++
+		}
+	}
+	return len(gaps) > maxGaps || fatal > maxFatalGaps
 }
 
 // describesBinary reports whether the markers are those of this binary: they name the kinds that most

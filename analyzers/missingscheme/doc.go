@@ -36,7 +36,8 @@
 //
 // A package's AddToScheme or Install is taken to register all of that package's types, and a
 // registration counts wherever in the binary it stands, even if it is never run or runs too late.
-// Another project that is given the scheme or the manager is taken to register its own types.
+// Another project that is given the scheme or the manager is taken to register its own types, and
+// its AddToScheme to bring the core and RBAC kinds along, as OpenShift's do.
 // With client-go's default scheme, which any package can add to, only built-in kinds and the
 // project's own are judged.
 package missingscheme

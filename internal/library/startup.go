@@ -112,6 +112,9 @@ func Project(name string) string {
 	return project
 }
 
+// RegisteredAlong are the packages that some projects, OpenShift among them, register together with their own types.
+var RegisteredAlong = []string{"k8s.io/api/core/v1", "k8s.io/api/rbac/v1"}
+
 var ownTypesOnly = regexp.MustCompile(`/v\d+((alpha|beta)\d+)?$|/clientset.*/scheme$`)
 
 // RegistersOwnTypesOnly reports whether a package is, by its path, one version of an API or a generated client's scheme.

@@ -150,10 +150,12 @@ func (s *schemes) ofUnseen(name string) *Scheme {
 	switch {
 	case pkg == library.ClientGoScheme:
 		return &Scheme{builtIn: true}
-	case library.InClientGoScheme(pkg), declared && group.Version != "":
+	case library.InClientGoScheme(pkg), declared && group.Version != "" && s.Package(pkg) != nil:
 		return &Scheme{packages: []string{pkg}}
+	case declared && group.Version != "":
+		return &Scheme{packages: append([]string{pkg}, library.RegisteredAlong...)}
 	case library.RegistersOwnTypesOnly(pkg) && !library.IsCore(name):
-		return &Scheme{projects: []string{library.Project(name)}}
+		return &Scheme{projects: []string{library.Project(name)}, packages: library.RegisteredAlong}
 	}
 	return &Scheme{open: !library.IsCore(name)}
 }
