@@ -32,12 +32,25 @@ func run(pass *check.Pass) {
 					continue
 				}
 				if what, remedy := endlessWait(r, at); what != "" {
-					pass.Report(at, what, "Reconcile reaches this %s with no deadline, so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", what, remedy).
-						Via(at, tree.Top).Note(c.SetUp, "the controller is set up here")
+					pass.Report(placeToBound(at, tree.Top), what, "Reconcile reaches this %s with no deadline, so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", what, remedy).
+						Via(at, tree.Top).Note(at, "the %s", what).Note(c.SetUp, "the controller is set up here")
 				}
 			}
 		}
 	}
+}
+
+// placeToBound returns the wait or, if it lies in another package's wrapper that takes no context, the call of that.
+func placeToBound(wait flow.Ref, top *flow.Frame) flow.Ref {
+	takesContext := func(f *program.Func) bool {
+		return slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool { return in.Type.Is(summary.Context) || in.Type.Class == summary.Chan })
+	}
+	for at := wait; at.Role() == library.CacheSync || at != wait; at = at.Frame.Caller {
+		if at.Frame.Func.Pkg == top.Func.Pkg || takesContext(at.Frame.Func) {
+			return at
+		}
+	}
+	return wait
 }
 
 // endlessWait names the wait at an instruction, if nothing bounds it.
