@@ -36,7 +36,8 @@
 // # Limits
 //
 // The check is quiet when the filter passes generation 0, when it is ORed with a predicate that
-// passes the change, and when the exit that waits also requeues.
+// passes the change, when the exit that waits also requeues, and when every reconcile does. A wait
+// is recognised only on an object that is read with Get.
 //
 // Which built-in kinds have a generation comes from a table, and opvet does not know your cluster's
 // version. Pod, for one, has had a generation only since Kubernetes 1.33.

@@ -40,8 +40,10 @@
 //   - NotFound leads to a Create;
 //   - NotFound leads to a default and the work goes on, unless the kind is the project's own and
 //     its presence decides what is written;
-//   - the code runs only during deletion, or the missing object is the primary's owner.
+//   - the code runs only during deletion, or the missing object is the primary's owner or
+//     namespace.
 //
 // A watch on the kind is taken at its word: whether its handler maps the event to the right request
-// is not checked. If a controller's watches cannot all be resolved, nothing is reported for it.
+// is not checked. Nothing is reported for a controller whose watches cannot all be resolved, and
+// any channel source is taken to be periodic. An empty List is not looked at.
 package notfoundrequeue

@@ -81,14 +81,14 @@ func (r read) judge(handled map[handling]bool) {
 	})
 	fail := func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }
 	missing := r.AfterUntil(r.at, r.top, eval.Query{Call: fail}, func(work model.Work) bool {
-		return r.mayCreate(work) || !mayGoOn && work.Writes && r.isBeyondStatus(work)
+		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
 	})
 	handled[handling{handler.Site(), nil, r.kind}] = missing.StoppedWithin(handler.Frame)
-	if !missing.NeverRetries() || r.isOwner() {
+	if !missing.NeverRetries() || r.precedesPrimary() {
 		return
 	}
 	isPrimary := slices.ContainsFunc(watches, func(w *model.Watch) bool { return w.Primary })
-	stops := missing.EndsIdle() && !slices.ContainsFunc(missing.Writes(), r.isBeyondStatus)
+	stops := missing.EndsIdle() && !slices.ContainsFunc(missing.Work, r.isBeyondStatus)
 	if !stops && !mayGoOn {
 		return
 	}
@@ -143,12 +143,19 @@ func (r read) mayCreate(work model.Work) bool {
 
 // isBeyondStatus reports whether work is more than saying in the status what is awaited.
 func (r read) isBeyondStatus(work model.Work) bool {
+	if work.At.Role() == library.Request && !work.Writes {
+		primary, _ := r.controller.Primary()
+		return !r.RequestKinds(work.At).Has(primary) && !model.IsDeferred(work.At, r.top)
+	}
 	return !work.At.Library().Status && !model.IsDeferred(work.At, r.top)
 }
 
 // isOtherWork reports whether work is more than changing or deleting the missing object, which needs no waiting for.
 func (r read) isOtherWork(work model.Work) bool {
-	return work.At.Role() != library.Request || work.At.Library().Verb != "delete" && !r.RequestKinds(work.At).Has(r.kind)
+	if work.At.Role() != library.Request {
+		return work.At.Role() != library.None || !work.At.Instr().IsCall() || len(r.Callees(work.At).Frames) > 0
+	}
+	return work.At.Library().Verb != "delete" && !r.RequestKinds(work.At).Has(r.kind)
 }
 
 func (r read) decidesWrite(missing, found *model.Course) bool {
@@ -158,8 +165,9 @@ func (r read) decidesWrite(missing, found *model.Course) bool {
 	return slices.ContainsFunc(found.Edits, func(edit model.Edit) bool { return !slices.Contains(missing.Edits, edit) })
 }
 
-// isOwner reports whether the name that is read comes from an owner reference, or is the primary's namespace.
-func (r read) isOwner() bool {
+// precedesPrimary reports whether the object cannot come later than the primary: it is its owner or its
+// namespace, or the primary itself of a controller that only maps other kinds to it.
+func (r read) precedesPrimary() bool {
 	name := r.at.Arg(2).Whole()
 	if library.IsObjectKey(r.at.Arg(2).Type()) {
 		name = name.Select(flow.Field("Name"))
@@ -169,6 +177,9 @@ func (r read) isOwner() bool {
 			if in := at.Instr(); in.Owner == library.OwnerReference || r.kind.Name == "Namespace" && in.Name == "Namespace" {
 				return true
 			}
+		}
+		if origin.Frame == r.top && origin.Op() == summary.Param && len(r.controller.Primaries()) == 0 {
+			return len(r.controller.WatchesOf(r.kind)) == 0
 		}
 		return r.kind.Name == "Namespace" && origin.Library().Text == "Namespace"
 	})

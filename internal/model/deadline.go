@@ -93,7 +93,7 @@ func isCancelledElsewhere(derive flow.Ref) bool {
 	function := derive.Frame.Func
 	return slices.ContainsFunc(function.Uses(derive.Index), func(result int) bool {
 		return function.Instrs[result].Type.Class == summary.Signature && slices.ContainsFunc(function.Uses(result), func(use int) bool {
-			return function.Instrs[use].Op != summary.CallValue
+			return function.Instrs[use].Op == summary.Store || function.Instrs[use].Op == summary.Call
 		})
 	})
 }
