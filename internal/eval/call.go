@@ -279,6 +279,10 @@ func (m *Machine) disturbCaptured(s *State, closure, unknown *Val) {
 	for i, variable := range bindings {
 		if !isOnlyRead(m.flow.Root(function).At(function.Params + i)) {
 			s.Store(variable, m.part(unknown, indexName(int64(i))))
+		} else if held := function.Instrs[function.Params+i].Type.Elem; held.Is(summary.Object) && held.Class != summary.Struct && m.flow.MayWrite(function, function.Params+i) {
+			if object := s.Load(variable).Unboxed(); object != Nil {
+				s.Store(object, m.tagged(m.part(unknown, indexName(int64(i))), object))
+			}
 		}
 	}
 }
