@@ -22,9 +22,10 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	uses := pass.Reliances(func(kind model.Kind) bool {
-		return (!kind.IsBuiltIn() || isOffByDefault(kind)) && !slices.ContainsFunc(pass.Settings.OptionalKind.RequiredGroups, func(group string) bool {
+		isRequired := slices.ContainsFunc(pass.Settings.OptionalKind.RequiredGroups, func(group string) bool {
 			return library.Family(group) == library.Family(kind.Group)
 		})
+		return !isRequired && (!kind.IsBuiltIn() || library.IsOffByDefault(kind.Group, kind.Version, kind.Name))
 	})
 	j := judge{pass, uses}
 	for _, use := range uses {
@@ -34,8 +35,8 @@ func run(pass *check.Pass) {
 	}
 }
 
-func isOffByDefault(kind model.Kind) bool {
-	return library.IsOffByDefault(kind.Group, kind.Version, kind.Name)
+func sameFamily(kind model.Kind) func(model.Kind) bool {
+	return func(other model.Kind) bool { return library.Family(other.Group) == library.Family(kind.Group) }
 }
 
 type judge struct {
@@ -53,11 +54,12 @@ func (j judge) judge(use *model.Reliance) {
 	case kind.IsBuiltIn():
 		j.report(use, "is "+kind.Version+", which clusters do not serve by default")
 	case j.IsOwn(kind) && (probe == nil || guarded == nil || j.isWatchedRegardless(kind.Is)):
+		// The project ships its own CRDs, unless it both asks for this one and does without it.
 	case probe != nil:
 		j.report(use, "is optional elsewhere in this program").Note(probe.At, "the program asks here whether it is served")
 	case guarded != nil:
 		j.report(use, "is optional elsewhere in this program").Note(guarded.At, "this %s is added only under a condition", guarded.Sort)
-	case use.Sort == model.ByEntry && !j.isWatchedRegardless(func(other model.Kind) bool { return library.Family(other.Group) == library.Family(kind.Group) }):
+	case use.Sort == model.ByEntry && !j.isWatchedRegardless(sameFamily(kind)) && !j.MayWatchAnything():
 		j.report(use, "comes from a CRD that a cluster may lack")
 	}
 }
@@ -115,8 +117,8 @@ func (j judge) report(use *model.Reliance, why string) *check.Finding {
 	case use.Sort == model.ByIndex:
 		effect = "IndexField fails"
 	}
-	finding := j.Report(use.At, use.Kind.String(), "%s %s, but this %s does not depend on its being served, so %s where it is not; add the %s only if discovery finds the kind",
-		use.Kind, why, use.Sort, effect, use.Sort).Via(use.At, nil)
+	finding := j.Report(use.At, use.Kind.String(), "%s %s, but this %s has no guard for it, so %s where it is not served; add it only if discovery finds the kind",
+		use.Kind, why, use.Sort, effect).Via(use.At, nil)
 	if use.Sort == model.ByEntry {
 		return finding.Note(use.Call, "the entry is resolved here")
 	}

@@ -10,8 +10,9 @@
 //
 // The check reports:
 //
-//   - an error that ends as the same value as "not served", which includes tolerating
-//     ErrGroupDiscoveryFailed and then recording a wanted group as absent;
+//   - an error of discovery, of a RESTMapper or of a Get of a CRD that ends as the same value as "not
+//     served", which includes tolerating ErrGroupDiscoveryFailed and then recording a wanted group
+//     as absent;
 //   - the converse, a call over all groups whose every error is fatal, so that one unrelated broken
 //     API stops the operator.
 //
@@ -37,7 +38,11 @@
 // The check is quiet when only NotFound or NoMatch means absent, when the failure of a wanted group
 // can lead to an error, a retry or an "unknown", and when a failed call is repeated before its
 // answer is used. Searching a partial result for group names alone is safe, because a failing group
-// stays listed.
+// stays listed. A lookup that is made for its data, such as the mapping of an arbitrary kind, is no
+// probe and is not judged.
+//
+// An exported function is judged without the callers in other packages, so it is reported even if
+// they all repeat it. A fallback that is meant, and logged, is reported like any other.
 //
 // NoMatch is accepted because it is common practice, but a RESTMapper can also return it for a
 // group that is merely failing. NotFound from the discovery client is the reliable test.

@@ -40,12 +40,16 @@
 //
 // # Limits
 //
-// The check is quiet when a ticker, a reconcile or a CRD watch reaches the discovery call again,
-// when the process restarts itself once the CRD appears, and when the mapper is short-lived.
-// Answers that do not change while a process lives may be kept: the server's version, and whether
-// the cluster is OpenShift. controller-runtime's default mapper finds new CRDs by itself.
+// The check is quiet when a ticker, a reconcile or an event handler asks about the same group again,
+// when code that watches CRDs may shut the process down, and when the mapper is short-lived.
+// Answers that seldom change while a process lives may be kept: the server's version, built-in
+// APIs, the project's own groups, and those that mark a platform such as OpenShift or GKE.
+// controller-runtime's default mapper finds new CRDs by itself.
 //
-// opvet cannot see that a deployment tool always installs the CRD first.
+// An answer counts as consulted where a controller-runtime reconcile branches on it, and only if
+// the API that it is about is named in the source. A mapper counts where the project's own code
+// asks it after start-up; opvet does not know whether the kinds that it is asked for at run time
+// can be custom ones. Nor can it see that a deployment tool always installs the CRD first.
 //
 // # Settings
 //

@@ -192,7 +192,12 @@ func (s *spreader) call(u Use, position int) {
 		}
 	}
 	switch {
+	case len(frames) > 0 && in.Op == summary.CallValue && position == 0:
+		s.reach(u)
 	case len(frames) > 0:
+	case library.Decodes(in.Name) && position == 0 && len(in.Args) > 1 && u.At.Arg(1).Instr().Op == summary.Box:
+		u.part = ""
+		s.store(u, u.At.Arg(1).Arg(0))
 	case library.Holds(in.Name) && position > 0:
 		s.store(u, u.At.Arg(0))
 	case s.Passes(u.At):
@@ -233,6 +238,12 @@ func (s *spreader) leave(u Use, position int) {
 	calls := []Ref{frame.Caller}
 	if !frame.Caller.Valid() {
 		calls = s.inRoots(slices.Concat(s.Calls(frame.Func), s.Invokes(frame.Func)))
+		// A function value that returns a truth value stands for that value.
+		if s.Shared && len(u.At.Instr().Args) == 1 && u.At.Arg(0).Instr().Type.Class == summary.Bool && frame.Func.Params <= 1 {
+			for _, value := range s.inRoots(s.Mentions(frame.Func)) {
+				s.reach(exit.next(value))
+			}
+		}
 	}
 	for _, call := range calls {
 		if result := exit.next(call); call.Instr().IsCall() && (frame.Entry == Called || call.Role() != library.Poll) {

@@ -1,7 +1,10 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -34,6 +37,10 @@ func (s *spreader) choose(u Use, taken uint64) {
 		all |= side(i)
 	}
 	reached := sides(function, from)
+	// What follows an early return from set-up is there, or not, together with the controller.
+	if s.Reaches(function)&program.SetUp != 0 && !slices.Contains(reached, all) && !frame.returnsVerdict() {
+		return
+	}
 	isChosen := func(block int) bool { return reached[block]&taken != 0 && reached[block] != all }
 	for b, block := range function.Blocks {
 		for index := block.Start; index < block.End; index++ {
@@ -66,6 +73,10 @@ func (s *spreader) chosen(u Use) {
 			s.store(u, u.At.Arg(0))
 		}
 	}
+}
+
+func (f *Frame) returnsVerdict() bool {
+	return slices.ContainsFunc(f.Func.Returns(), func(exit int) bool { return slices.ContainsFunc(f.At(exit).Args(), Ref.isVerdict) })
 }
 
 // isVerdict reports whether the value is a truth value or one of an enumeration.

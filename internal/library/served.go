@@ -112,9 +112,18 @@ func IsCRDClient(name string) bool {
 	return strings.HasPrefix(name, "k8s.io/apiextensions-apiserver/pkg/client/clientset/")
 }
 
+// EntryHolders are the fields through which a manager's options come to hold ByObject, the outer first.
+var EntryHolders = []summary.Field{{Owner: manager + "Options", Name: "Cache"}, {Owner: CacheOptions, Name: "ByObject"}}
+
 // IsByObject reports whether the type is that of cache.Options.ByObject.
 func IsByObject(t *summary.Type) bool {
 	return t.Class == summary.Map && t.Elem != nil && t.Elem.Named == crCache+"ByObject"
+}
+
+// Decodes reports whether the function parses its first argument into its second.
+func Decodes(name string) bool {
+	_, last := summary.SplitName(name)
+	return strings.HasPrefix(last, "Unmarshal")
 }
 
 // Holds reports whether the method keeps its arguments in its receiver.

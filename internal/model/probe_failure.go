@@ -30,6 +30,10 @@ var (
 func notServed(call flow.Ref) reply {
 	switch call.Role() {
 	case library.DiscoverOne, library.Request:
+		// A helper that answers with a truth value has turned NotFound into false already.
+		if call.Instr().Type.Results()[0].Class == summary.Bool {
+			return reply{}
+		}
 		return reply{reason: library.NotFound}
 	case library.MapKind:
 		return reply{reason: library.NoMatch}

@@ -18,7 +18,7 @@ func (m *Model) RunsOnce(at flow.Ref) bool {
 		case isInEndlessLoop(at):
 			return false
 		case !caller.Valid():
-			return at.Frame.Func.IsInit() || at.Frame.Func.Name == m.Program.Root.Path+".main"
+			return m.isStart(at.Frame.Func)
 		case caller.Role() == library.Once:
 			return true
 		case isRepeated(at.Frame) && (!parked || caller.Role() != library.Periodic):
@@ -26,6 +26,10 @@ func (m *Model) RunsOnce(at flow.Ref) bool {
 		}
 		at, parked = caller, parked && at.Frame.Entry == flow.Called
 	}
+}
+
+func (m *Model) isStart(f *program.Func) bool {
+	return f.IsInit() || f.Name == m.Program.Root.Path+".main"
 }
 
 // parksAfter reports whether the function goes on to wait for the end of its context.

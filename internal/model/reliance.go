@@ -27,8 +27,8 @@ type Reliance struct {
 	At, Call flow.Ref
 	// Primary is set for a watch whose objects are reconciled.
 	Primary bool
-	// Late is set when it may come about after start-up.
-	Late bool
+	// Late is set when it may come about after start-up, and Stray when it is not known what leads to it.
+	Late, Stray bool
 	// Lenient is set for an entry that this version of controller-runtime still accepts.
 	Lenient bool
 	// Guards certainly decide whether it comes about. Doubts may do so.
@@ -36,9 +36,7 @@ type Reliance struct {
 }
 
 // IsGuarded reports whether it certainly depends on some condition.
-func (n *Reliance) IsGuarded() bool {
-	return len(n.Guards) > 0 || n.Late
-}
+func (r *Reliance) IsGuarded() bool { return len(r.Guards) > 0 || r.Late && !r.Stray }
 
 // Reliances lists a binary's reliances on the kinds that the test accepts.
 func (m *Model) Reliances(accept func(Kind) bool) (uses []*Reliance) {
@@ -52,11 +50,20 @@ func (m *Model) Reliances(accept func(Kind) bool) (uses []*Reliance) {
 	for call := range Sites(m.Whole(), library.NewManager, library.NewCache, library.IndexField) {
 		switch options := call.Subject(); call.Role() {
 		case library.NewManager:
-			add(ByEntry, call, options.Select(flow.Field("Cache"), flow.Field("ByObject"), flow.Key))
+			add(ByEntry, call, keysIn(options, library.EntryHolders))
+			for _, filled := range m.filledByHelpers(options) {
+				first := len(uses)
+				add(ByEntry, call, filled.keys)
+				for _, use := range uses[first:] {
+					use.Guards = append(use.Guards, m.conditions(filled.store.GuardsFrom(nil))...)
+				}
+			}
 		case library.NewCache:
-			add(ByEntry, call, options.Select(flow.Field("ByObject"), flow.Key))
-		default:
-			add(ByIndex, call, options.Whole())
+			add(ByEntry, call, keysIn(options, library.EntryHolders[1:]))
+		case library.IndexField:
+			if !m.reasonsTested(call)[library.NoMatch] {
+				add(ByIndex, call, options.Whole())
+			}
 		}
 	}
 	for _, w := range m.Watches() {
@@ -68,7 +75,65 @@ func (m *Model) Reliances(accept func(Kind) bool) (uses []*Reliance) {
 			}
 		}
 	}
+	dropAlternatives(uses)
 	return uses
+}
+
+func keysIn(options flow.Ref, path []summary.Field) flow.Value {
+	value := options.Whole()
+	for _, field := range path {
+		value = value.Select(flow.Field(field.Name))
+	}
+	return value.Select(flow.Key)
+}
+
+type filling struct {
+	store flow.Ref
+	keys  flow.Value
+}
+
+// filledByHelpers lists the stores of entries by functions that are given the address of the options.
+func (m *Model) filledByHelpers(options flow.Ref) (fillings []filling) {
+	if options.Instr().Op != summary.Load {
+		return nil
+	}
+	for _, call := range users(options.Arg(0)) {
+		if !call.Instr().IsCall() {
+			continue
+		}
+		for _, frame := range m.Callees(call).Frames {
+			for i, field := range library.EntryHolders {
+				for _, site := range m.RemoteStores(field) {
+					if store := frame.At(site.Index); site.Func == frame.Func && store.IsLive() {
+						fillings = append(fillings, filling{store, keysIn(store.Arg(1), library.EntryHolders[i+1:])})
+					}
+				}
+			}
+		}
+	}
+	return fillings
+}
+
+// dropAlternatives takes the guard from two uses of one kind that stand on the two sides of one branch.
+func dropAlternatives(uses []*Reliance) {
+	type side struct {
+		sort   RelianceSort
+		kind   Kind
+		branch flow.Ref
+		taken  int
+	}
+	sides, taken := make([]side, len(uses)), map[side]bool{}
+	for i, use := range uses {
+		if guards := unique(slices.Concat(use.Guards, use.Doubts)); len(guards) == 1 && guards[0].Always && guards[0].Branch.Instr().Op == summary.If {
+			sides[i] = side{use.Sort, use.Kind, guards[0].Branch, guards[0].Taken}
+			taken[sides[i]] = true
+		}
+	}
+	for i, other := range sides {
+		if other.taken ^= 1; taken[other] {
+			uses[i].Guards, uses[i].Doubts = nil, nil
+		}
+	}
 }
 
 // kindOfOrigin returns the kind that one origin of an object gives it.
@@ -82,6 +147,7 @@ func (m *Model) kindOfOrigin(origin flow.Origin) (Kind, bool) {
 
 func (m *Model) reliance(sort RelianceSort, kind Kind, call flow.Ref, object flow.Origin) *Reliance {
 	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call) || !m.inStartUp(call)}
+	use.Stray = !m.isStart(call.Chain(nil)[0].Frame.Func)
 	if (sort == ByEntry || object.Frame != call.Frame) && object.Instr().Line > 0 {
 		use.At = object.Ref
 	}
@@ -149,6 +215,13 @@ func (m *Model) conditions(guards []flow.Guard) []flow.Guard {
 	return slices.DeleteFunc(unique(guards), func(guard flow.Guard) bool {
 		branch := guard.Branch
 		return branch.CountsRounds() || m.managerGuards()[branch] || branch.IsCheck() || guard.TestsError() && len(m.ProbesDeciding(branch)) == 0
+	})
+}
+
+// MayWatchAnything reports whether start-up always adds a watch whose kind is not known.
+func (m *Model) MayWatchAnything() bool {
+	return slices.ContainsFunc(m.Watches(), func(w *Watch) bool {
+		return w.Kinds.Open && w.Object.Valid() && m.RunsOnce(w.At) && m.inStartUp(w.At) && len(m.conditions(w.At.GuardsFrom(nil))) == 0
 	})
 }
 
