@@ -38,7 +38,8 @@ func (s *spreader) choose(u Use, taken uint64) {
 	}
 	reached := sides(function, from)
 	// What follows an early return from set-up is there, or not, together with the controller.
-	if s.Reaches(function)&program.SetUp != 0 && !slices.Contains(reached, all) && !frame.returnsVerdict() {
+	isFinal := !slices.Contains(reached, all) && len(function.Graph().LoopsAround(from)) == 0
+	if isFinal && s.Reaches(function)&program.SetUp != 0 && !frame.returnsVerdict() {
 		return
 	}
 	isChosen := func(block int) bool { return reached[block]&taken != 0 && reached[block] != all }

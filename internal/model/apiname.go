@@ -36,9 +36,13 @@ func (a APIs) HasGroup(group string) bool {
 	})
 }
 
-// HasKind reports whether the kind is named, or its group as a whole.
+// HasKind reports whether the kind is named, or its group as a whole. Two groups of one product may
+// be two homes for the same kinds, so that neither is optional by itself.
 func (a APIs) HasKind(kind Kind) bool {
-	return a.namesKind(kind) || len(a.Names) == 0 && !a.Open && slices.Contains(a.Groups, kind.Group)
+	hasAlternative := slices.ContainsFunc(a.Groups, func(group string) bool {
+		return group != kind.Group && !library.IsPlatform(group) && library.Vendor(group) == library.Vendor(kind.Group)
+	})
+	return a.namesKind(kind) || len(a.Names) == 0 && !a.Open && !hasAlternative && slices.Contains(a.Groups, kind.Group)
 }
 
 func (a APIs) namesKind(kind Kind) bool {

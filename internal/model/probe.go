@@ -42,8 +42,10 @@ func (m *Model) Probes() []*Probe {
 // LocalProbes lists the discovery calls that the root package's functions come to, and the Gets that
 // they, or a helper that they call, make only to see whether a CRD is there.
 func (m *Model) LocalProbes() (calls []flow.Ref) {
-	for call := range Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
-		calls = append(calls, call)
+	if slices.ContainsFunc(m.Packages, func(pkg *program.Package) bool { return pkg.Own&program.Discovery != 0 }) {
+		for call := range Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
+			calls = append(calls, call)
+		}
 	}
 	if _, ok := m.Group(library.CRDPackage); !ok {
 		return calls
