@@ -111,8 +111,8 @@ func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason 
 			}
 		},
 	}, func(work model.Work) bool {
-		// A write on the way out, which records the failure, is no going on.
-		return !model.IsDeferred(work.At, top) && (exit.Valid() || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
+		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
+		return !model.IsDeferred(work.At, top) && (exit.Valid() || work.Writes && !work.At.Library().Status || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
 			return g.Always && slices.Contains(tests, g.Branch) && isErrorSide(g)
 		}))
 	})

@@ -53,7 +53,9 @@ func (m *Model) passesOn(site program.Site, reason string) bool {
 }
 
 // isRecognisable reports whether an error is a sentinel, or of a type that callers may look for.
-func isRecognisable(err *eval.Val) bool { return err.Op == eval.Box || err.Op == eval.Cell && err.Name != "" }
+func isRecognisable(err *eval.Val) bool {
+	return err.Op == eval.Box || err.Op == eval.Cell && err.Name != ""
+}
 
 // StoppedWithin reports whether a course was cut at work inside the frame, so that the frame's callers had no part in it.
 func (c *Course) StoppedWithin(frame *flow.Frame) bool {

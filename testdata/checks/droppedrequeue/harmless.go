@@ -56,3 +56,21 @@ func (r *Invalid) admit(ctx context.Context, w *appv1.Widget) error {
 	}
 	return errors.New("no image")
 }
+
+// Quiet: SecondTry answers a failure with another request, and returns the error of that.
+type SecondTry struct{ client.Client }
+
+func (r *SecondTry) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
+}
+
+func (r *SecondTry) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	note := &appv1.Note{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace, Name: req.Name}}
+	if err := r.Create(ctx, note); err != nil {
+		if err := r.Patch(ctx, note, client.Merge); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, nil
+}
