@@ -6,7 +6,8 @@ import (
 )
 
 // MayWrite reports whether a function may change what one of its inputs refers to. Inputs count
-// the parameters, then the free variables.
+// the parameters, then the free variables. It misses a write to an input that the function has
+// first stored in another input, or in a global.
 func (p *Program) MayWrite(f *Func, input int) bool { return p.written(f)&inputBit(input) != 0 }
 
 func inputBit(input int) uint64 { return 1 << min(input, 63) }
@@ -46,13 +47,13 @@ func (p *Program) followWrites(site Site, from []uint64) (written uint64) {
 	}
 	switch {
 	case operands == 0:
-	case in.Op == summary.Store:
+	case in.Op == summary.Store, in.Op == summary.MapUpdate:
 		base := f.Base(in.Args[0])
-		if f.Instrs[base].Op != summary.Alloc {
+		if op := f.Instrs[base].Op; op != summary.Alloc && op != summary.Make {
 			return from[base]
 		}
-		from[base] |= from[in.Args[1]]
-	case in.Op == summary.MapUpdate, in.Op == summary.Builtin && (in.Name == "delete" || in.Name == "clear" || in.Name == "copy"):
+		from[base] |= from[in.Args[len(in.Args)-1]]
+	case in.Op == summary.Builtin && (in.Name == "delete" || in.Name == "clear" || in.Name == "copy"):
 		return from[in.Args[0]]
 	case callee != nil:
 		for i, arg := range in.Args {
@@ -67,6 +68,9 @@ func (p *Program) followWrites(site Site, from []uint64) (written uint64) {
 		return from[in.Args[call.Arg]]
 	case in.IsCall() && call.Role == library.None:
 		for _, arg := range in.Args {
+			if f.Instrs[arg].Op == summary.Closure && f.Callee(arg) != nil {
+				continue // what it writes was counted where it was made
+			}
 			if t := f.Instrs[arg].Type; in.Op != summary.Call || t.Class == summary.Pointer || t.Abstract() {
 				written |= from[arg]
 			}
