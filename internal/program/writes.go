@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -24,8 +26,9 @@ func (p *Program) written(f *Func) uint64 {
 		}
 	}
 	var written uint64
-	// The second round carries values through variables and around loops.
-	for range 2 {
+	// Further rounds carry values through variables and around loops.
+	for before := []uint64(nil); !slices.Equal(before, from); {
+		before = append(before[:0], from...)
 		for i := f.Params + f.Free; i < len(f.Instrs); i++ {
 			written |= p.followWrites(Site{f, i}, from)
 		}
