@@ -4,6 +4,7 @@ package eval
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
@@ -117,13 +118,7 @@ const maxValues = 20000
 // Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
 func (m *Machine) Tidy() {
 	if len(m.values) > maxValues {
-		lasting := map[Val]*Val{}
-		for key, v := range m.values {
-			if v.lasts() {
-				lasting[key] = v
-			}
-		}
-		m.values = lasting
+		maps.DeleteFunc(m.values, func(_ Val, v *Val) bool { return !v.lasts() })
 	}
 }
 
