@@ -19,6 +19,9 @@ type Finding struct {
 	Fix     *Fix
 	// Lacks is the permission that the finding says is missing, if any. See WithoutGranted.
 	Lacks *rbac.Permission
+	// Withdrawn is set by a binary that knows the fault to be harmless, as an imported package cannot.
+	// Such a finding is never shown, and takes with it the same finding of other units.
+	Withdrawn bool
 }
 
 // Related is one step of the path to the fault, or a piece of evidence.

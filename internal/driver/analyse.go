@@ -42,12 +42,17 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 	return result, nil
 }
 
-// distinct sorts findings and keeps the first of each identity.
+// distinct sorts findings and keeps the first of each identity that no unit has withdrawn.
 func distinct(findings []check.Finding) []check.Finding {
 	compare := func(a, b check.Finding) int {
 		return cmp.Or(comparePos(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Subject, b.Subject))
 	}
 	slices.SortStableFunc(findings, compare)
+	withdrawn := slices.DeleteFunc(slices.Clone(findings), func(f check.Finding) bool { return !f.Withdrawn })
+	findings = slices.DeleteFunc(findings, func(f check.Finding) bool {
+		_, found := slices.BinarySearchFunc(withdrawn, f, compare)
+		return found
+	})
 	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return compare(a, b) == 0 })
 }
 

@@ -77,6 +77,7 @@ func (u *Unit) RunOwn(c *check.Check, settings check.Settings) ([]check.Finding,
 	if err != nil {
 		return nil, err
 	}
+	findings = slices.DeleteFunc(findings, func(finding check.Finding) bool { return finding.Withdrawn })
 	// A unit that finds the same fault is one of the packages that the finding points into.
 	var paths []string
 	for _, finding := range findings {

@@ -23,7 +23,7 @@ func (in *Widget) DeepCopyObject() runtime.Object {
 // DeepCopyObject implements runtime.Object.
 func (in *WidgetList) DeepCopyObject() runtime.Object {
 	out := &WidgetList{TypeMeta: in.TypeMeta, Items: make([]Widget, len(in.Items))}
-	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	out.ListMeta = *in.ListMeta.DeepCopy()
 	for i := range in.Items {
 		in.Items[i].DeepCopyInto(&out.Items[i])
 	}
