@@ -23,7 +23,8 @@
 //
 // Writes and live reads work before Start. Unstructured objects and the kinds in DisableFor are
 // read live, even through the manager's client. Reads in runnables, and reads that are retried on
-// ErrCacheNotStarted, are not reported.
+// ErrCacheNotStarted, are not reported. Nor is a Get that only asks whether an object exists, in a
+// function that returns and requests the same whatever the answer.
 //
 // A read in a goroutine is not reported, since it may run after the start. Neither is one through a
 // client whose origin cannot be traced, or of a manager that third-party code starts.

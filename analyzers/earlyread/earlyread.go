@@ -31,7 +31,7 @@ func run(pass *check.Pass) {
 			continue
 		}
 		start := pass.StartAfter(read, manager)
-		if !start.Valid() || model.ExpectsError(read, library.NotStarted) {
+		if !start.Valid() || model.ExpectsError(read, library.NotStarted) || pass.IsOnlyHint(read) {
 			continue
 		}
 		for _, kind := range pass.RequestKinds(read).List {

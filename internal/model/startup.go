@@ -62,3 +62,23 @@ func ExpectsError(at flow.Ref, reason string) bool {
 		})
 	})
 }
+
+// IsOnlyHint reports whether a Get only asks if an object exists, and its function has the same
+// results and effects whether it does, does not, or the Get fails.
+func (m *Model) IsOnlyHint(read flow.Ref) bool {
+	f := read.Frame.Func
+	if read.Role() != library.Request || read.Library().Verb != "get" || read.Subject().Instr().Op != summary.Box {
+		return false
+	}
+	object := read.Subject().Arg(0)
+	asksIfMissing := slices.ContainsFunc(f.Uses(read.Index), func(use int) bool { return f.Library(use).Role == library.TestError })
+	if object.Instr().Op != summary.Alloc || !asksIfMissing || len(f.Uses(read.Subject().Index)) > 1 ||
+		slices.ContainsFunc(f.Uses(object.Index), func(use int) bool { return use != read.Subject().Index && !f.Precedes(use, read.Index) }) {
+		return false
+	}
+	found := m.react(read, read.Frame, served)
+	return every([]reply{outage, notServed(read)}, func(assumed reply) bool {
+		r := m.react(read, read.Frame, assumed)
+		return !r.recorded && !r.passesOn() && r.equals(found)
+	})
+}
