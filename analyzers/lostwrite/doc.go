@@ -34,8 +34,8 @@
 //
 // A change is reported only if no path saves it. One that the code reads again, puts aside, makes
 // again or hands to a function that opvet cannot follow is taken to be meant for memory. So are a
-// default, a change to the spec that a helper makes, and the status of an object that is being
-// deleted. Of an unstructured object only the metadata is followed.
+// default, the clearing of a whole spec, a change to the spec that a helper makes, and the status
+// of an object that is being deleted. Of an unstructured object only the metadata is followed.
 //
 // opvet reads Go source, not CRD manifests. It stays quiet if it cannot tell whether a kind has the
 // subresource: that takes a built-in kind, a +kubebuilder:subresource:status marker, or a status

@@ -216,6 +216,9 @@ func isEdit(s *eval.State, at flow.Ref, place eval.Place, old, value *eval.Val) 
 		_, carried := value.Original().Place()
 		return len(place.Path) > 1 || !carried && value != eval.Nil
 	}
+	if len(place.Path) == 1 && place.Path[0] == library.SpecField && value == eval.Nil {
+		return false // a whole spec is cleared to keep it out of a status write
+	}
 	unset, known := s.IsZero(old)
 	return !unset || !known // filling in a default
 }

@@ -106,3 +106,15 @@ func clamp(w *appv1.Widget) {
 		w.Spec.Replicas = 9
 	}
 }
+
+// Quiet: StatusWithoutSpec leaves the spec out of what it sends.
+func StatusWithoutSpec(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	w := &appv1.Widget{}
+	if err := c.Get(ctx, key, w); err != nil {
+		return err
+	}
+	bare := w.DeepCopy()
+	bare.Spec = appv1.WidgetSpec{}
+	bare.Status.Phase = "Ready"
+	return c.Status().Update(ctx, bare)
+}
