@@ -34,7 +34,8 @@
 // A binary is judged by the markers in the packages that it imports, and only if those name the
 // kinds that most of its controllers reconcile. Clients for other clusters or accounts, listers,
 // and requests whose kind or client is not certain are not judged. A rule that is limited to a
-// namespace or to some names counts as if it were not.
+// namespace or to some names counts as if it were not. CreateOrUpdate is taken to need update
+// unless its mutate function is empty.
 //
 // Markers that fall short on more than ten resources, or leave out more than two that are watched,
 // are taken to be abandoned, and nothing is reported.

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/flow"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/rbac"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // Need is the permission that one use takes.
@@ -71,7 +73,10 @@ func (m *Model) needOf(use Use, resource rbac.Resource) Need {
 	default:
 		source, verb := m.ReadSource(use.At, use.Kind), call.Verb
 		if call.Role == library.CreateOrUpdate {
-			need.Verbs, verb = []string{"create", call.Verb}, "get"
+			need.Verbs, verb = []string{"create"}, "get"
+			if m.mayMutate(use.At) {
+				need.Verbs = append(need.Verbs, call.Verb)
+			}
 		}
 		// A List needs list whatever answers it.
 		if need.Cached = source == Cached; source == Live || source == UnknownSource && verb == "list" {
@@ -82,4 +87,16 @@ func (m *Model) needOf(use Use, resource rbac.Resource) Need {
 		need.Verbs = slices.Insert(need.Verbs, 0, "list", "watch")
 	}
 	return need
+}
+
+// mayMutate reports whether a CreateOrUpdate has a mutate function that does anything. Without one it only creates.
+func (m *Model) mayMutate(call flow.Ref) bool {
+	mutate := call.Arg(call.Library().Func)
+	if mutate.Instr().Op == summary.Zero {
+		return false
+	}
+	callbacks := m.Callbacks(call, mutate.Whole(), flow.Callback)
+	return callbacks.Open || !every(callbacks.Frames, func(frame *flow.Frame) bool {
+		return !slices.ContainsFunc(frame.Func.Instrs, func(in summary.Instr) bool { return in.Op != summary.Zero && in.Op != summary.Return })
+	})
 }
