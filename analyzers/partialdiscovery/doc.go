@@ -39,7 +39,8 @@
 // can lead to an error, a retry or an "unknown", and when a failed call is repeated before its
 // answer is used. Searching a partial result for group names alone is safe, because a failing group
 // stays listed. A lookup that is made for its data, such as the mapping of an arbitrary kind, is no
-// probe and is not judged.
+// probe and is not judged. A failure that is taken for "served" is not reported, nor is a search of
+// a partial result for a built-in API.
 //
 // An exported function is judged without the callers in other packages, so it is reported even if
 // they all repeat it. A fallback that is meant, and logged, is reported like any other.

@@ -30,10 +30,11 @@ func ParseAPI(text string) (group, name string) {
 	return "", ""
 }
 
-// IsBuiltInName is IsBuiltIn for a name that may start with a resource.
+// IsBuiltInName is IsBuiltIn for a name that may start with a resource, or be a well-known kind.
 func IsBuiltInName(name string) bool {
 	resource, group, _ := strings.Cut(name, ".")
-	return IsBuiltIn(name) || group != "" && strings.HasSuffix(resource, "s") && IsBuiltIn(group)
+	return IsBuiltIn(name) || withStatusSubresource[name] || withoutGeneration[name] ||
+		group != "" && strings.HasSuffix(resource, "s") && IsBuiltIn(group)
 }
 
 // Vendor returns the domain that a group lies in.

@@ -19,12 +19,15 @@ const maxProbeLevels = 6
 type reply struct {
 	reason  string
 	hasData bool
+	// isBare is set when the data lists no resource.
+	isBare bool
 }
 
 var (
 	served  = reply{hasData: true}
 	outage  = reply{reason: library.Unavailable}
-	partial = reply{library.GroupsFailed, true}
+	partial = reply{reason: library.GroupsFailed, hasData: true}
+	bare    = reply{hasData: true, isBare: true}
 )
 
 func notServed(call flow.Ref) reply {
@@ -60,7 +63,9 @@ func (m *Model) react(call flow.Ref, top *flow.Frame, assumed reply) *reaction {
 			case c.At != call:
 				r.called(s, c)
 			case c.Role != library.Request:
-				c.Results = m.replyOf(call, assumed)
+				if c.Results = m.replyOf(call, assumed); assumed.isBare {
+					s.Store(m.Machine.Pointer(discovered, 0), eval.Nil)
+				}
 			case assumed.reason != "":
 				c.Fail = m.Machine.Error(assumed.reason)
 			}
@@ -226,7 +231,7 @@ func (m *Model) TakesFailureForAbsence(probe *Probe) *flow.Frame {
 	if frame != call.Frame && failed.all(returnsNothing) {
 		return nil
 	}
-	if !failed.equals(m.react(call, frame, notServed(call))) || m.stopsWork(call, frame, outage) {
+	if !failed.equals(m.react(call, frame, notServed(call))) || m.stopsWork(call, frame, outage) || m.assumesServed(call, frame, failed) {
 		return nil
 	}
 	// A call that leaves no trace either way is no question, but its answer may be in a variable.
@@ -234,6 +239,18 @@ func (m *Model) TakesFailureForAbsence(probe *Probe) *flow.Frame {
 		return nil
 	}
 	return frame
+}
+
+// assumesServed reports whether a function that searches a group's resources gives up on a miss, but not on a failure.
+func (m *Model) assumesServed(call flow.Ref, within *flow.Frame, failed *reaction) bool {
+	if call.Role() != library.DiscoverOne {
+		return false
+	}
+	missed := m.react(call, within, bare)
+	return !missed.equals(failed) && !missed.equals(m.react(call, within, served)) &&
+		!slices.ContainsFunc(missed.outcomes, func(miss eval.Outcome) bool {
+			return slices.ContainsFunc(failed.outcomes, func(o eval.Outcome) bool { return constants(o.Results) == constants(miss.Results) })
+		})
 }
 
 // asksIfServed tells a probe from a call that is made for its data, or to see if the server is up.
