@@ -36,7 +36,8 @@
 // The check is quiet when the error beside RequeueAfter may be nil, when both fields of a step's
 // Result are tested, and when a failure is logged and the work goes on. A conflict on a watched
 // object may be dropped, since the write that won causes an event. So may the error of a cached
-// read: a cache that has synced fails only with NotFound, which is for notfoundrequeue.
+// read: a cache that has synced fails only with NotFound, which is for notfoundrequeue. So may
+// any error once the reconcile has deleted its own object.
 //
 // It does not judge whether a delay is a sensible one.
 package droppedrequeue

@@ -40,7 +40,7 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			continue
 		}
 		kind, known := pass.RequestKinds(request).One()
-		if library.IsEvent(kind.Group, kind.Name) {
+		if library.IsEvent(kind.Group, kind.Name) || pass.FollowsOwnDeletion(c, request, tree.Top) {
 			continue
 		}
 		failure, exit := "failure", flow.Ref{}

@@ -40,8 +40,9 @@
 //   - NotFound leads to a Create;
 //   - NotFound leads to a default and the work goes on, unless the kind is the project's own and
 //     its presence decides what is written;
-//   - the code runs only during deletion, or the missing object is the primary's owner or
-//     namespace.
+//   - the code runs only during deletion, or after the reconcile has deleted its own object;
+//   - the missing object is the primary's owner or namespace. An object of the project's own that a
+//     label or annotation of a built-in primary names is taken for its owner.
 //
 // A watch on the kind is taken at its word: whether its handler maps the event to the right request
 // is not checked. Nothing is reported for a controller whose watches cannot all be resolved, and

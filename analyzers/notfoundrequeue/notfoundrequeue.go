@@ -84,7 +84,7 @@ func (r read) judge(handled map[handling]bool) {
 		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
 	})
 	handled[handling{handler.Site(), nil, r.kind}] = missing.StoppedWithin(handler.Frame)
-	if !missing.NeverRetries() || r.precedesPrimary() {
+	if !missing.NeverRetries() || r.precedesPrimary() || r.FollowsOwnDeletion(r.controller, r.at, r.top) || r.endsForLackOfOwner(missing) {
 		return
 	}
 	isPrimary := slices.ContainsFunc(watches, func(w *model.Watch) bool { return w.Primary })
@@ -172,7 +172,13 @@ func (r read) precedesPrimary() bool {
 	if library.IsObjectKey(r.at.Arg(2).Type()) {
 		name = name.Select(flow.Field("Name"))
 	}
+	// An operator marks the built-in objects that it makes with the name of their owner.
+	primary, known := r.controller.Primary()
+	mayBeMarked := known && primary.IsBuiltIn() && r.IsOwn(r.kind)
 	return slices.ContainsFunc(r.LocalOrigins(name), func(origin flow.Origin) bool {
+		if mayBeMarked && selects(origin, "Labels", "Annotations") {
+			return true
+		}
 		for at := range origin.Route() {
 			if in := at.Instr(); in.Owner == library.OwnerReference || r.kind.Name == "Namespace" && in.Name == "Namespace" {
 				return true
@@ -185,11 +191,45 @@ func (r read) precedesPrimary() bool {
 	})
 }
 
+// endsForLackOfOwner reports whether the reconcile stops because the missing object is not among the primary's owners.
+func (r read) endsForLackOfOwner(missing *model.Course) bool {
+	return !slices.ContainsFunc(missing.Outcomes, func(o eval.Outcome) bool {
+		return !slices.ContainsFunc(o.Return.Guards(), func(g flow.Guard) bool {
+			return g.Always && r.precedes(g.Branch) && !g.TestsError() &&
+				slices.ContainsFunc(r.LocalSources(g.Cond().Whole(), nil), func(source flow.Origin) bool { return selects(source, "OwnerReferences") })
+		})
+	})
+}
+
+// precedes reports whether the read comes before an instruction of one of the functions that lead to it.
+func (r read) precedes(later flow.Ref) bool {
+	return slices.ContainsFunc(r.at.Chain(r.top), func(at flow.Ref) bool {
+		return at.Frame == later.Frame && at.Frame.Func.Dominates(at.Index, later.Index)
+	})
+}
+
+// selects reports whether a value is taken from one of these fields of an object's metadata.
+func selects(origin flow.Origin, fields ...string) bool {
+	return slices.ContainsFunc(append(slices.Collect(origin.Route()), origin.Ref), func(at flow.Ref) bool {
+		return at.Instr().Owner == library.ObjectMeta && slices.Contains(fields, at.Instr().Name) ||
+			at.Role() == library.Getter && slices.Contains(fields, at.Library().Text)
+	})
+}
+
 // callSite returns the read itself or, if that is in a shared helper, the call of the helper.
 func (r read) callSite() flow.Ref {
 	site := r.at
-	for site.Frame != r.top && len(r.Calls(site.Frame.Func)) > 1 && !strings.HasSuffix(site.Frame.Func.Sig.Name, "("+library.Result+",error)") {
+	for site.Frame != r.top && r.isShared(site.Frame.Func) && !strings.HasSuffix(site.Frame.Func.Sig.Name, "("+library.Result+",error)") {
 		site = site.Frame.Caller
 	}
 	return site
+}
+
+// isShared reports whether a function has several callers in the reconciler's package and its imports.
+// Those are the same from whichever package the controller is seen, so that all report one place.
+func (r read) isShared(f *program.Func) bool {
+	visible := r.WithImports(r.top.Func.Pkg)
+	return len(slices.DeleteFunc(slices.Clone(r.Calls(f)), func(call program.Site) bool {
+		return !visible[call.Func.Pkg] && call.Func.Pkg != f.Pkg
+	})) > 1
 }

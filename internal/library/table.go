@@ -116,6 +116,8 @@ var errorRows = []row{
 	{"fmt. " + pkgErrors, "Errorf", Call{Role: Errorf}},
 	{pkgErrors + " emperror.dev/errors.", "Wrap Wrapf WithMessage WithMessagef WithStack Cause WrapIf", Call{Role: WrapError}},
 	{"errors.", "Join", Call{Role: JoinErrors}},
+	{"go.uber.org/multierr.", "Combine", Call{Role: JoinErrors}},
+	{"github.com/hashicorp/go-multierror.Error.", "ErrorOrNil", Call{Role: PassThrough}},
 	{utilErrors, "NewAggregate", Call{Role: Aggregate}},
 	{apiErrors, "IsNotFound", Call{Role: TestError, Text: NotFound}},
 	{apiErrors, "IsConflict", Call{Role: TestError, Text: Conflict}},

@@ -41,6 +41,22 @@ func Memo[T any](m *Model, key any, build func() T) T {
 	return built
 }
 
+// WithImports returns a package and the first-party ones that it imports, directly or not.
+func (m *Model) WithImports(pkg *program.Package) map[*program.Package]bool {
+	return Memo(m, pkg, func() map[*program.Package]bool {
+		all := map[*program.Package]bool{pkg: true}
+		// A package comes after its imports.
+		for _, importer := range slices.Backward(m.Packages) {
+			if all[importer] {
+				for _, path := range importer.Imports {
+					all[m.Package(path)] = true
+				}
+			}
+		}
+		return all
+	})
+}
+
 // Local walks the root package's own functions, and all that they call, as far as that leads to
 // something of the given interest. It serves the checks that need no controller and no main.
 func (m *Model) Local(interest program.Interest) []*flow.Tree {

@@ -66,3 +66,16 @@ func (m *Model) AlwaysRequeues(c *Controller) bool {
 		})
 	})
 }
+
+// FollowsOwnDeletion reports whether an instruction runs only after a Delete of the controller's
+// primary kind, so that there is no object left to come back to.
+func (m *Model) FollowsOwnDeletion(c *Controller, at flow.Ref, top *flow.Frame) bool {
+	primary, known := c.Primary()
+	return known && slices.ContainsFunc(at.Chain(top), func(step flow.Ref) bool {
+		return slices.ContainsFunc(step.Frame.Func.Notable, func(index int) bool {
+			earlier := step.Frame.At(index)
+			return earlier != step && earlier.Library().Verb == "delete" && earlier.Instr().Mode == summary.Now &&
+				step.Frame.Func.Dominates(index, step.Index) && m.RequestKinds(earlier).Has(primary)
+		})
+	})
+}

@@ -87,3 +87,79 @@ func (r *Extras) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 	}
 	return ctrl.Result{}, r.List(ctx, &corev1.PodList{}, client.InNamespace(req.Namespace))
 }
+
+// LabelledOwner finds the Widget that made a Pod by a label.
+type LabelledOwner struct{ client.Client }
+
+func (r *LabelledOwner) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&corev1.Pod{}).Complete(r)
+}
+
+func (r *LabelledOwner) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	pod := &corev1.Pod{}
+	if err := r.Get(ctx, req.NamespacedName, pod); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	widget := &appv1.Widget{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels["example.com/widget"]}, widget); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	pod.Labels["example.com/image"] = widget.Spec.Image
+	return ctrl.Result{}, r.Update(ctx, pod)
+}
+
+// OnlyIfOwned serves only the Widgets that the Gadget has made.
+type OnlyIfOwned struct{ client.Client }
+
+func (r *OnlyIfOwned) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
+}
+
+func (r *OnlyIfOwned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	widget := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, widget); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	gadget := &appv1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, gadget); err != nil {
+		gadget = nil
+	}
+	if !owns(gadget, widget) {
+		return ctrl.Result{}, nil
+	}
+	widget.Status.Ready = true
+	return ctrl.Result{}, r.Status().Update(ctx, widget)
+}
+
+func owns(gadget *appv1.Gadget, widget *appv1.Widget) bool {
+	if gadget == nil {
+		return false
+	}
+	for _, owner := range widget.OwnerReferences {
+		if owner.UID == gadget.UID {
+			return true
+		}
+	}
+	return false
+}
+
+// AfterOwnDeletion leaves a note, if it can, about the object that it has just deleted.
+type AfterOwnDeletion struct{ client.Client }
+
+func (r *AfterOwnDeletion) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
+}
+
+func (r *AfterOwnDeletion) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	widget := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, widget); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Delete(ctx, widget); err != nil {
+		return ctrl.Result{}, err
+	}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: widget.Namespace, Name: widget.Spec.SecretName}, &corev1.Secret{}); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	return ctrl.Result{}, r.Create(ctx, &appv1.Note{ObjectMeta: metav1.ObjectMeta{Namespace: widget.Namespace, Name: widget.Name}})
+}
