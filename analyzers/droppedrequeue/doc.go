@@ -37,7 +37,8 @@
 // Result are tested, and when a failure is logged and the work goes on. A conflict on a watched
 // object may be dropped, since the write that won causes an event. So may the error of a cached
 // read: a cache that has synced fails only with NotFound, which is for notfoundrequeue. So may
-// any error once the reconcile has deleted its own object.
+// any error once the reconcile has deleted its own object, or under a SyncPeriod of five minutes or
+// less. As for notfoundrequeue, go vet and golangci-lint see that period only in package main.
 //
 // It does not judge whether a delay is a sensible one.
 package droppedrequeue

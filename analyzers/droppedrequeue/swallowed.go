@@ -52,8 +52,9 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			failure, exit = "conflict", swallowingExit(pass, request, tree.Top, library.Conflict)
 		}
 		if exit.Valid() {
-			pass.Report(exit, "swallowed", "a %s of the %s of %s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
+			finding := pass.Report(exit, "swallowed", "a %s of the %s of %s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
 				failure, model.CallName(request), pass.KindName(request)).Via(request, tree.Top).Note(request, "the request fails")
+			finding.Withdrawn = pass.IsResynced(c)
 		}
 	}
 }

@@ -44,6 +44,10 @@
 //   - the missing object is the primary's owner or namespace. An object of the project's own that a
 //     label or annotation of a built-in primary names is taken for its owner.
 //
+// A SyncPeriod of five minutes or less, or a flag with such a default, counts as a periodic source if
+// the primary's filter lets a resync through. It is set in main, so under go vet and golangci-lint,
+// which judge each package alone, a controller that another package sets up is still reported.
+//
 // A watch on the kind is taken at its word: whether its handler maps the event to the right request
 // is not checked. Nothing is reported for a controller whose watches cannot all be resolved, and
 // any channel source is taken to be periodic. An empty List is not looked at.

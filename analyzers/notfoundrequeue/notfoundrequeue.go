@@ -111,6 +111,7 @@ func (r read) judge(handled map[handling]bool) {
 		finding = r.Report(site, r.kind.String(), "whether a %s exists decides what is written, but the controller neither watches that kind nor requeues, "+
 			"so nothing happens when it appears; watch it, or return RequeueAfter", r.kind.Name)
 	}
+	finding.Withdrawn = r.IsResynced(r.controller)
 	finding.Via(r.at, r.top).Note(r.at, "the read returns NotFound").
 		Note(missing.Outcomes[slices.IndexFunc(missing.Outcomes, model.IsIdle)].Return, "Reconcile returns no error and no requeue").
 		Note(r.controller.SetUp, "the controller is set up here")

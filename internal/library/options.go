@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -34,6 +35,28 @@ func ManagerOption(constructor Role, name string) Option {
 
 // CacheOption names a field of cache.Options.
 func CacheOption(name string) Option { return option(CacheOptions, name) }
+
+// SyncPeriod is a field of cache.Options, and before that of a manager's options.
+const SyncPeriod = "SyncPeriod"
+
+// DurationFlag reports whether an instruction defines a flag that holds a duration, and which operand
+// is its variable: -1 if that is the result. The default is the last operand but one.
+func DurationFlag(in *summary.Instr) (variable int, ok bool) {
+	if in.Op != summary.Call || !strings.Contains(in.Name, "Duration") {
+		return 0, false
+	}
+	owner, name := summary.SplitName(in.Name)
+	if !slices.Contains(strings.Fields(flagSets), owner+".") {
+		return 0, false
+	}
+	switch name {
+	case "DurationVar":
+		return len(in.Args) - 4, true
+	case "DurationVarP":
+		return len(in.Args) - 5, true
+	}
+	return -1, name == "Duration" || name == "DurationP"
+}
 
 // Settings within client.Options.
 var (

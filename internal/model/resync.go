@@ -1,0 +1,76 @@
+package model
+
+import (
+	"slices"
+	"time"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// maxShortResync is the longest SyncPeriod that stands in for a requeue.
+const maxShortResync = 5 * time.Minute
+
+// IsResynced reports whether the manager's SyncPeriod soon brings back each of a controller's objects.
+// Only a binary can tell.
+func (m *Model) IsResynced(c *Controller) bool {
+	type key struct{ *Controller }
+	return Memo(m, key{c}, func() bool {
+		kind, known := c.Primary()
+		if !known || !m.IsBinary() {
+			return false
+		}
+		resync := m.Update(kind)
+		resync.New = resync.Old
+		return slices.ContainsFunc(c.Primaries(), func(w *Watch) bool {
+			manager := m.watchManager(c, w)
+			return manager != nil && manager.resyncsSoon() && m.Passes(w, resync)
+		})
+	})
+}
+
+func (mgr *Manager) resyncsSoon() bool {
+	m := mgr.m
+	var periods []flow.Value
+	for _, pointer := range slices.Concat(mgr.setting(library.SyncPeriod, nil), mgr.setting("Cache", library.CacheOption(library.SyncPeriod))) {
+		periods = append(periods, m.durationsAt(pointer)...)
+	}
+	return slices.ContainsFunc(m.originsOfAll(periods), func(period flow.Origin) bool {
+		return period.Op() == summary.Const && period.Instr().Int > 0 && period.Instr().Int <= int64(maxShortResync)
+	})
+}
+
+// durationsAt lists what a pointer to a duration may lead to. A flag is taken at its default.
+func (m *Model) durationsAt(pointer flow.Value) []flow.Value {
+	durations := []flow.Value{pointer.Select(flow.Deref)}
+	targets := m.Origins(pointer)
+	if len(targets) == 0 {
+		return nil
+	}
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			for index := range f.Instrs {
+				target, ok := library.DurationFlag(&f.Instrs[index])
+				if !ok {
+					continue
+				}
+				flag := m.Flow.Root(f).At(index)
+				address := flag
+				if target >= 0 {
+					address = flag.Arg(target)
+				}
+				if slices.ContainsFunc(targets, func(origin flow.Origin) bool { return isSameVariable(origin.Ref, address) }) {
+					durations = append(durations, flag.Arg(len(flag.Args())-2).Whole())
+				}
+			}
+		}
+	}
+	return durations
+}
+
+// isSameVariable reports whether two addresses are of one local variable, global or field.
+func isSameVariable(a, b flow.Ref) bool {
+	x, y := a.Instr(), b.Instr()
+	return a.Site() == b.Site() || (x.Op == summary.Global || x.Op == summary.FieldAddr) && x.Op == y.Op && x.Name == y.Name && x.Owner == y.Owner
+}
