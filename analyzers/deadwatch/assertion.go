@@ -60,7 +60,7 @@ func checkAssertions(pass *check.Pass, c *model.Controller) {
 		switch isCertain := len(assertion.GuardsFrom(cb.frame)) == 0; {
 		case model.Panics(assertion) && isCertain && isReached(pass, cb, kind):
 			effect = "so it panics on the first event"
-		case servesAnother(callbacks, cb), cb.event == "" && !(isCertain && givesUp(assertion, cb.frame)), cb.event != "" && !drops(pass, cb, kind):
+		case servesAnother(callbacks, cb), cb.event == "" && (!isCertain || !givesUp(assertion, cb.frame)), cb.event != "" && !drops(pass, cb, kind):
 			continue
 		}
 		asserted := assertion.Frame.Instantiate(assertion.Instr().Types[0])

@@ -88,7 +88,7 @@ func follow(pass *check.Pass, c *model.Controller, top *flow.Frame, requeue mode
 	// The delay is lost unless some caller takes the pair apart.
 	if !slices.ContainsFunc(course.Outcomes, func(o eval.Outcome) bool { return o.Marks == besideError && !isCertain(o.State, o.Err()) }) {
 		for _, o := range course.Outcomes {
-			if exit, ok := o.Note(nil, "return"); ok && o.Marks == besideError && asks(o) {
+			if exit, ok := o.Note(nil, "return"); ok && o.Marks == besideError && asks(o) && !pass.AnswersNoRealError(exit.At, top) {
 				pass.Report(exit.At, "error", "RequeueAfter is ignored beside an error, so the retry comes by the error backoff and not after this delay; "+
 					"return one or the other").Note(requeue.At, "the delay is set here").Via(exit.At, top).Note(o.Return, "Reconcile returns both")
 			}

@@ -43,20 +43,32 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 		if library.IsEvent(kind.Group, kind.Name) || pass.FollowsOwnDeletion(c, request, tree.Top) {
 			continue
 		}
-		failure, exit := "failure", flow.Ref{}
+		reason, exit := library.Unavailable, flow.Ref{}
 		if isNew(library.Unavailable) {
 			exit = swallowingExit(pass, request, tree.Top, library.Unavailable)
 		}
 		// After a conflict on a watched kind, the write that won brings an event.
 		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.CanConflict(request) && isNew(library.Conflict) {
-			failure, exit = "conflict", swallowingExit(pass, request, tree.Top, library.Conflict)
+			reason, exit = library.Conflict, swallowingExit(pass, request, tree.Top, library.Conflict)
 		}
 		if exit.Valid() {
-			finding := pass.Report(exit, "swallowed", "a %s of the %s of %s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
-				failure, model.CallName(request), pass.KindName(request)).Via(request, tree.Top).Note(request, "the request fails")
+			finding := pass.Report(exit, "swallowed", "%s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
+				describe(pass, reason, request, exit)).Via(request, tree.Top).Note(request, "a request that can fail: the %s of %s", model.CallName(request), pass.KindName(request))
 			finding.Withdrawn = pass.IsResynced(c)
 		}
 	}
+}
+
+// describe names the failure that an exit answers. Of a helper's requests, this one is only an example.
+func describe(pass *check.Pass, reason string, request, exit flow.Ref) string {
+	direct, indirect := "a failure", "an API error"
+	if reason == library.Conflict {
+		direct, indirect = "a conflict", "a conflict"
+	}
+	if chain := request.Chain(exit.Frame); len(chain) > 1 {
+		return indirect + " in " + model.FuncName(chain[1].Frame)
+	}
+	return direct + " of the " + model.CallName(request) + " of " + pass.KindName(request)
 }
 
 // maySwallow reports whether a function answers an error by returning nothing but zero values.

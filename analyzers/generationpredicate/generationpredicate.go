@@ -119,5 +119,5 @@ func (f filter) reportDeletion() bool {
 func (f filter) removesFinalizer(site program.Site) bool {
 	call := site.Func.Library(site.Index)
 	return call.Role == library.ChangeFinalizer && call.Text == "remove" &&
-		f.KindsOf(f.Flow.Root(site.Func).At(site.Index).Subject().Whole()).Has(f.kind)
+		f.KindsOf(f.Root(site.Func).At(site.Index).Subject().Whole()).Has(f.kind)
 }

@@ -45,6 +45,10 @@
 // An exported function is judged without the callers in other packages, so it is reported even if
 // they all repeat it. A fallback that is meant, and logged, is reported like any other.
 //
+// A lookup in the manager's mapper is not reported if the manager has a ByObject entry: from
+// controller-runtime v0.20, making the manager then loads every group into memory. The version is
+// not checked. Under go vet and golangci-lint this holds only for lookups in package main.
+//
 // NoMatch is accepted because it is common practice, but a RESTMapper can also return it for a
 // group that is merely failing. NotFound from the discovery client is the reliable test.
 package partialdiscovery

@@ -2,6 +2,7 @@ package partialdiscovery
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
@@ -24,21 +25,45 @@ var Analyzer = adapter.Analyzer(Check)
 // maxContexts is how many ways to one call are judged.
 const maxContexts = 8
 
+// maxNamed is how many APIs a message lists.
+const maxNamed = 3
+
 func run(pass *check.Pass) {
-	judged := map[program.Site]int{}
+	for _, call := range pass.PreloadedLookups() {
+		pass.Report(call, model.CallName(call), "the manager's mapper answers this from memory").Withdrawn = true
+	}
+	var sites []program.Site
+	contexts := map[program.Site][]flow.Ref{}
 	for _, call := range pass.LocalProbes() {
-		if judged[call.Site()]++; judged[call.Site()] <= maxContexts && judge(pass, call) {
-			judged[call.Site()] = maxContexts
+		if contexts[call.Site()] == nil {
+			sites = append(sites, call.Site())
+		}
+		if len(contexts[call.Site()]) < maxContexts {
+			contexts[call.Site()] = append(contexts[call.Site()], call)
+		}
+	}
+	for _, site := range sites {
+		for i, call := range contexts[site] {
+			if judge(pass, call, contexts[site][i+1:]) {
+				break
+			}
 		}
 	}
 }
 
-// judge reports whether it found a fault.
-func judge(pass *check.Pass, call flow.Ref) bool {
+// judge reports whether it found a fault. others are further ways to the same call.
+func judge(pass *check.Pass, call flow.Ref, others []flow.Ref) bool {
 	name, probe := model.CallName(call), pass.ProbeAt(call)
 	if frame := pass.TakesFailureForAbsence(probe); frame != nil {
+		apis := probe.About.List()
+		for _, other := range others {
+			if probe := pass.ProbeAt(other); pass.TakesFailureForAbsence(probe) != nil {
+				apis = append(apis, probe.About.List()...)
+			}
+		}
+		slices.Sort(apis)
 		pass.Report(call, name, "%s takes any failure of %s for \"not served\", so a brief outage makes %s look absent; %s",
-			model.FuncName(frame), name, wanted(probe.About.List()), remedy(call)).Via(call, frame)
+			model.FuncName(frame), name, wanted(slices.Compact(apis)), remedy(call)).Via(call, frame)
 		return true
 	}
 	if call.Role() != library.DiscoverAll {
@@ -69,8 +94,8 @@ func wanted(apis []string) string {
 	switch {
 	case len(apis) == 0:
 		return "an API that is installed"
-	case len(apis) > 2:
-		return "an API such as " + apis[0]
+	case len(apis) > maxNamed:
+		return strings.Join(apis[:maxNamed], ", ") + " or another API"
 	}
 	return strings.Join(apis, " or ")
 }

@@ -30,8 +30,9 @@
 // ReconciliationTimeout or from a loop that checks the clock. Waits in their own goroutine or
 // outside Reconcile are not reported.
 //
-// A ReconciliationTimeout for the whole manager is seen only if it is set in the package that sets
-// the controller up, or in one that it imports. Set it on the controller, or suppress the finding.
+// Under go vet and golangci-lint, or when main is not among the packages, a ReconciliationTimeout
+// for the whole manager is seen only if it is set in the package that sets the controller up, or in
+// one that it imports. Set it on the controller, or suppress the finding.
 //
 // Other ways to block, such as a lock or a network call without a timeout, are not looked for.
 package unboundedwait

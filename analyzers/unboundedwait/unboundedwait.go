@@ -32,8 +32,10 @@ func run(pass *check.Pass) {
 					continue
 				}
 				if what, remedy := endlessWait(r, at); what != "" {
-					pass.Report(placeToBound(at, tree.Top), what, "Reconcile reaches this %s with no deadline, so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", what, remedy).
+					finding := pass.Report(placeToBound(at, tree.Top), what, "Reconcile reaches this %s with no deadline, so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", what, remedy).
 						Via(at, tree.Top).Note(at, "the %s", what).Note(c.SetUp, "the controller is set up here")
+					stillEndless, _ := endlessWait(r.UnderManagerTimeout(), at)
+					finding.Withdrawn = stillEndless == ""
 				}
 			}
 		}

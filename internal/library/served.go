@@ -21,7 +21,7 @@ func ParseAPI(text string) (group, name string) {
 	head, rest, _ := strings.Cut(text, "/")
 	version, name, _ := strings.Cut(rest, "/")
 	switch {
-	case versionName.MatchString(head):
+	case versionName.MatchString(head), servedVerbs[text]:
 	case groupName.MatchString(head), builtInGroups[head], versionName.MatchString(version):
 		return head, name
 	case kindName.MatchString(text):
@@ -29,6 +29,9 @@ func ParseAPI(text string) (group, name string) {
 	}
 	return "", ""
 }
+
+// servedVerbs are what discovery lists beside the name of a resource.
+var servedVerbs = words("get list watch create update patch delete deletecollection")
 
 // IsBuiltInName is IsBuiltIn for a name that may start with a resource, or be a well-known kind.
 func IsBuiltInName(name string) bool {
@@ -74,6 +77,11 @@ func ListsFailedGroups(in *summary.Instr) bool {
 // IsMapper reports whether the type is a RESTMapper or a discovery client.
 func IsMapper(t *summary.Type) bool {
 	return strings.HasPrefix(t.Named, discovery) || strings.HasSuffix(t.Named, "RESTMapper")
+}
+
+// GivesManagerMapper reports whether the method returns the mapper of a manager.
+func GivesManagerMapper(method string) bool {
+	return method == cluster+"Cluster.GetRESTMapper" || method == manager+"Manager.GetRESTMapper"
 }
 
 // ResetsMapper reports whether a method of a mapper or discovery client empties it, or lends it to

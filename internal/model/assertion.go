@@ -90,7 +90,7 @@ func (m *Model) DeleteHandlers() (handlers []DeleteHandler) {
 	for _, f := range m.Program.Root.Funcs {
 		for _, index := range f.Notable {
 			if in := &f.Instrs[index]; in.Op == summary.Box && library.TakesTombstones(in.Type) {
-				if at := m.Flow.Root(f).At(index); !m.isBehindFilter(at.Arg(0)) {
+				if at := m.Root(f).At(index); !m.isBehindFilter(at.Arg(0)) {
 					add(at, m.Methods(at, flow.Origin{Value: at.Arg(0).Whole()}, "OnDelete"))
 				}
 			}
@@ -114,7 +114,7 @@ func (m *Model) fieldValues(field summary.Field) iter.Seq2[flow.Ref, flow.Value]
 	}
 }
 
-func (m *Model) rootRef(site program.Site) flow.Ref { return m.Flow.Root(site.Func).At(site.Index) }
+func (m *Model) rootRef(site program.Site) flow.Ref { return m.Root(site.Func).At(site.Index) }
 
 // isBehindFilter reports whether the handler that an instruction makes or fills may be given to a
 // filter, which decides whether tombstones reach it.

@@ -103,7 +103,7 @@ func (m *Model) CallSites(interest program.Interest, roles ...library.Role) (cal
 			}
 			for _, index := range f.Notable {
 				if slices.Contains(roles, f.Library(index).Role) {
-					calls = append(calls, m.Flow.Root(f).At(index))
+					calls = append(calls, m.Root(f).At(index))
 				}
 			}
 		}

@@ -285,7 +285,7 @@ func (m *Model) Reconcilers() []*Controller {
 		cover(covered, m.Reconciles()...)
 		for _, f := range m.Program.Root.Funcs {
 			if m.IsReconcile(f) && !covered[f] {
-				all = append(all, &Controller{Trees: []*flow.Tree{m.Walk(m.Flow.Root(f), ofNote)}})
+				all = append(all, &Controller{Trees: []*flow.Tree{m.Walk(m.Root(f), ofNote)}})
 			}
 		}
 		return all

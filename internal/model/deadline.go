@@ -17,20 +17,23 @@ type Reconcile struct {
 	timeless bool
 }
 
-// ReconcileOf returns the Reconcile of one of a controller's trees.
+// ReconcileOf returns the Reconcile of one of a controller's trees, as the controller's own options make it.
 func (m *Model) ReconcileOf(c *Controller, tree *flow.Tree) Reconcile {
 	return Reconcile{m, tree.Top, c.SetUp.Valid() && !m.mayTimeOut(c)}
 }
 
+const timeoutField = "ReconciliationTimeout"
+
+// UnderManagerTimeout returns the Reconcile as it is with the manager's ReconciliationTimeout, if the program sets one.
+func (r Reconcile) UnderManagerTimeout() Reconcile {
+	timeout := summary.Field{Owner: library.ControllerDefaults, Name: timeoutField}
+	r.timeless = r.timeless && len(r.Initialisers(timeout))+len(r.RemoteStores(timeout)) == 0
+	return r
+}
+
 func (m *Model) mayTimeOut(c *Controller) bool {
-	const field = "ReconciliationTimeout"
-	type key struct{}
-	byManager := Memo(m, key{}, func() bool {
-		timeout := summary.Field{Owner: library.ControllerDefaults, Name: field}
-		return len(m.Initialisers(timeout))+len(m.RemoteStores(timeout)) > 0
-	})
-	return byManager || slices.ContainsFunc(c.Options, func(options flow.Value) bool {
-		return slices.ContainsFunc(m.Origins(options.Select(flow.Field(field))), func(origin flow.Origin) bool {
+	return slices.ContainsFunc(c.Options, func(options flow.Value) bool {
+		return slices.ContainsFunc(m.Origins(options.Select(flow.Field(timeoutField))), func(origin flow.Origin) bool {
 			return origin.Op() != summary.Param || origin.Path.Empty()
 		})
 	})

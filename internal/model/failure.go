@@ -28,7 +28,7 @@ func (m *Model) passesOn(site program.Site, reason string) bool {
 	}
 	return Memo(m, key{site, reason}, func() bool {
 		const steps = 1500
-		call := m.Flow.Root(site.Func).At(site.Index)
+		call := m.Root(site.Func).At(site.Index)
 		if call.Role() == library.Retry {
 			return true
 		}

@@ -50,8 +50,8 @@ func (m *Model) Losses() []Loss {
 	return Memo(m, key{}, func() (losses []Loss) {
 		entered := map[*program.Func]bool{}
 		for _, f := range m.Program.Root.Funcs {
-			if !f.Generated && !(f.IsLiteral() && entered[f]) && m.mayLose(f) {
-				h := &history{Model: m, top: m.Flow.Root(f), entered: entered}
+			if !f.Generated && (!f.IsLiteral() || !entered[f]) && m.mayLose(f) {
+				h := &history{Model: m, top: m.Root(f), entered: entered}
 				losses = append(losses, h.run()...)
 			}
 		}

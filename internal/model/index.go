@@ -93,8 +93,8 @@ func (m *Model) handOvers() []flow.Ref {
 			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil {
 				return
 			}
-			if library.AddsRawIndex(in.Name) || !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil) && m.mayIndex(m.Flow.Root(f).At(index)) {
-				calls = append(calls, m.Flow.Root(f).At(index))
+			if library.AddsRawIndex(in.Name) || !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil) && m.mayIndex(m.Root(f).At(index)) {
+				calls = append(calls, m.Root(f).At(index))
 			}
 		})
 		return calls

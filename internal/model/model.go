@@ -69,7 +69,7 @@ func (m *Model) Local(interest program.Interest) []*flow.Tree {
 				if covered[f] || m.Reaches(f)&interest == 0 || uncalledOnly && (f.IsLiteral() || len(m.Calls(f)) > 0) {
 					continue
 				}
-				trees = append(trees, m.Walk(m.Flow.Root(f), interest))
+				trees = append(trees, m.Walk(m.Root(f), interest))
 				cover(covered, trees[len(trees)-1])
 			}
 		}
@@ -114,7 +114,7 @@ func (m *Model) FromMain() []*flow.Tree {
 func (m *Model) fromStarts(interest program.Interest) (trees []*flow.Tree) {
 	for _, f := range m.Starts() {
 		if m.Reaches(f)&interest != 0 {
-			trees = append(trees, m.Walk(m.Flow.Root(f), interest))
+			trees = append(trees, m.Walk(m.Root(f), interest))
 		}
 	}
 	return trees
@@ -155,7 +155,7 @@ func (m *Model) strays(covered map[*program.Func]bool, interest program.Interest
 					slices.ContainsFunc(m.Calls(f), func(call program.Site) bool { return isStray(call.Func) })) {
 					continue
 				}
-				trees = append(trees, m.Walk(m.Flow.Root(f), interest))
+				trees = append(trees, m.Walk(m.Root(f), interest))
 				cover(covered, trees[len(trees)-1])
 			}
 		}

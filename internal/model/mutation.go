@@ -28,15 +28,15 @@ func (m *Model) Mutations() (mutations []Mutation) {
 	roots, leads := m.withCallers(readers, maxSharedDepth, mayReturnObject)
 	for _, f := range roots {
 		if f.Pkg == m.Program.Root {
-			mutations = append(mutations, m.mutationsFrom(m.Flow.Root(f), leads, nil)...)
+			mutations = append(mutations, m.mutationsFrom(m.Root(f), leads, nil)...)
 		}
 	}
 	for _, f := range m.Program.Root.Funcs {
 		if slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool { return isCacheEvent(in.Type) }) {
-			mutations = append(mutations, m.mutationsFrom(m.Flow.Root(f), leads, isCacheEvent)...)
+			mutations = append(mutations, m.mutationsFrom(m.Root(f), leads, isCacheEvent)...)
 		}
 		for _, index := range f.Notable {
-			for _, handler := range m.objectHandlers(m.Flow.Root(f).At(index)) {
+			for _, handler := range m.objectHandlers(m.Root(f).At(index)) {
 				mutations = append(mutations, m.mutationsFrom(handler, leads, isObjectOrAny)...)
 			}
 		}

@@ -66,7 +66,7 @@ type upsert struct {
 func (r *presetRun) from(f *program.Func) (presets []Preset) {
 	start := r.Machine.Begin(eval.Query{Enter: r.enter, Change: r.change, Call: r.call, Return: r.returned, Reply: r.reply})
 	start.Paths = historyPaths
-	if r.Machine.Run(start, r.Flow.Root(f)); r.Machine.GaveUp() {
+	if r.Machine.Run(start, r.Root(f)); r.Machine.GaveUp() {
 		return nil
 	}
 	for _, u := range r.upserts {

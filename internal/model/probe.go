@@ -59,13 +59,25 @@ func (m *Model) LocalProbes() (calls []flow.Ref) {
 		}
 		for _, site := range m.Calls(read.Frame.Func) {
 			if site.Func.Pkg == m.Program.Root {
-				for _, frame := range m.Callees(m.Flow.Root(site.Func).At(site.Index)).Frames {
+				for _, frame := range m.Callees(m.Root(site.Func).At(site.Index)).Frames {
 					calls = append(calls, frame.At(read.Index))
 				}
 			}
 		}
 	}
 	return calls
+}
+
+// PreloadedLookups lists a binary's lookups in the manager's mapper, if making the manager has filled
+// that mapper. A ByObject entry does so, and a failure there is fatal.
+func (m *Model) PreloadedLookups() []flow.Ref {
+	hasEntries := func(manager *Manager) bool { return m.isSet(manager.setting("Cache", library.CacheOption("ByObject"))...) }
+	if !m.IsBinary() || !every(m.Managers(), hasEntries) {
+		return nil
+	}
+	return slices.DeleteFunc(m.CallSites(program.Discovery, library.MapKind), func(lookup flow.Ref) bool {
+		return !every(m.Origins(lookup.Arg(0).Whole()), func(mapper flow.Origin) bool { return library.GivesManagerMapper(mapper.Instr().Name) })
+	})
 }
 
 func (m *Model) onlyLooksForCRD(read flow.Ref) bool {

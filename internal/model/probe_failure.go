@@ -355,7 +355,7 @@ func (m *Model) heedsFailedGroups(f *program.Func) bool {
 	for function := range m.Reachable(f) {
 		for i := range function.Instrs {
 			if library.ListsFailedGroups(&function.Instrs[i]) {
-				lists = append(lists, m.Flow.Root(function).At(i))
+				lists = append(lists, m.Root(function).At(i))
 			}
 		}
 	}

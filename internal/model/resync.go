@@ -55,7 +55,7 @@ func (m *Model) durationsAt(pointer flow.Value) []flow.Value {
 				if !ok {
 					continue
 				}
-				flag := m.Flow.Root(f).At(index)
+				flag := m.Root(f).At(index)
 				address := flag
 				if target >= 0 {
 					address = flag.Arg(target)

@@ -94,14 +94,14 @@ func (s *schemes) at(key any) *Scheme {
 
 func (s *schemes) take(f *program.Func, index int) {
 	if f.Library(index).Role == library.SchemeRegister {
-		s.register(s.Flow.Root(f).At(index))
+		s.register(s.Root(f).At(index))
 		return
 	}
 	for _, arg := range f.Instrs[index].Args {
 		if f.Instrs[arg].Type.Named != library.Scheme {
 			continue
 		}
-		call := s.Flow.Root(f).At(index)
+		call := s.Root(f).At(index)
 		if added := s.addedBy(call); added != nil {
 			for _, scheme := range s.behind(call.Frame.At(arg).Whole(), 0) {
 				scheme.includes = append(scheme.includes, added)

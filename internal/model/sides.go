@@ -23,7 +23,7 @@ func (m *Model) SameSides() (found []SameSide) {
 			continue
 		}
 		for index := range f.Instrs {
-			at := m.Flow.Root(f).At(index)
+			at := m.Root(f).At(index)
 			operands := comparedBy(at)
 			for i, a := range operands {
 				for _, b := range operands[i+1:] {

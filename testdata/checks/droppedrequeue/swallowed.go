@@ -53,7 +53,7 @@ func (r *SwallowsList) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 	count, err := r.countPods(ctx, w.Namespace)
 	if err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "counting")
-		return ctrl.Result{}, nil // want "."
+		return ctrl.Result{}, nil // want "an API error in SwallowsList.countPods"
 	}
 	w.Status.Replicas = int32(count)
 	return ctrl.Result{}, r.Status().Update(ctx, w)

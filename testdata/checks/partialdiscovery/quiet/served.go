@@ -49,3 +49,21 @@ func CronJobVersion(d discovery.DiscoveryInterface) (string, error) {
 	}
 	return "", nil
 }
+
+// Listable filters a partial result by a verb, and looks for no API.
+func Listable(d discovery.DiscoveryInterface) (names []string, err error) {
+	lists, err := d.ServerPreferredNamespacedResources()
+	if err != nil && len(lists) == 0 {
+		return nil, err
+	}
+	for _, list := range lists {
+		for _, resource := range list.APIResources {
+			for _, verb := range resource.Verbs {
+				if verb == "list" {
+					names = append(names, resource.Name)
+				}
+			}
+		}
+	}
+	return names, nil
+}

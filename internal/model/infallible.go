@@ -1,0 +1,48 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// AnswersNoRealError reports whether an instruction runs only after an error that a sound operator
+// does not meet: one from setting an owner, or from a cache, which fails only when a Get finds nothing.
+func (m *Model) AnswersNoRealError(at flow.Ref, top *flow.Frame) bool {
+	guards := slices.DeleteFunc(at.GuardsFrom(top), func(g flow.Guard) bool { return !g.Always })
+	isFound := func(read flow.Origin) bool {
+		return slices.ContainsFunc(guards, func(g flow.Guard) bool {
+			test, holds := unnegated(g)
+			return !holds && test.Role() == library.TestError && test.Library().Text == library.NotFound &&
+				slices.ContainsFunc(m.LocalOrigins(test.Arg(0).Whole()), func(origin flow.Origin) bool { return origin.Ref == read.Ref })
+		})
+	}
+	return slices.ContainsFunc(guards, func(g flow.Guard) bool {
+		if !g.TestsError() || (g.Cond().Instr().Name == "!=") != (g.Taken == 0) {
+			return false
+		}
+		origins := slices.DeleteFunc(m.LocalOrigins(g.Cond().Arg(0).Whole()), flow.Origin.IsUnset)
+		return every(origins, func(origin flow.Origin) bool {
+			return origin.Role() == library.SetOwner || m.mayBeCachedGet(origin.Ref) && isFound(origin)
+		})
+	})
+}
+
+func (m *Model) mayBeCachedGet(at flow.Ref) bool {
+	if at.Role() != library.Request || !ReadsObject(at) || at.Library().Verb != "get" {
+		return false
+	}
+	kind, _ := m.RequestKinds(at).One()
+	return m.ReadSource(at, kind) != Live
+}
+
+// unnegated returns a guard's condition without its negations, and whether that holds.
+func unnegated(g flow.Guard) (cond flow.Ref, holds bool) {
+	cond, holds = g.Cond(), g.Taken == 0
+	for cond.Instr().Op == summary.UnOp && cond.Instr().Name == "!" {
+		cond, holds = cond.Arg(0), !holds
+	}
+	return cond, holds
+}
