@@ -52,18 +52,9 @@ func (g Guard) IsLoopTest() bool {
 	return len(loops) > 0 && loops[0].Header == block
 }
 
-// Sources lists the origins of all that a value is computed from. Where it is a constant, that
+// LocalSources lists the LocalOrigins of all that a value is computed from. Where it is a constant, that
 // includes the conditions that chose the constant. The search ends at the origins that stop accepts.
-func (fl *Flow) Sources(v Value, stop func(Origin) bool) []Origin {
-	return fl.sources(v, fl.AllOrigins, stop)
-}
-
-// LocalSources is Sources by way of LocalOrigins.
 func (fl *Flow) LocalSources(v Value, stop func(Origin) bool) []Origin {
-	return fl.sources(v, fl.LocalOrigins, stop)
-}
-
-func (fl *Flow) sources(v Value, origins func(Value) []Origin, stop func(Origin) bool) []Origin {
 	var found []Origin
 	work, seen, routed := []Value{v}, map[Value]bool{v: true}, map[Ref]bool{}
 	need := func(next Value) {
@@ -73,7 +64,7 @@ func (fl *Flow) sources(v Value, origins func(Value) []Origin, stop func(Origin)
 		}
 	}
 	for i := 0; i < len(work) && len(found) < maxSources; i++ {
-		for _, origin := range origins(work[i]) {
+		for _, origin := range fl.LocalOrigins(work[i]) {
 			if found = append(found, origin); stop != nil && stop(origin) {
 				continue
 			}
