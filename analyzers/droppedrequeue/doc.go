@@ -40,8 +40,8 @@
 // any error once the reconcile has deleted its own object, or under a SyncPeriod of five minutes or
 // less. As for notfoundrequeue, go vet and golangci-lint see that period only in package main.
 //
-// RequeueAfter is not reported beside an error that is not expected to occur: that of setting an
-// owner reference, or that of a Get once NotFound is ruled out, unless the Get is known to be live.
+// RequeueAfter is not judged after an error that is not expected to occur: that of setting an owner
+// reference and, unless the read is known to be live, NotFound from a List or anything else from a Get.
 //
 // It does not judge whether a delay is a sensible one.
 package droppedrequeue

@@ -27,7 +27,7 @@ func run(pass *check.Pass) {
 	for _, c := range pass.Reconcilers() {
 		for _, tree := range c.Trees {
 			for _, requeue := range model.RequeuesIn(tree) {
-				if requeue.At.Frame.Blocks(tree.Top) && !reportNanoseconds(pass, requeue) {
+				if requeue.At.Frame.Blocks(tree.Top) && !reportNanoseconds(pass, tree.Top, requeue) {
 					follow(pass, c, tree.Top, requeue)
 				}
 			}
@@ -38,9 +38,10 @@ func run(pass *check.Pass) {
 	}
 }
 
-func reportNanoseconds(pass *check.Pass, requeue model.Requeue) bool {
+func reportNanoseconds(pass *check.Pass, top *flow.Frame, requeue model.Requeue) bool {
 	for _, origin := range pass.LocalOrigins(requeue.After.Whole()) {
-		if in := origin.Instr(); in.Op == summary.Const && in.Int > 0 && in.Int < int64(time.Millisecond) && in.Owner == "" && origin.Frame == requeue.At.Frame {
+		if in := origin.Instr(); in.Op == summary.Const && in.Int > 0 && in.Int < int64(time.Millisecond) && in.Owner == "" && origin.Frame == requeue.At.Frame &&
+			!pass.AnswersNoRealError(requeue.At, top) {
 			pass.Report(requeue.At, "nanoseconds", "RequeueAfter is %d nanoseconds, so there is no delay and the object is reconciled in a hot loop; "+
 				"multiply it by a unit such as time.Second", in.Int)
 			return true

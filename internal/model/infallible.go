@@ -15,23 +15,33 @@ func (m *Model) AnswersNoRealError(at flow.Ref, top *flow.Frame) bool {
 	isFound := func(read flow.Origin) bool {
 		return slices.ContainsFunc(guards, func(g flow.Guard) bool {
 			test, holds := unnegated(g)
-			return !holds && test.Role() == library.TestError && test.Library().Text == library.NotFound &&
-				slices.ContainsFunc(m.LocalOrigins(test.Arg(0).Whole()), func(origin flow.Origin) bool { return origin.Ref == read.Ref })
+			return !holds && isNotFoundTest(test) &&
+				slices.ContainsFunc(m.errorOrigins(test.Arg(0)), func(origin flow.Origin) bool { return origin.Ref == read.Ref })
 		})
 	}
 	return slices.ContainsFunc(guards, func(g flow.Guard) bool {
+		if test, holds := unnegated(g); holds && isNotFoundTest(test) {
+			return every(m.errorOrigins(test.Arg(0)), func(origin flow.Origin) bool { return m.mayBeCached(origin.Ref, "list") })
+		}
 		if !g.TestsError() || (g.Cond().Instr().Name == "!=") != (g.Taken == 0) {
 			return false
 		}
-		origins := slices.DeleteFunc(m.LocalOrigins(g.Cond().Arg(0).Whole()), flow.Origin.IsUnset)
-		return every(origins, func(origin flow.Origin) bool {
-			return origin.Role() == library.SetOwner || m.mayBeCachedGet(origin.Ref) && isFound(origin)
+		return every(m.errorOrigins(g.Cond().Arg(0)), func(origin flow.Origin) bool {
+			return origin.Role() == library.SetOwner || m.mayBeCached(origin.Ref, "get") && isFound(origin)
 		})
 	})
 }
 
-func (m *Model) mayBeCachedGet(at flow.Ref) bool {
-	if at.Role() != library.Request || !ReadsObject(at) || at.Library().Verb != "get" {
+func (m *Model) errorOrigins(err flow.Ref) []flow.Origin {
+	return slices.DeleteFunc(slices.Clone(m.LocalOrigins(err.Whole())), flow.Origin.IsUnset)
+}
+
+func isNotFoundTest(cond flow.Ref) bool {
+	return cond.Role() == library.TestError && cond.Library().Text == library.NotFound
+}
+
+func (m *Model) mayBeCached(at flow.Ref, verb string) bool {
+	if at.Role() != library.Request || !ReadsObject(at) || at.Library().Verb != verb {
 		return false
 	}
 	kind, _ := m.RequestKinds(at).One()

@@ -36,6 +36,9 @@ func (r *DelaysEverywhere) Reconcile(ctx context.Context, req ctrl.Request) (ctr
 	if err := r.Get(ctx, req.NamespacedName, &appv1.ClusterConfig{}); err != nil {
 		return ctrl.Result{RequeueAfter: time.Minute}, err // want "beside an error"
 	}
+	if err := r.List(ctx, &appv1.NoteList{}); apierrors.IsNotFound(err) {
+		return ctrl.Result{RequeueAfter: 1}, nil
+	}
 	g := &appv1.Gadget{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name}}
 	if err := ctrl.SetControllerReference(w, g, r.Scheme()); err != nil {
 		return ctrl.Result{RequeueAfter: time.Minute}, err
