@@ -71,7 +71,9 @@ func (m *Model) LocalProbes() (calls []flow.Ref) {
 // PreloadedLookups lists a binary's lookups in the manager's mapper, if making the manager has filled
 // that mapper. A ByObject entry does so, and a failure there is fatal.
 func (m *Model) PreloadedLookups() []flow.Ref {
-	hasEntries := func(manager *Manager) bool { return m.isSet(manager.setting("Cache", library.CacheOption("ByObject"))...) }
+	hasEntries := func(manager *Manager) bool {
+		return m.isSet(manager.setting("Cache", library.CacheOption("ByObject"))...)
+	}
 	if !m.IsBinary() || !every(m.Managers(), hasEntries) {
 		return nil
 	}
