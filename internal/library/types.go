@@ -31,7 +31,6 @@ const (
 	OptimisticLock     = client + "MergeFromWithOptimisticLock"
 	CacheOptions       = crCache + "Options"
 	SourceKind         = source + "Kind"
-	SourceInformer     = source + "Informer"
 	SourceChannel      = source + "Channel"
 	OnlyMetadata       = builder + "OnlyMetadata"
 	MatchEveryOwner    = builder + "MatchEveryOwner"
@@ -42,7 +41,6 @@ const (
 	Backoff            = wait + "Backoff"
 	Duration           = "time.Duration"
 	Time               = "time.Time"
-	ticker, timer      = "time.Ticker", "time.Timer"
 	objectKey          = "k8s.io/apimachinery/pkg/types.NamespacedName"
 	labelSelectorType  = labels + "Selector"
 )
@@ -129,11 +127,6 @@ func EventOf(t *summary.Type) string {
 		return ""
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(untyped(t.Named), event), "Event")
-}
-
-// IsTimer reports whether the named type's channel delivers by the clock, and whether it does so again and again.
-func IsTimer(named string) (ticks, repeats bool) {
-	return named == ticker || named == timer, named == ticker
 }
 
 // IsObjectKey reports whether the type names one object.
