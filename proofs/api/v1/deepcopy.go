@@ -23,7 +23,8 @@ func (in *Widget) DeepCopyObject() runtime.Object {
 // DeepCopyObject implements runtime.Object.
 func (in *WidgetList) DeepCopyObject() runtime.Object {
 	out := &WidgetList{TypeMeta: in.TypeMeta, Items: make([]Widget, len(in.Items))}
-	out.ListMeta = *in.ListMeta.DeepCopy()
+	meta := &in.ListMeta
+	meta.DeepCopyInto(&out.ListMeta)
 	for i := range in.Items {
 		in.Items[i].DeepCopyInto(&out.Items[i])
 	}
