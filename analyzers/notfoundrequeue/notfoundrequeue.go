@@ -77,7 +77,7 @@ func (r read) judge(handled map[handling]bool) {
 	handled[handling{handler.Site(), handler.Frame, r.kind}] = true
 	// An object that is one of many was there a moment ago, and has been deleted.
 	mayGoOn := r.IsOwn(r.kind) && len(watches) == 0 && !slices.ContainsFunc(r.at.Chain(r.top), func(at flow.Ref) bool {
-		return len(at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block))) > 0
+		return len(at.Loops()) > 0
 	})
 	fail := func(_ *eval.State, call *eval.Call) { call.Fail = r.Machine.Error(library.NotFound) }
 	missing := r.AfterUntil(r.at, r.top, eval.Query{Call: fail}, func(work model.Work) bool {

@@ -69,7 +69,7 @@ func endlessWait(r model.Reconcile, at flow.Ref) (what, remedy string) {
 		}
 	case call.Role == library.Sleep, r.OnlyPauses(at):
 		for step, distance := at, 0; step.Valid() && step.Frame.Within(r.Top) && distance < 2; step, distance = step.Frame.Caller, distance+1 {
-			if slices.ContainsFunc(step.Frame.Func.Graph().LoopsAround(int(step.Instr().Block)), func(loop program.Loop) bool { return !r.Bounds(step.Frame, loop) }) {
+			if slices.ContainsFunc(step.Loops(), func(loop program.Loop) bool { return !r.Bounds(step.Frame, loop) }) {
 				return "sleep loop", "bound its attempts"
 			}
 		}

@@ -2,7 +2,6 @@ package watchonly
 
 import (
 	_ "embed"
-	"slices"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
@@ -22,7 +21,7 @@ var Analyzer = adapter.Analyzer(Check)
 func run(pass *check.Pass) {
 	for _, c := range pass.Controllers() {
 		// A channel may well be fed by a timer.
-		if slices.ContainsFunc(c.Watches, func(w *model.Watch) bool { return w.Role == model.Channel }) {
+		if c.HasChannel() {
 			continue
 		}
 		for _, tree := range c.Trees {

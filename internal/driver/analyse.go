@@ -7,7 +7,6 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/load"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 // Analyse is Run on a program that is already loaded.
@@ -45,7 +44,7 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 // distinct sorts findings and keeps the first of each identity that no unit has withdrawn.
 func distinct(findings []check.Finding) []check.Finding {
 	compare := func(a, b check.Finding) int {
-		return cmp.Or(comparePos(a.Pos, b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Subject, b.Subject))
 	}
 	slices.SortStableFunc(findings, compare)
 	withdrawn := slices.DeleteFunc(slices.Clone(findings), func(f check.Finding) bool { return !f.Withdrawn })
@@ -54,8 +53,4 @@ func distinct(findings []check.Finding) []check.Finding {
 		return found
 	})
 	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return compare(a, b) == 0 })
-}
-
-func comparePos(a, b summary.Pos) int {
-	return cmp.Or(cmp.Compare(a.Pkg, b.Pkg), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // metadata is the field that holds an object's metadata. Unstructured objects are given one too.
-const metadata = "ObjectMeta"
+const metadata = library.MetadataField
 
 // request gives the outcomes of a call to the API server. Success overwrites the whole object.
 func (m *Machine) request(s *State, call *Call) (states []*State) {

@@ -178,7 +178,7 @@ func (fl *Flow) methodTargets(receiver Value, iface *summary.Type, name string, 
 	}
 	for _, implementation := range fl.Implementations(iface, name) {
 		if !slices.ContainsFunc(targets, func(t target) bool { return t.function == implementation.Func }) {
-			targets = append(targets, target{function: implementation.Func, receiver: receiver.through(implementation.Method.Through)})
+			targets = append(targets, target{function: implementation.Func, receiver: receiver.Through(implementation.Method.Through)})
 		}
 	}
 	return distinct(targets), open
@@ -193,7 +193,7 @@ func (fl *Flow) concreteMethod(receiver Origin, name string, depth int) ([]targe
 	if method == nil {
 		return nil, true
 	}
-	inner := receiver.through(method.Through)
+	inner := receiver.Through(method.Through)
 	if method.Abstract && depth < maxNesting/4 {
 		return fl.methodTargets(inner, nil, name, depth+1)
 	}

@@ -136,6 +136,9 @@ func (r Ref) Chain(top *Frame) []Ref {
 	return chain
 }
 
+// Loops lists the loops of its own function that contain the instruction, the innermost first.
+func (r Ref) Loops() []program.Loop { return r.Frame.Func.Graph().LoopsAround(int(r.Instr().Block)) }
+
 // Within reports whether the frame is top, or is reached from it.
 func (f *Frame) Within(top *Frame) bool {
 	for f != nil && f != top {

@@ -87,7 +87,8 @@ func (v Value) Select(steps ...Step) Value {
 // Select returns a part of the Ref's value.
 func (r Ref) Select(steps ...Step) Value { return r.Whole().Select(steps...) }
 
-func (v Value) through(fields []summary.Field) Value {
+// Through selects the fields in turn.
+func (v Value) Through(fields []summary.Field) Value {
 	for _, field := range fields {
 		v = v.Select(Step{Field: field})
 	}

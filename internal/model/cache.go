@@ -50,7 +50,7 @@ func (m *Model) sourceOf(client flow.Origin) Source {
 	case library.LiveReader:
 		return Live
 	case library.NewClient:
-		if len(m.Origins(selected(client.Subject().Whole(), library.CacheReader))) == 0 {
+		if len(m.Origins(client.Subject().Whole().Through(library.CacheReader))) == 0 {
 			return Live
 		}
 	}
@@ -180,22 +180,15 @@ func (m *Model) managerOf(clients []flow.Origin) (found *Manager) {
 	return found
 }
 
-func selected(options flow.Value, option library.Option) flow.Value {
-	for _, field := range option {
-		options = options.Select(flow.Step{Field: field})
-	}
-	return options
-}
-
 // setting lists the values that an option may have. Options are often filled in through a pointer,
 // so whatever any function stores that way counts too.
 func (m *Model) setting(options flow.Value, option library.Option) (values []flow.Value) {
 	if options.Valid() {
-		values = append(values, selected(options, option))
+		values = append(values, options.Through(option))
 	}
 	for i, field := range option {
 		for _, site := range m.RemoteStores(field) {
-			values = append(values, selected(m.rootRef(site).Arg(1).Whole(), option[i+1:]))
+			values = append(values, m.rootRef(site).Arg(1).Whole().Through(option[i+1:]))
 		}
 	}
 	return values
@@ -234,8 +227,8 @@ func (mgr *Manager) readClientOptions() {
 			return
 		}
 		for _, client := range clients {
-			disabled = append(disabled, selected(client.Subject().Whole(), library.DisableFor))
-			unstructured = append(unstructured, selected(client.Subject().Whole(), library.CacheUnstructured))
+			disabled = append(disabled, client.Subject().Whole().Through(library.DisableFor))
+			unstructured = append(unstructured, client.Subject().Whole().Through(library.CacheUnstructured))
 		}
 	}
 	for _, list := range m.originsOfAll(disabled) {
@@ -301,7 +294,7 @@ func (m *Model) customSource(client flow.Origin) Source {
 	}
 	options := client.Subject().Whole()
 	for _, option := range []library.Option{library.ClientCache, library.CacheReader} {
-		if slices.ContainsFunc(m.AllOrigins(selected(options, option)), func(o flow.Origin) bool { return o.Op() == summary.Zero }) {
+		if slices.ContainsFunc(m.AllOrigins(options.Through(option)), func(o flow.Origin) bool { return o.Op() == summary.Zero }) {
 			return UnknownSource
 		}
 	}

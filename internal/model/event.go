@@ -55,7 +55,7 @@ func (m *Model) Update(kind Kind, changed ...string) Event {
 }
 
 // metadata is the field in which the evaluator keeps an object's metadata.
-const metadata = "ObjectMeta"
+const metadata = library.MetadataField
 
 // Drops reports whether a watch certainly filters out an event, and if so where.
 func (m *Model) Drops(w *Watch, event Event) (at flow.Ref, drops bool) {
@@ -193,10 +193,7 @@ func (m *Model) split(v Verdict, cond *eval.Val, passing bool) []Verdict {
 }
 
 func (m *Model) eventValue(event Event, objectOnly bool) *eval.Val {
-	named := map[Form]string{Metadata: library.Metadata, Unstructured: library.Unstructured}[event.Kind.Form]
-	if named == "" {
-		named = event.Kind.Type
-	}
+	named := event.Kind.GoType()
 	t := Memo(m, named, func() *summary.Type {
 		return &summary.Type{Name: "*" + named, Named: named, Class: summary.Pointer, Traits: summary.Object}
 	})

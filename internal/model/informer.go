@@ -22,7 +22,7 @@ func (mgr *Manager) cacheSetting(name string) (values []flow.Value, known bool) 
 			return nil, false
 		}
 		for _, cache := range caches {
-			values = append(values, selected(cache.Subject().Whole(), option))
+			values = append(values, cache.Subject().Whole().Through(option))
 		}
 	}
 	return values, true

@@ -102,11 +102,7 @@ func (m *Model) Functions(p *Predicate, event string) flow.Callees {
 		if owner, _ := summary.SplitName(method.Func); !isFuncs(owner) {
 			return flow.Callees{Open: true}
 		}
-		function = p.Origin.Value
-		for _, field := range method.Through {
-			function = function.Select(flow.Step{Field: field})
-		}
-		function = function.Select(flow.Field(event + "Func"))
+		function = p.Origin.Through(method.Through).Select(flow.Field(event + "Func"))
 	case Funcs:
 	default:
 		return flow.Callees{Open: p.Form == UnknownPredicate}

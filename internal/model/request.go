@@ -112,11 +112,7 @@ func (m *Model) embedded(wrapper flow.Origin, name string) flow.Value {
 	if !wrapper.IsConcrete() || method == nil || !method.Abstract {
 		return flow.Value{}
 	}
-	inner := wrapper.Value
-	for _, field := range method.Through {
-		inner = inner.Select(flow.Step{Field: field})
-	}
-	return inner
+	return wrapper.Through(method.Through)
 }
 
 // FuncName names the function of a frame for a message.

@@ -66,7 +66,7 @@ func retryAround(write flow.Ref) *Retry {
 		if role := at.Role(); role == library.Retry || role == library.Poll {
 			return &Retry{At: at, Write: write, Attempt: inner}
 		}
-		if loops := at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block)); len(loops) > 0 && distance <= maxLoopDistance && !at.Frame.Func.Iterates(loops[0]) {
+		if loops := at.Loops(); len(loops) > 0 && distance <= maxLoopDistance && !at.Frame.Func.Iterates(loops[0]) {
 			retry := &Retry{At: at.Frame.At(at.Frame.Func.Blocks[loops[0].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
 			if at.Instr().Op == summary.CallValue && inner != nil {
 				retry.Attempt = inner
@@ -102,10 +102,10 @@ func (r *Retry) body() *flow.Frame {
 func (r *Retry) encloses(at flow.Ref) bool {
 	for ; at.Valid(); at = at.Frame.Caller {
 		if r.IsLoop && at.Frame == r.At.Frame {
-			return slices.ContainsFunc(at.Frame.Func.Graph().LoopsAround(int(at.Instr().Block)), func(loop program.Loop) bool {
+			return slices.ContainsFunc(at.Loops(), func(loop program.Loop) bool {
 				return loop.Header == int(r.At.Instr().Block)
 			})
-		} else if r.isSame(at, r.At) {
+		} else if isSameCall(at, r.At) {
 			return true
 		}
 	}
@@ -116,10 +116,10 @@ func (r *Retry) encloses(at flow.Ref) bool {
 func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.body())[0] }
 
 // IsWrite reports whether a call is the retried write.
-func (r *Retry) IsWrite(at flow.Ref) bool { return r.isSame(at, r.Write) }
+func (r *Retry) IsWrite(at flow.Ref) bool { return isSameCall(at, r.Write) }
 
-// isSame reports whether the same calls lead to two instructions.
-func (r *Retry) isSame(at, want flow.Ref) bool {
+// isSameCall reports whether the same calls lead to two instructions.
+func isSameCall(at, want flow.Ref) bool {
 	for ; at.Valid() && want.Valid() && at.Site() == want.Site(); at, want = at.Frame.Caller, want.Frame.Caller {
 		if at == want {
 			return true
@@ -155,7 +155,7 @@ func (m *Model) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome
 		}
 	}
 	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
-		if !r.isSame(at, r.At) {
+		if !isSameCall(at, r.At) {
 			return
 		}
 		if onAttempt != nil && s.Marks&Failed != 0 {
