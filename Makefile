@@ -26,7 +26,7 @@ lint: $(GOLANGCI_LINT)
 	done; exit $$status
 
 docs:
-	go test ./internal/checkdoc -count=1 -update
+	go test ./internal/surface/checkdoc -count=1 -update
 
 dist:
 	rm -rf dist

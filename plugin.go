@@ -7,8 +7,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/adapter"
-	"github.com/opvet/opvet/internal/config"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/surface/config"
 )
 
 // golangci-lint finds its plugins by importing them.

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/surface/driver"
 )
 
 func TestDemoHoldsEachFoundingBugOnce(t *testing.T) {

@@ -1,8 +1,8 @@
 package analyzers
 
 import (
-	"github.com/opvet/opvet/internal/adapter"
-	"github.com/opvet/opvet/internal/config"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/surface/config"
 )
 
 // Directives reports malformed //opvet:ignore comments, and packages that could not be analysed.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/surface/driver"
 )
 
 // The first module uses the current controller-runtime and covers every check; the others cover what old versions do differently.

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/surface/driver"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/surface/driver"
 )
 
 // finding is a check's finding, with its file as a slash-separated path inside the module.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/opvet/opvet/internal/load"
+	"github.com/opvet/opvet/internal/frontend/load"
 )
 
 func (b bench) scale(ctx context.Context) error {

@@ -3,8 +3,8 @@ package cachemutation
 import (
 	_ "embed"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/model"
 )
 

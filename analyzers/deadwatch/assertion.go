@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/summary"
 )

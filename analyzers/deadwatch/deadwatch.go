@@ -4,11 +4,11 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/model"
-	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 

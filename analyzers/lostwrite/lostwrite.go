@@ -3,10 +3,10 @@ package lostwrite
 import (
 	_ "embed"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/eval"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/model"
 )
 

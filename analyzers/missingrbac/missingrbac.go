@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/model"
-	"github.com/opvet/opvet/internal/rbac"
 )
 
 //go:embed doc.go

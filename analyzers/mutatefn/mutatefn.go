@@ -3,9 +3,9 @@ package mutatefn
 import (
 	_ "embed"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/model"
 )
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/model"
-	"github.com/opvet/opvet/internal/program"
 )
 
 //go:embed doc.go

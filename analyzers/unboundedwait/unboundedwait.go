@@ -4,13 +4,13 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/eval"
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/model"
-	"github.com/opvet/opvet/internal/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 

@@ -3,9 +3,9 @@ package watchonly
 import (
 	_ "embed"
 
-	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/model"
 )
 

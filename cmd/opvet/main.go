@@ -8,9 +8,9 @@ import (
 	"syscall"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/cli"
-	"github.com/opvet/opvet/internal/driver"
-	"github.com/opvet/opvet/internal/vet"
+	"github.com/opvet/opvet/internal/surface/cli"
+	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/vet"
 )
 
 // version is set for a release with -ldflags "-X main.version=v1.2.3".

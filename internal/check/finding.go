@@ -1,7 +1,7 @@
 package check
 
 import (
-	"github.com/opvet/opvet/internal/rbac"
+	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/summary"
 )
 

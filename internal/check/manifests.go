@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/opvet/opvet/internal/rbac"
+	"github.com/opvet/opvet/internal/knowledge/rbac"
 )
 
 // WithoutGranted drops the findings about permissions that a role in the module's manifests grants.

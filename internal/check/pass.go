@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/opvet/opvet/internal/flow"
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/model"
 )
 

@@ -3,9 +3,9 @@ package model
 import (
 	"slices"
 
-	"github.com/opvet/opvet/internal/eval"
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
 )
 
 // The topics of the notes on objects that nothing has changed.

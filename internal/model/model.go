@@ -6,10 +6,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/opvet/opvet/internal/eval"
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 )
 
 // ofNote is all that a walk looks for; the clock matters only to the evaluator.

@@ -3,9 +3,9 @@ package model
 import (
 	"slices"
 
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/rbac"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/summary"
 )
 

@@ -3,8 +3,8 @@ package model
 import (
 	"strings"
 
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/opvet/opvet/internal/flow"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 

@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
-	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/program"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 )
 
 // isCustomResource tells a kind from those of aggregated API servers, whose status writes may keep metadata.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/opvet/opvet/internal/lower/lowertest"
+	"github.com/opvet/opvet/internal/frontend/lower/lowertest"
 	"github.com/opvet/opvet/internal/summary"
 )
 

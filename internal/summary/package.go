@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/opvet/opvet/internal/directive"
+	"github.com/opvet/opvet/internal/support/directive"
 )
 
 // Pos is a place in first-party source. The zero value is no place.

@@ -1,0 +1,185 @@
+// Package eval follows first-party code under an assumption, such as "this Get returns NotFound", and
+// gives the possible outcomes. Values are symbolic, and what cannot be worked out is Unknown.
+package eval
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// MaxSteps bounds one run. Past half of it calls are no longer followed; at the end the run gives up.
+const MaxSteps = 120000
+
+// Query says what to assume and what to watch for. Every field may be left out.
+type Query struct {
+	// Smooth assumes that the calls which are not followed, requests among them, return no error.
+	Smooth bool
+	// Exact never merges paths, so that each keeps all its facts.
+	Exact bool
+	// Follow names functions to enter, beyond the small ones and those given something known.
+	Follow func(callee *program.Func) bool
+	// Tracks names values, beyond injected ones, that are worth following into any function.
+	Tracks func(arg *Val) bool
+	// Enter, if set, has the last word on whether a function is entered; usual says whether it would be.
+	Enter func(s *State, callee *flow.Frame, args []*Val, usual bool) bool
+	// Steps, if set, is a lower limit than MaxSteps.
+	Steps int
+	// Attempts is how often a retried function may run, if more than once.
+	Attempts int
+	// Input gives the value of a parameter whose argument is not known, or nil.
+	Input func(parameter flow.Ref) *Val
+
+	// Call runs before each call that is not followed, and may fail or replace it.
+	Call func(s *State, call *Call)
+	// Reply runs when a request has succeeded, before its answer is stored.
+	Reply func(s *State, call *Call)
+	// Change runs before a statement or library call stores a value.
+	Change func(s *State, at flow.Ref, address, value *Val)
+	// Read runs before a statement loads a value.
+	Read func(s *State, at flow.Ref, address *Val)
+	// Branch runs on each side that a branch can take; forced says that it is the only one.
+	Branch func(s *State, at flow.Ref, cond *Val, forced bool)
+	// Return runs as a followed function returns.
+	Return func(s *State, at flow.Ref, results []*Val)
+	// Attempt runs when a retried function has returned; again says that the retry goes on.
+	Attempt func(s *State, retry flow.Ref, results []*Val, again bool)
+}
+
+// Call is a call that the machine does not follow.
+type Call struct {
+	At flow.Ref
+	*library.Call
+	Args []*Val
+	// Reaches is the interest of the first-party code that it may run.
+	Reaches program.Interest
+	// Fail, when a query sets it, is the error that the call returns.
+	Fail *Val
+	// Results, when a query sets them, are all that the call returns.
+	Results []*Val
+}
+
+// Object returns the pointer that a request or other library call acts on.
+func (c *Call) Object() *Val { return c.Args[c.Arg].Unboxed() }
+
+// Outcome is one way in which the evaluated code ends.
+type Outcome struct {
+	*State
+	Return  flow.Ref
+	Results []*Val
+}
+
+// Err returns the last result, which is the error if the function has one.
+func (o Outcome) Err() *Val {
+	if len(o.Results) == 0 || !o.Return.Arg(-1).Instr().Type.IsError() {
+		return Nil
+	}
+	return o.Results[len(o.Results)-1]
+}
+
+// Machine evaluates. Values from its runs can be compared with each other. It is not safe for concurrent use.
+type Machine struct {
+	flow   *flow.Flow
+	query  Query
+	values map[Val]*Val
+	// made holds the variables that a run has made, as against those that were there before it.
+	made    map[*Val]bool
+	history map[flow.Ref]*Val
+	// entry is where the run began in each of the frames that were under way.
+	entry map[*flow.Frame]int
+	// round tells apart the values that one instruction makes in a loop or a retry.
+	round, rounds, joins int64
+	steps, limit         int
+	// Cut is set when a run met a limit, so that its outcomes are not all there are.
+	Cut bool
+}
+
+// New returns a machine.
+func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Val{}} }
+
+// Begin returns the state from which to run a query.
+func (m *Machine) Begin(query Query) *State {
+	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
+	m.limit = cmp.Or(query.Steps, MaxSteps)
+	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
+	return &State{m: m}
+}
+
+// Stop gives up the run, for a query that has its answer. The run counts as Cut.
+func (m *Machine) Stop() { m.steps, m.Cut = m.limit, true }
+
+// maxValues is how many values Tidy leaves alone.
+const maxValues = 20000
+
+// Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
+func (m *Machine) Tidy() {
+	if len(m.values) > maxValues {
+		maps.DeleteFunc(m.values, func(_ Val, v *Val) bool { return !v.lasts() })
+	}
+}
+
+// lasts reports whether a value is made of nothing but constants and a query's symbols.
+func (v *Val) lasts() bool {
+	return v == nil || !v.Ref.Valid() && v.Op != Term && v.Op != Cell && (v.Op != Unknown || v.Int == 0) && v.Op != List && v.X.lasts() && v.Y.lasts()
+}
+
+// Run evaluates a whole function. Parameters that args leaves out are not known.
+func (m *Machine) Run(s *State, frame *flow.Frame, args ...*Val) []Outcome {
+	for i, arg := range args {
+		if arg != nil {
+			s.bind(frame.At(i), arg)
+		}
+	}
+	return m.activate(frame, frame.Func.Blocks[0].Start, []*State{s})
+}
+
+// Resume evaluates from an instruction on, through the returns of its callers, until top returns.
+func (m *Machine) Resume(s *State, start flow.Ref, top *flow.Frame) []Outcome {
+	for _, at := range start.Chain(top) {
+		m.entry[at.Frame] = at.Index
+	}
+	for _, guard := range start.GuardsFrom(top) {
+		if guard.Always && guard.Branch.Instr().Op == summary.If {
+			s.Assume(m.past(guard.Cond()), guard.Taken == 0, guard.Branch)
+		}
+	}
+	outcomes := m.activate(start.Frame, start.Index, []*State{s})
+	for frame := start.Frame; frame != top; frame = frame.Caller.Frame {
+		call := frame.Caller
+		if frame.Entry > flow.Callback || call.Instr().Mode == summary.Defer {
+			m.Cut = true
+			return nil
+		}
+		var states []*State
+		if frame.Entry == flow.Callback {
+			states = m.afterCallback(call, outcomes)
+		} else {
+			states = m.returned(call, outcomes)
+		}
+		outcomes = m.activate(call.Frame, call.Index+1, states)
+	}
+	return outcomes
+}
+
+func (m *Machine) returned(call flow.Ref, outcomes []Outcome) []*State {
+	states := make([]*State, len(outcomes))
+	for i, outcome := range outcomes {
+		outcome.bind(call, m.results(outcome.Results))
+		states[i] = outcome.State
+	}
+	return m.merge(states)
+}
+
+func (m *Machine) results(values []*Val) *Val {
+	if len(values) == 1 {
+		return values[0]
+	}
+	return m.ListOf(values...)
+}
+
+// Equal returns the condition that two values are the same.
+func (m *Machine) Equal(x, y *Val) *Val { return m.equal(x, y) }

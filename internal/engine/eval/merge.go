@@ -1,0 +1,202 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+)
+
+// maxPaths is how many states are kept apart at one place. Beyond it the most alike are merged, and
+// what they disagree on becomes unknown.
+const maxPaths = 8
+
+// merge joins the states that agree on everything that is known, and then as many as it must.
+func (m *Machine) merge(states []*State) []*State {
+	if len(states) < 2 || m.query.Exact {
+		return states
+	}
+	kept := states[:0:0]
+	for _, s := range states {
+		nearest, least := -1, 1
+		if len(kept) >= cmp.Or(s.Paths, maxPaths) {
+			least = 1 << 30
+		}
+		for i, other := range kept {
+			if other.Marks != s.Marks || least == 0 {
+				continue
+			}
+			if d := distance(other, s, least); d < least {
+				nearest, least = i, d
+			}
+		}
+		if m.steps += len(kept); nearest < 0 {
+			kept = append(kept, s)
+		} else {
+			m.join(kept[nearest], s)
+		}
+	}
+	return kept
+}
+
+// distance counts what merging would lose, and gives up at the limit.
+func distance(a, b *State, limit int) int {
+	lost := 0
+	for i := len(a.env) - 1; i >= 0 && lost < limit; i-- {
+		if other := b.counterpart(i, a.env[i].at); other != nil {
+			lost += loss(a.env[i].value, other)
+		}
+	}
+	for i := len(a.memory) - 1; i >= 0 && lost < limit; i-- {
+		// The fields of objects differ on most paths, and seldom decide one.
+		if a.memory[i].content.Op == With || i < len(b.memory) && b.memory[i] == a.memory[i] {
+			continue
+		}
+		if other := b.stored(a.memory[i].root); other != nil && other.Op != With {
+			lost += loss(a.memory[i].content, other)
+		}
+	}
+	if lost == 0 && !slices.EqualFunc(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic }) {
+		return 1
+	}
+	return 2 * lost
+}
+
+func (s *State) counterpart(hint int, at flow.Ref) *Val {
+	if hint < len(s.env) && s.env[hint].at == at {
+		return s.env[hint].value
+	}
+	for _, b := range slices.Backward(s.env) {
+		if b.at == at {
+			return b.value
+		}
+	}
+	return nil
+}
+
+func loss(a, b *Val) int {
+	switch {
+	case a == b:
+		return 0
+	case a.Tags&(Injected|Shared) != b.Tags&(Injected|Shared):
+		return 8
+	case a.Op == Const && b.Op == Const && a.Name != "":
+		return 1
+	case a == Nil || b == Nil:
+		return 4
+	case a.Op == Err && b.Op == Err && !a.Is(Injected):
+		return 0
+	case decides(a) || decides(b):
+		return 2
+	}
+	return 0
+}
+
+func decides(v *Val) bool {
+	return v.Op == Const || v.Op == Cell || v.Op == With || v.Op == Box || v.Op == Func || v.Op == List || v.Op == Err && v.Is(Injected)
+}
+
+// joining finds the values that stand for those of two states. Equal pairs give one value.
+type joining struct {
+	a, b   *State
+	joined map[[2]*Val]*Val
+}
+
+func (j *joining) either(x, y *Val) *Val {
+	if x == y {
+		return x
+	}
+	value, ok := j.joined[[2]*Val{x, y}]
+	if ok {
+		return value
+	}
+	m := j.a.m
+	switch m.steps++; {
+	case x.Op == With || y.Op == With:
+		value = j.eitherStruct(x, y)
+	case x.Op == Box && y.Op == Box && x.Type != nil && y.Type != nil && x.Type.Name == y.Type.Name:
+		value = m.Boxed(j.either(x.X, y.X), x.Type)
+	default:
+		tags := tagsOf(x, y)&Injected | x.Tags&y.Tags&(Shared|Clock)
+		if j.a.IsSet(x) && j.b.IsSet(y) {
+			tags |= nonNil
+		}
+		// It equals no other value, so there is no need to intern it.
+		m.joins++
+		value = &Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags}
+	}
+	j.joined[[2]*Val{x, y}] = value
+	return value
+}
+
+func (j *joining) eitherStruct(x, y *Val) *Val {
+	m := j.a.m
+	if x.Op == With && y.Op == With && x.Name == y.Name {
+		return m.with(j.either(x.X, y.X), x.Name, j.either(x.Y, y.Y))
+	}
+	names, baseX := x.Parts()
+	namesY, baseY := y.Parts()
+	for _, name := range namesY {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	value := j.either(baseX, baseY)
+	for _, name := range names {
+		value = m.with(value, name, j.either(m.part(x, name), m.part(y, name)))
+	}
+	return value
+}
+
+// join makes a stand for both states.
+func (m *Machine) join(a, b *State) {
+	either := (&joining{a, b, map[[2]*Val]*Val{}}).either
+	for i := range a.env {
+		if other := b.counterpart(i, a.env[i].at); other != nil {
+			a.env[i].value = either(a.env[i].value, other)
+		}
+	}
+	for i := range a.memory {
+		if e := &a.memory[i]; i >= len(b.memory) || b.memory[i] != *e {
+			if other := b.existing(e.root); other != nil {
+				e.content = either(e.content, other)
+			}
+		}
+	}
+	for i, e := range b.memory {
+		if i < len(a.memory) && a.memory[i].root == e.root || a.stored(e.root) != nil {
+			continue
+		}
+		if other := a.existing(e.root); other != nil {
+			e.content = either(other, e.content)
+		}
+		a.memory = append(a.memory, e)
+	}
+	for _, trace := range b.traces {
+		a.Leave(trace)
+	}
+	a.facts = common(a.facts, b.facts, func(x, y Fact) bool { return x.Cond == y.Cond && x.Holds == y.Holds })
+	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
+}
+
+// existing returns what a root holds, or nil if it is a variable that this path never made.
+func (s *State) existing(root *Val) *Val {
+	if content := s.stored(root); content != nil || s.m.made[root] {
+		return content
+	}
+	return s.content(root)
+}
+
+func common[T any](a, b []T, same func(x, y T) bool) []T {
+	prefix := 0
+	for prefix < len(a) && prefix < len(b) && same(a[prefix], b[prefix]) {
+		prefix++
+	}
+	kept := a[:prefix:prefix]
+	for _, x := range a[prefix:] {
+		if slices.ContainsFunc(b[prefix:], func(y T) bool { return same(x, y) }) {
+			kept = append(kept, x)
+		}
+	}
+	return kept
+}

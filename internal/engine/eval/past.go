@@ -1,0 +1,166 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// past returns the value of an instruction that the run did not carry out: a constant, or something
+// computed before the run began.
+func (m *Machine) past(at flow.Ref) *Val {
+	switch in := at.Instr(); in.Op {
+	case summary.Zero:
+		return Nil
+	case summary.Const:
+		if in.Name != "" {
+			return m.text(in.Name)
+		}
+		return m.Number(in.Int)
+	case summary.Global:
+		return m.make(Val{Op: Cell, Name: in.Name})
+	case summary.FuncRef:
+		return m.make(Val{Op: Func, Ref: at, X: Nil})
+	}
+	value, ok := m.history[at]
+	if !ok {
+		round := m.round
+		m.round = 0
+		m.history[at] = m.unknown(at, "", 0) // what a value that depends on itself sees
+		if value = m.recall(at); value == nil {
+			value = m.history[at]
+		}
+		m.history[at], m.round = value, round
+	}
+	return value
+}
+
+func (m *Machine) recall(at flow.Ref) *Val {
+	blank := &State{m: m}
+	switch in := at.Instr(); in.Op {
+	case summary.Param:
+		if arg := at.Frame.Args[at.Index]; arg.Valid() && arg.Path.Empty() {
+			return m.past(arg.Ref)
+		}
+		if m.query.Input != nil {
+			return m.query.Input(at)
+		}
+	case summary.Free:
+		if literal := at.Frame.Literal; literal.Valid() {
+			return m.past(literal.Arg(at.Index - at.Frame.Func.Params))
+		}
+	case summary.Alloc, summary.Make:
+		if in.Op == summary.Alloc || in.Type.Class == summary.Map {
+			return m.make(Val{Op: Cell, Ref: at})
+		}
+	case summary.Load:
+		return m.pastLoad(at.Arg(0), at)
+	case summary.Call, summary.Invoke:
+		switch at.Role() {
+		case library.TestError, library.IgnoreError, library.Getter, library.PassThrough, library.Errorf, library.NewError, library.IsZero:
+			return m.library(blank, &Call{At: at, Call: at.Library(), Args: blank.values(at.Args())})
+		case library.DeepCopy:
+			return m.unknown(at, "", nonNil)
+		}
+	case summary.Phi, summary.CallValue, summary.Next, summary.Builtin:
+	default:
+		return m.compute(blank, at)
+	}
+	return nil
+}
+
+// pastLoad returns what was read from an address, or nil if a variable may have changed since.
+func (m *Machine) pastLoad(address, load flow.Ref) *Val {
+	switch address.Instr().Op {
+	case summary.Alloc:
+		return m.storedBefore(address, load.Index)
+	case summary.FieldAddr:
+		if base := address.Frame.At(address.Frame.Func.Base(address.Index)); base.Instr().Op == summary.Alloc && !base.Instr().Type.Is(summary.Object) {
+			if whole := m.pastLoad(address.Arg(0), load); whole != nil {
+				return m.part(whole, address.Instr().Name)
+			}
+			return nil
+		}
+	}
+	return (&State{m: m}).Load(m.past(address))
+}
+
+// pastContent returns what a variable held when the run began, or nil if that is not known.
+func (m *Machine) pastContent(cell *Val) *Val {
+	if !cell.Ref.Valid() || cell.Ref.Instr().Op != summary.Alloc {
+		return nil
+	}
+	if entry, ok := m.entry[cell.Ref.Frame]; ok {
+		return m.storedBefore(cell.Ref, entry)
+	}
+	if stores, ok := m.assignments(cell.Ref, -1); ok && len(stores) == 1 {
+		return m.past(cell.Ref.Frame.At(stores[0]).Arg(1))
+	}
+	return nil
+}
+
+// storedBefore returns what a variable held at an instruction of its own function, or nil.
+func (m *Machine) storedBefore(variable flow.Ref, point int) *Val {
+	function := variable.Frame.Func
+	stores, ok := m.assignments(variable, point)
+	if !ok {
+		return nil
+	}
+	if len(stores) == 0 {
+		return Nil
+	}
+	for _, store := range stores {
+		overwritten := func(other int) bool {
+			return other != store && !function.Dominates(other, store) && function.Precedes(store, other)
+		}
+		latest := !slices.ContainsFunc(stores, func(other int) bool { return function.Dominates(store, other) || overwritten(other) })
+		if latest && function.Dominates(store, point) {
+			return m.past(variable.Frame.At(store).Arg(1))
+		}
+	}
+	return nil
+}
+
+// assignments lists the stores to a variable that can run before a point (anywhere, for -1), and
+// reports whether nothing else can have changed it.
+func (m *Machine) assignments(variable flow.Ref, point int) (stores []int, all bool) {
+	function := variable.Frame.Func
+	for _, use := range function.Uses(variable.Index) {
+		in := &function.Instrs[use]
+		switch {
+		case in.Op == summary.Load, point >= 0 && !function.Precedes(use, point):
+		case in.Op == summary.Store && in.Args[0] == variable.Index:
+			stores = append(stores, use)
+		case in.Op == summary.FieldAddr && isOnlyRead(variable.Frame.At(use)):
+		case in.Op == summary.Closure && function.Callee(use) != nil:
+			inner := m.flow.Root(function.Callee(use))
+			deferred := len(function.Uses(use)) == 1 && function.Instrs[function.Uses(use)[0]].Mode == summary.Defer && point >= 0
+			if !deferred && !isOnlyRead(inner.At(inner.Func.Params+slices.Index(in.Args, variable.Index))) {
+				return nil, false
+			}
+		default:
+			return nil, false
+		}
+	}
+	return stores, true
+}
+
+func isOnlyRead(address flow.Ref) bool {
+	function := address.Frame.Func
+	for _, use := range function.Uses(address.Index) {
+		switch in := &function.Instrs[use]; {
+		case in.Op == summary.Load:
+		case in.Op == summary.FieldAddr && isOnlyRead(address.Frame.At(use)):
+		case in.Op == summary.Closure && function.Callee(use) != nil:
+			inner := &flow.Frame{Func: function.Callee(use)}
+			if !isOnlyRead(inner.At(inner.Func.Params + slices.Index(in.Args, address.Index))) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}

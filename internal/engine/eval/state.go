@@ -1,0 +1,307 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+)
+
+// maxFacts is how many branch conditions a state remembers; older ones are forgotten.
+const maxFacts = 64
+
+// State is one or more paths through the code, at one instruction.
+type State struct {
+	// Marks are a check's own. Paths with different marks are never merged.
+	Marks uint32
+	// Paths, if set, is how many states are kept apart at one place. Fewer are faster and know less.
+	Paths int
+
+	m      *Machine
+	env    []binding
+	memory []entry
+	facts  []Fact
+	notes  []Note
+	traces []any
+	ended  bool
+}
+
+type binding struct {
+	at    flow.Ref
+	value *Val
+}
+
+type entry struct{ root, content *Val }
+
+// Fact is a condition that the path has assumed.
+type Fact struct {
+	Cond  *Val
+	Holds bool
+	// At is the branch.
+	At flow.Ref
+}
+
+// Note is something that a check remembers about an object. When paths merge, only the notes that
+// all of them have are kept.
+type Note struct {
+	Object *Val
+	Topic  string
+	At     flow.Ref
+	Value  *Val
+}
+
+// End drops the path.
+func (s *State) End() { s.ended = true }
+
+// Facts lists the conditions that the path has assumed.
+func (s *State) Facts() []Fact { return s.facts }
+
+// Notes lists the path's notes.
+func (s *State) Notes() []Note { return s.notes }
+
+// Note returns the note on a topic.
+func (s *State) Note(object *Val, topic string) (Note, bool) {
+	for _, note := range s.notes {
+		if note.Object == object && note.Topic == topic {
+			return note, true
+		}
+	}
+	return Note{}, false
+}
+
+// Remember adds a note, in place of any on the same topic.
+func (s *State) Remember(note Note) {
+	s.Forget(note.Object, note.Topic)
+	s.notes = append(slices.Clip(s.notes), note)
+}
+
+// Forget removes the notes on an object whose topics start with the prefix.
+func (s *State) Forget(object *Val, prefix string) {
+	matches := func(n Note) bool { return n.Object == object && strings.HasPrefix(n.Topic, prefix) }
+	if slices.ContainsFunc(s.notes, matches) {
+		s.notes = slices.DeleteFunc(slices.Clone(s.notes), matches)
+	}
+}
+
+// Traces lists what a check has left on any of the paths that the state stands for. Unlike notes,
+// traces survive every merge and keep no paths apart.
+func (s *State) Traces() []any { return s.traces }
+
+// Leave adds a trace, which must be comparable.
+func (s *State) Leave(trace any) {
+	if !slices.Contains(s.traces, trace) {
+		s.traces = append(slices.Clip(s.traces), trace)
+	}
+}
+
+// Erase removes a trace.
+func (s *State) Erase(trace any) {
+	if at := slices.Index(s.traces, trace); at >= 0 {
+		s.traces = slices.Concat(s.traces[:at], s.traces[at+1:])
+	}
+}
+
+// Fork returns a copy that can go its own way.
+func (s *State) Fork() *State {
+	twin := *s
+	twin.env = append(make([]binding, 0, len(s.env)+8), s.env...)
+	twin.memory = slices.Clone(s.memory)
+	return &twin
+}
+
+func (s *State) bind(at flow.Ref, value *Val) { s.env = append(s.env, binding{at, value}) }
+
+// Value returns what an instruction gave on this path, or before evaluation began.
+func (s *State) Value(at flow.Ref) *Val {
+	if in := at.Instr(); in.Block >= 0 || at.Index < at.Frame.Func.Params+at.Frame.Func.Free {
+		for i := len(s.env) - 1; i >= 0; i-- {
+			if s.env[i].at == at {
+				return s.env[i].value
+			}
+		}
+	}
+	return s.m.past(at)
+}
+
+func (s *State) values(refs []flow.Ref) []*Val {
+	values := make([]*Val, len(refs))
+	for i, at := range refs {
+		values[i] = s.Value(at)
+	}
+	return values
+}
+
+// Address returns the address of a part of what a pointer refers to.
+func (m *Machine) Address(pointer *Val, path ...string) *Val {
+	pointer = pointer.Unboxed()
+	for _, name := range path {
+		pointer = m.make(Val{Op: Addr, X: pointer, Name: name, Tags: tagsOf(pointer)})
+	}
+	return pointer
+}
+
+// Load returns what a pointer refers to, or a part of that.
+func (s *State) Load(pointer *Val, path ...string) *Val {
+	pointer = pointer.Unboxed()
+	if pointer.Op == Addr {
+		if strings.HasPrefix(pointer.Name, anyElement) {
+			return s.m.Select(s.element(pointer), path...)
+		}
+		return s.m.Select(s.m.part(s.Load(pointer.X), pointer.Name), path...)
+	}
+	return s.m.Select(s.content(pointer), path...)
+}
+
+// element reads through an index that is not known. Such elements have memory of their own.
+func (s *State) element(address *Val) *Val {
+	if s.stored(address) == nil && s.Load(address.X) == Nil {
+		return Nil
+	}
+	return s.content(address)
+}
+
+func (s *State) stored(root *Val) *Val {
+	for i := len(s.memory) - 1; i >= 0; i-- {
+		if s.memory[i].root == root {
+			return s.memory[i].content
+		}
+	}
+	return nil
+}
+
+func (s *State) content(root *Val) *Val {
+	if content := s.stored(root); content != nil {
+		return content
+	}
+	m := s.m
+	switch root.Op {
+	case Zero:
+		return Nil
+	case Cell:
+		if value := m.pastContent(root); value != nil {
+			return value
+		}
+	case Copy:
+		// What the path stored in the original before the copy was made is in memory; the rest is as it began.
+		return m.copied((&State{m: m}).content(root.X), root.Y)
+	case List:
+		if items, all := root.Items(); all {
+			content := Nil
+			for i, item := range items {
+				content = m.Set(content, item, indexName(int64(i)))
+			}
+			return content
+		}
+	}
+	return m.make(Val{Op: Content, X: root, Tags: tagsOf(root)})
+}
+
+// Store sets what a pointer refers to, or a part of that.
+func (s *State) Store(pointer, value *Val, path ...string) {
+	pointer = pointer.Unboxed()
+	if pointer.Op == Addr {
+		if !strings.HasPrefix(pointer.Name, anyElement) {
+			s.Store(pointer.X, value, append([]string{pointer.Name}, path...)...)
+			return
+		}
+		s.Store(pointer.X, s.m.make(Val{Op: Unknown, X: pointer, Y: value, Tags: tagsOf(value)&^Shared | nonNil}))
+	}
+	if pointer == Nil {
+		return
+	}
+	if len(path) > 0 {
+		value = s.m.Set(s.content(pointer), value, path...)
+	}
+	for i := range s.memory {
+		if s.memory[i].root == pointer {
+			s.memory[i].content = value
+			return
+		}
+	}
+	s.memory = append(s.memory, entry{pointer, value})
+}
+
+func (s *State) release(root *Val) {
+	s.memory = slices.DeleteFunc(s.memory, func(e entry) bool { return e.root == root })
+}
+
+// Truth reports whether a condition holds, and whether that is known.
+func (s *State) Truth(cond *Val) (holds, known bool) {
+	switch {
+	case cond.Op == Zero || cond.Op == Const:
+		return cond != Nil, true
+	case cond.Op == Term && cond.Name == "!":
+		holds, known = s.Truth(cond.X)
+		return !holds, known
+	}
+	for _, fact := range s.facts {
+		if fact.Cond == cond {
+			return fact.Holds, true
+		}
+		// A value that equals one constant equals no other.
+		if other := fact.Cond; fact.Holds && isEquality(cond) && isEquality(other) && other.X == cond.X && isConstant(other.Y) && isConstant(cond.Y) {
+			return false, true
+		}
+	}
+	if cond.Op == Term && strings.HasPrefix(cond.Name, reasonTest) {
+		if absent, known := s.IsZero(cond.X); known && absent {
+			return false, true
+		}
+	}
+	return false, false
+}
+
+func isEquality(v *Val) bool { return v.Op == Term && v.Name == "==" }
+func isConstant(v *Val) bool { return v.Op == Zero || v.Op == Const }
+
+// IsZero reports whether a value is nil or otherwise zero, and whether that is known.
+func (s *State) IsZero(v *Val) (zero, known bool) {
+	// Most values are in no fact, and are not worth making a condition for.
+	v = v.Original()
+	if v.Op != Zero && v.Op != With && !isNeverZero(v) && !slices.ContainsFunc(s.facts, func(fact Fact) bool { return fact.Cond.X == v }) {
+		return false, false
+	}
+	return s.Truth(s.m.equal(v, Nil))
+}
+
+// IsSet reports whether a value is certainly not zero.
+func (s *State) IsSet(v *Val) bool {
+	zero, known := s.IsZero(v)
+	return known && !zero
+}
+
+// Assume adds the fact that a condition holds, or does not.
+func (s *State) Assume(cond *Val, holds bool, at flow.Ref) {
+	for cond.Op == Term && cond.Name == "!" {
+		cond, holds = cond.X, !holds
+	}
+	if _, known := s.Truth(cond); known {
+		return
+	}
+	kept := s.facts
+	if len(kept) >= maxFacts && !s.m.query.Exact {
+		kept = kept[1:]
+	}
+	s.facts = append(slices.Clip(kept), Fact{cond, holds, at})
+	s.replace(cond, boolean(holds))
+	switch {
+	case holds && isEquality(cond) && isConstant(cond.Y):
+		s.replace(cond.X, cond.Y)
+	case holds && cond.Op == Term && strings.HasPrefix(cond.Name, reasonTest):
+		s.Assume(s.m.equal(cond.X, Nil), false, at)
+	}
+}
+
+// replace puts a constant where a value stood, so that merging keeps the two sides of a test apart.
+func (s *State) replace(old, constant *Val) {
+	for i := range s.env {
+		if s.env[i].value == old {
+			s.env[i].value = constant
+		}
+	}
+	for i := range s.memory {
+		if s.memory[i].content == old {
+			s.memory[i].content = constant
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package flow
+
+import (
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Limits on one walk.
+const (
+	MaxFrames = 20000
+	// MaxContexts bounds the frames of one function, so that a few busy helpers do not use up MaxFrames.
+	MaxContexts = 150
+)
+
+// Tree is what a walk found.
+type Tree struct {
+	Top *Frame
+	// Frames and Sites are in the order of the source, callees where they are called.
+	Frames []*Frame
+	Sites  []Ref
+	// Cut are the calls that a limit or recursion kept the walk out of.
+	Cut []Ref
+	// Open are the calls of function values and first-party interfaces that could not be resolved.
+	Open []Ref
+}
+
+// Walk visits the code that a frame may run, as far as that leads to something of interest.
+func (fl *Flow) Walk(top *Frame, interest program.Interest) *Tree {
+	w := walker{fl, interest, &Tree{Top: top}, map[*program.Func]int{}}
+	w.frame(top)
+	return w.tree
+}
+
+type walker struct {
+	*Flow
+	interest program.Interest
+	tree     *Tree
+	contexts map[*program.Func]int
+}
+
+func (w *walker) frame(frame *Frame) {
+	w.contexts[frame.Func]++
+	w.tree.Frames = append(w.tree.Frames, frame)
+	for _, index := range frame.Func.Notable {
+		at := frame.At(index)
+		if !at.IsLive() {
+			continue
+		}
+		if callee := frame.Func.Callee(index); callee == nil {
+			w.tree.Sites = append(w.tree.Sites, at)
+			// Controllers share the helpers that add their watches, so each has the limit to itself.
+			if role := at.Role(); role == library.NewBuilder || role == library.NewController {
+				clear(w.contexts)
+			}
+		} else if w.Reaches(callee)&w.interest == 0 {
+			continue
+		}
+		w.instruction(at)
+	}
+}
+
+func (w *walker) instruction(at Ref) {
+	in := at.Instr()
+	switch {
+	case in.Op == summary.Box:
+		for _, method := range w.HandedMethods(at.Site()) {
+			w.descend(at, w.Methods(at, Origin{Value: at.Arg(0).Whole()}, method.Method.Name))
+		}
+	case in.IsCall():
+		callees := w.Callees(at)
+		w.descend(at, callees)
+		if callees.Open && !callees.Cut && at.Role() == library.None && (in.Op == summary.CallValue || in.Op == summary.Invoke && w.Home(in.Name) != nil) {
+			w.tree.Open = append(w.tree.Open, at)
+		}
+		if len(callees.Frames) == 0 {
+			w.callbacks(at)
+		}
+	default:
+		w.callbacks(at)
+	}
+}
+
+func (w *walker) callbacks(at Ref) {
+	for i, arg := range at.Args() {
+		switch t := arg.Instr().Type; {
+		case i == 0 && at.Instr().Op == summary.CallValue:
+		case t.Class == summary.Signature:
+			w.descend(at, w.Callbacks(at, arg.Whole(), EntryOf(at)))
+		case t.Class == summary.Slice && t.Elem.Class == summary.Signature:
+			w.descend(at, w.Callbacks(at, arg.Select(Elem), EntryOf(at)))
+		}
+	}
+}
+
+// EntryOf says how the third-party code at an instruction runs the functions that it is given.
+func EntryOf(at Ref) Entry {
+	switch role := at.Role(); {
+	case at.Instr().Mode == summary.Go, role == library.Spawn:
+		return Spawned
+	case role == library.Retry, role == library.Poll, role == library.CreateOrUpdate, role == library.Once, role == library.Periodic:
+		return Callback
+	}
+	return Handed
+}
+
+func (w *walker) descend(at Ref, callees Callees) {
+	cut := callees.Cut
+	for _, frame := range callees.Frames {
+		switch {
+		case w.Reaches(frame.Func)&w.interest == 0:
+		case len(w.tree.Frames) >= MaxFrames || w.contexts[frame.Func] >= MaxContexts:
+			cut = true
+		default:
+			w.frame(frame)
+		}
+	}
+	if cut {
+		w.tree.Cut = append(w.tree.Cut, at)
+	}
+}

@@ -1,0 +1,116 @@
+package golist
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/opvet/opvet/internal/support/cache"
+)
+
+// Listing is the packages that some patterns match, and all that they import.
+type Listing struct {
+	// Packages come after their imports, unless those form a cycle.
+	Packages []*Package
+	// Unmatched are the patterns that matched nothing.
+	Unmatched []string
+	// NestedModules are the directories of modules that a "..." pattern left out.
+	NestedModules []string
+
+	// keep stores a listing that is new.
+	keep func()
+}
+
+var unmatchedWarning = regexp.MustCompile(`^go: warning: "(.*)" matched no packages`)
+
+// List returns the remembered listing if it still holds, and otherwise runs `go list`.
+func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listing, error) {
+	patterns := t.normalise(asked)
+	if !t.rememberable(patterns) {
+		c = nil
+	}
+	searched := slices.Concat(asked, patterns)
+	key := t.key(searched)
+	if known, ok := cache.GetValue[record](c, key); ok && known.holds() {
+		return known.Listing, nil
+	}
+	start := time.Now()
+	t.progress("listing packages")
+	packages, notes, err := t.list(ctx, "-deps", packageFields, patterns)
+	if err != nil {
+		return nil, err
+	}
+	if t.forceCgo && slices.ContainsFunc(packages, func(p *Package) bool { return p.FirstParty() && len(p.CgoFiles) > 0 }) {
+		// First-party cgo needs a real compiler, so see the code as `go build` would.
+		t.forceCgo = false
+		return t.List(ctx, asked, c)
+	}
+	listing := &Listing{Packages: packages, NestedModules: t.nestedModules(searched, packages)}
+	for _, note := range notes {
+		if match := unmatchedWarning.FindStringSubmatch(note); match != nil {
+			listing.Unmatched = append(listing.Unmatched, match[1])
+		}
+	}
+	for _, p := range packages {
+		if !p.FirstParty() {
+			p.Stamp = p.stamp()
+		}
+	}
+	if c != nil && len(notes) == 0 {
+		listing.keep = func() {
+			if r, ok := t.record(listing, searched, start); ok {
+				c.PutValue(key, r)
+			}
+		}
+	}
+	return listing, nil
+}
+
+// Keep remembers the listing for later runs.
+func (l *Listing) Keep() {
+	if l.keep != nil {
+		l.keep()
+	}
+}
+
+// Translate runs cgo on a package, and returns the Go files that the compiler would be given.
+func (t *Tool) Translate(ctx context.Context, p *Package) ([]string, error) {
+	t.progress("running cgo on " + p.ImportPath)
+	packages, notes, err := t.list(ctx, "-compiled", "Dir,CompiledGoFiles,Error", []string{p.ImportPath})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(packages) == 1 && packages[0].Error != nil:
+		return nil, errors.New(strings.TrimSpace(packages[0].Error.Err))
+	case len(packages) != 1 || len(packages[0].CompiledGoFiles) < len(p.Files()):
+		return nil, errors.New(strings.Join(notes, "\n"))
+	}
+	return packages[0].paths(packages[0].CompiledGoFiles), nil
+}
+
+func (t *Tool) list(ctx context.Context, mode, fields string, patterns []string) ([]*Package, []string, error) {
+	// Profile-guided optimisation would list a second variant of each package.
+	args := []string{"list", "-e", "-pgo=off", mode, "-json=" + fields}
+	if t.tags != "" {
+		args = append(args, "-tags="+t.tags)
+	}
+	out, notes, err := t.run(ctx, append(append(args, "--"), patterns...))
+	if err != nil {
+		return nil, nil, err
+	}
+	var packages []*Package
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		p := new(Package)
+		if err := decoder.Decode(p); err != nil {
+			return nil, nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		packages = append(packages, p)
+	}
+	return packages, notes, nil
+}

@@ -1,0 +1,148 @@
+package load
+
+import (
+	"bytes"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/opvet/opvet/internal/frontend/load/outline"
+	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/support/cache"
+	"github.com/opvet/opvet/internal/support/directive"
+)
+
+// recall works out a package's keys, and takes its summary from the cache if it is there.
+//
+// A summary depends on the package's own text and on what it sees of its imports: all their types,
+// variables and constants, and the functions that it names. So it outlives any change to the body
+// of an imported function, and the arrival of a new one.
+func (l *loader) recall(n *node) {
+	if !n.FirstParty() {
+		h := cache.NewHash().Text(n.ImportPath).Key(n.Stamp.Key).Text(n.GoFiles...).Text(n.CgoFiles...)
+		for _, imported := range n.imports {
+			// A dependency may import first-party code, and name any function of it.
+			h.Key(imported.surface).Key(imported.key)
+		}
+		n.surface = h.Sum()
+		return
+	}
+	surface := newDigest()
+	surface.Text(n.ImportPath, n.Name)
+	for decl := range l.outlineOf(n).Decls() {
+		if !decl.Function {
+			surface.decl(n, decl)
+		}
+	}
+	n.surface = surface.Sum()
+
+	key := newDigest()
+	key.Text("summary", l.tool.Env["GOOS"], l.tool.Env["GOARCH"], n.ImportPath, n.Module.Path, n.Module.GoVersion)
+	for _, file := range n.sources {
+		key.Text(filepath.Base(file.path)).Bytes(file.text)
+	}
+	names := sync.OnceValue(func() []string { return exportedWords(n.sources) })
+	for _, imported := range n.imports {
+		key.Text(strconv.FormatBool(imported.FirstParty())).Key(imported.surface)
+		if imported.FirstParty() {
+			for _, name := range names() {
+				key.function(imported, name)
+			}
+		}
+	}
+	n.key = key.Sum()
+	if data, ok := l.cache.Get(n.key); ok {
+		n.result = decodeEntry(data)
+	}
+}
+
+// digest hashes declarations together with all that their types depend on.
+type digest struct {
+	*cache.Hash
+	packages map[*node]int
+	seen     map[*outline.Decl]bool
+}
+
+func newDigest() digest { return digest{cache.NewHash(), map[*node]int{}, map[*outline.Decl]bool{}} }
+
+func (d digest) decl(n *node, decl *outline.Decl) {
+	d.Text(decl.Text)
+	n.outline.Refs(decl, func(ref outline.Ref) {
+		owner := n
+		if ref.Path != "" {
+			if owner = n.lookup(ref.Path); owner == nil {
+				return
+			}
+			if d.packages[owner] == 0 {
+				d.packages[owner] = len(d.packages) + 1
+				d.Key(owner.surface)
+			}
+			d.Numbers(int64(d.packages[owner]))
+		}
+		d.function(owner, ref.Name)
+	})
+}
+
+func (d digest) function(n *node, name string) {
+	if !n.FirstParty() || n.outline == nil {
+		return
+	}
+	for _, decl := range n.outline.Lookup(name) {
+		if decl.Function && !d.seen[decl] {
+			d.seen[decl] = true
+			d.decl(n, decl)
+		}
+	}
+}
+
+func exportedWords(sources []source) []string {
+	words := map[string]bool{}
+	var inOrder []string
+	for _, file := range sources {
+		for word := range outline.ExportedWords(string(file.text)) {
+			if !words[word] {
+				words[word] = true
+				inOrder = append(inOrder, word)
+			}
+		}
+	}
+	return inOrder
+}
+
+// header is the first line of a cache entry, and all that a run with nothing to do needs. The
+// encoded summary follows.
+type header struct {
+	Digest     cache.Key
+	Name       string
+	Imports    []string
+	Directives []directive.Directive
+}
+
+func (l *loader) remember(n *node, s *summary.Package) {
+	n.result = &Package{Name: s.Name, Imports: s.Imports, Directives: s.Directives, summary: func() *summary.Package { return s }}
+	encoded := s.Encode()
+	n.result.Digest, n.result.Size = cache.NewHash().Bytes(encoded).Sum(), len(encoded)
+	if line, err := json.Marshal(header{n.result.Digest, s.Name, s.Imports, s.Directives}); err == nil {
+		l.cache.Put(n.key, slices.Concat(line, []byte("\n"), encoded))
+	}
+}
+
+func decodeEntry(data []byte) *Package {
+	line, encoded, _ := bytes.Cut(data, []byte("\n"))
+	var h header
+	if json.Unmarshal(line, &h) != nil {
+		return nil
+	}
+	return &Package{
+		Name: h.Name, Imports: h.Imports, Directives: h.Directives, Digest: h.Digest, Size: len(encoded),
+		summary: sync.OnceValue(func() *summary.Package {
+			s, err := summary.Decode(encoded)
+			if err != nil {
+				panic(err) // this build wrote it, and its checksum is right
+			}
+			return s
+		}),
+	}
+}

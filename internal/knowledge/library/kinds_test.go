@@ -1,0 +1,18 @@
+package library_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/opvet/opvet/internal/knowledge/library"
+)
+
+func TestUsualPluralComesFirst(t *testing.T) {
+	for kind, plural := range map[string]string{
+		"Pod": "pods", "Ingress": "ingresses", "NetworkPolicy": "networkpolicies", "Gateway": "gateways", "Endpoints": "endpoints",
+		"BuildDetails": "builddetails", "ComponentStatus": "componentstatuses", "Sandbox": "sandboxes",
+	} {
+		assert.Equal(t, plural, library.Plurals(kind)[0])
+	}
+}

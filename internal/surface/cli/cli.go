@@ -1,0 +1,153 @@
+// Package cli is the opvet command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/support/terminal"
+	"github.com/opvet/opvet/internal/surface/config"
+	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/report"
+)
+
+// The exit codes.
+const (
+	ExitClean    = 0
+	ExitFindings = 1
+	ExitFailure  = 2 // something that was asked for could not be done
+)
+
+// Command is opvet with everything that it needs from outside.
+type Command struct {
+	Checks         []*check.Check
+	Analyse        func(context.Context, driver.Request) (*driver.Result, error)
+	Stdout, Stderr io.Writer
+	// Version is the release. If it is empty, the build information gives it.
+	Version string
+}
+
+// Run runs the command line args, without the program's name, and returns the exit code.
+func (c Command) Run(ctx context.Context, args []string) (code int) {
+	s := &session{Command: c}
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.say("internal error, please report it: %v", cause)
+			code = ExitFailure
+		}
+	}()
+	code, err := s.run(ctx, args)
+	if err == nil {
+		return code
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	s.say("%v", err)
+	return ExitFailure
+}
+
+// session is one run of the command.
+type session struct {
+	Command
+	options
+	// workDir is absolute, and follows -C.
+	workDir string
+}
+
+func (s *session) run(ctx context.Context, args []string) (int, error) {
+	var err error
+	if s.options, err = parseArgs(args); err != nil {
+		return ExitFailure, err
+	}
+	if s.workDir, err = workDir(s.dir); err != nil {
+		return ExitFailure, err
+	}
+	switch s.command {
+	case helpCommand:
+		_, err := io.WriteString(s.Stdout, usage())
+		return ExitClean, err
+	case versionCommand:
+		return ExitClean, s.printVersion()
+	case listCommand:
+		return ExitClean, s.list()
+	case explainCommand:
+		return ExitClean, s.explain()
+	case mapCommand:
+		return s.drawMap(ctx)
+	}
+	return s.lint(ctx)
+}
+
+func workDir(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", fmt.Errorf("finding the working directory: %w", err)
+	}
+	if info, err := os.Stat(absolute); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("-C %s: no such folder", dir)
+	}
+	return absolute, nil
+}
+
+// path resolves a file named on the command line as the go command does: after -C.
+func (s *session) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.dir, name)
+}
+
+// settings returns the configuration, and the checks that it and the flags select.
+func (s *session) settings() (*config.Config, []*check.Check, error) {
+	var settings *config.Config
+	var err error
+	if s.configFile != "" {
+		settings, err = config.Load(s.path(s.configFile), s.Checks)
+	} else {
+		settings, err = config.Discover(s.workDir, s.Checks)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	selected, err := settings.Select(s.Checks, s.enable, s.disable)
+	return settings, selected, err
+}
+
+// analyse runs the driver on the packages of the command line, with progress on a terminal.
+func (s *session) analyse(ctx context.Context, request driver.Request) (*driver.Result, error) {
+	request.Dir, request.Patterns, request.Tags = s.workDir, s.patterns(), s.tags
+	if terminal.Is(s.Stderr) {
+		progress := terminal.StartProgress(s.Stderr)
+		defer progress.Stop()
+		request.Progress = progress.Set
+	}
+	result, err := s.Analyse(ctx, request)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, s.commandHint())
+	}
+	return result, ctx.Err()
+}
+
+func (s *session) locator(result *driver.Result) report.Locator {
+	folders := make(map[string]report.Folder, len(result.Packages))
+	for path, pkg := range result.Packages {
+		folders[path] = report.Folder{Dir: pkg.Dir, ModuleDir: pkg.ModuleDir}
+	}
+	return report.Locator{WorkDir: s.workDir, Folders: folders}
+}
+
+func (s *session) style() terminal.Style {
+	auto := s.colour == "auto" && terminal.Is(s.Stdout) && os.Getenv("NO_COLOR") == ""
+	return terminal.Style{Colour: auto || s.colour == "always"}
+}
+
+// say writes a message on standard error, where a failure to write has nowhere to be told.
+func (s *session) say(format string, args ...any) {
+	_, _ = fmt.Fprintf(s.Stderr, "opvet: %s\n", terminal.EscapeLines(fmt.Sprintf(format, args...), "    "))
+}

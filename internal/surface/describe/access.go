@@ -1,0 +1,89 @@
+package describe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/surface/opmap"
+)
+
+// accesses gathers a controller's requests by kind.
+func accesses(m *model.Model, c *model.Controller) (reads, writes []opmap.Access) {
+	for request := range model.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
+		readVerbs, writeVerbs := verbs(m, request)
+		for _, kind := range withUnknown(kindsOf(m, request)) {
+			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Pos: request.Pos()}
+			access.Watched = isWatched(c, kind, false)
+			writes = merge(writes, access, writeVerbs)
+			source := m.ReadSource(request, kind)
+			access.Client, access.Watched = string(source), isWatched(c, kind, source == model.Cached)
+			reads = merge(reads, access, readVerbs)
+		}
+	}
+	return sorted(reads), sorted(writes)
+}
+
+// kindsOf names what a dynamic client acts on by its resource, since the kind is written nowhere.
+func kindsOf(m *model.Model, request flow.Ref) model.Kinds {
+	kinds := m.RequestKinds(request)
+	if len(kinds.List) == 0 && request.Library().Style == library.Clientset {
+		return m.DynamicResources(request)
+	}
+	return kinds
+}
+
+func verbs(m *model.Model, request flow.Ref) (reads, writes []string) {
+	call := request.Library()
+	if call.Role == library.CreateOrUpdate {
+		return []string{"get"}, []string{"create", call.Verb}
+	}
+	verb := call.Verb
+	if subresource := m.Subresource(request); subresource == "?" {
+		verb += " subresource"
+	} else if subresource != "" {
+		verb += " " + subresource
+	}
+	if call.IsRead() {
+		return []string{verb}, nil
+	}
+	return nil, []string{verb}
+}
+
+// isWatched asks, for a cached read, that the watch be on the informer that answers it.
+func isWatched(c *model.Controller, kind model.Kind, sameForm bool) bool {
+	return slices.ContainsFunc(c.Watches, func(w *model.Watch) bool {
+		return slices.ContainsFunc(w.Kinds.List, func(watched model.Kind) bool {
+			if kind.Form == "" {
+				return watched.Group == kind.Group && slices.Contains(library.Plurals(watched.Name), kind.Name)
+			}
+			return watched.Is(kind) && (!sameForm || watched.Form == kind.Form)
+		})
+	})
+}
+
+func merge(list []opmap.Access, access opmap.Access, verbs []string) []opmap.Access {
+	if len(verbs) == 0 {
+		return list
+	}
+	at := slices.IndexFunc(list, func(other opmap.Access) bool { return compare(other, access) == 0 })
+	if at < 0 {
+		at, list = len(list), append(list, access)
+	}
+	list[at].Verbs = appendNew(list[at].Verbs, verbs...)
+	return list
+}
+
+func compare(a, b opmap.Access) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Form, b.Form), cmp.Compare(a.Client, b.Client))
+}
+
+func sorted(list []opmap.Access) []opmap.Access {
+	for _, access := range list {
+		slices.Sort(access.Verbs)
+	}
+	slices.SortFunc(list, compare)
+	return list
+}

@@ -1,0 +1,145 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/runner"
+	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/support/cache"
+	"github.com/opvet/opvet/internal/surface/describe"
+	"github.com/opvet/opvet/internal/surface/opmap"
+)
+
+// answer is what the engine says of one unit.
+type answer struct {
+	Findings    []check.Finding
+	Controllers []string
+	Map         opmap.Unit
+	Problems    []string
+}
+
+// askAll returns an answer for each root, from the cache if none of the unit's summaries changed.
+func askAll(ctx context.Context, program *load.Program, roots []*load.Package, request Request) ([]answer, error) {
+	question, err := questionKey(request)
+	if err != nil {
+		return nil, err
+	}
+	c := cache.Open("")
+	defer c.Trim()
+
+	type job struct {
+		index, size int
+		key         cache.Key
+	}
+	jobs := make([]job, len(roots))
+	for i, root := range roots {
+		jobs[i].index = i
+		h := cache.NewHash().Key(question)
+		for _, p := range members(program, root) {
+			h.Key(p.Digest)
+			jobs[i].size += p.Size
+		}
+		jobs[i].key = h.Sum()
+	}
+	// The largest unit starts first, or the other cores would end up waiting for it.
+	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(b.size, a.size) })
+
+	answers := make([]answer, len(roots))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, j := range jobs {
+		workers.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			a, known := cache.GetValue[answer](c, j.key)
+			if !known {
+				if request.Progress != nil {
+					request.Progress("analysing " + roots[j.index].Path)
+				}
+				if a = ask(program, roots[j.index], request); a.Problems == nil {
+					c.PutValue(j.key, a)
+				}
+			}
+			answers[j.index] = a
+			return nil
+		})
+	}
+	return answers, workers.Wait()
+}
+
+func questionKey(request Request) (cache.Key, error) {
+	settings, err := json.Marshal(request.Settings)
+	h := cache.NewHash().Text("answer", strconv.FormatBool(request.Map)).Bytes(settings)
+	for _, c := range request.Checks {
+		h.Text(c.Name)
+	}
+	return h.Sum(), err
+}
+
+// members returns root and the first-party packages that it imports, directly or not.
+func members(program *load.Program, root *load.Package) []*load.Package {
+	list, seen := []*load.Package{root}, map[string]bool{}
+	for i := 0; i < len(list); i++ {
+		for _, path := range list[i].Imports {
+			if p := program.Packages[path]; p != nil && !seen[path] {
+				seen[path] = true
+				list = append(list, p)
+			}
+		}
+	}
+	return list
+}
+
+func ask(program *load.Program, root *load.Package, request Request) answer {
+	var a answer
+	var unit *runner.Unit
+	try := func(what string, step func() error) bool {
+		err := guarded(step)
+		if err != nil {
+			a.Problems = append(a.Problems, fmt.Sprintf("%s: %s: %v", root.Path, what, err))
+		}
+		return err == nil
+	}
+	if !try("not analysed", func() error {
+		unit = runner.NewUnit(root.Summary(), program.Lookup)
+		return unit.Ask(func(m *model.Model) { a.Controllers = describe.ControllerIDs(m) })
+	}) {
+		a.Map.Package = root.Path
+		return a
+	}
+	for _, c := range request.Checks {
+		try(c.Name+" did not finish", func() error {
+			findings, err := unit.Run(c, request.Settings)
+			a.Findings = append(a.Findings, findings...)
+			return err
+		})
+	}
+	if request.Map {
+		try("not mapped", func() error {
+			return unit.Ask(func(m *model.Model) { a.Map = describe.Unit(m) })
+		})
+		a.Map.Package = root.Path
+	}
+	return a
+}
+
+// guarded turns a panic into an error, so that one fault in opvet does not cost the whole run.
+func guarded(step func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("internal error: %v", r)
+		}
+	}()
+	return step()
+}

@@ -1,0 +1,154 @@
+// Package report writes findings as text, JSON, SARIF and GitHub annotations.
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/support/terminal"
+)
+
+// Location is a place in a file. The zero value is no place.
+type Location struct {
+	// File is relative to the working directory, with forward slashes.
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"` // in bytes
+	// Path is absolute.
+	Path string `json:"-"`
+}
+
+func (l Location) String() string {
+	if l.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d:%d", terminal.Escape(l.File), l.Line, l.Column)
+}
+
+// Finding is a check's finding, placed in the user's files.
+type Finding struct {
+	Check string `json:"check"`
+	Location
+	Message  string     `json:"message"`
+	Related  []Step     `json:"related"`
+	Identity Identity   `json:"-"`
+	Fix      *check.Fix `json:"-"`
+}
+
+// Step is one step of the path to a fault.
+type Step struct {
+	Location
+	Message string `json:"message"`
+}
+
+// Identity is what stays the same about a finding when lines move, the message is reworded or opvet
+// runs from another folder. Findings in one function can share it.
+type Identity struct {
+	// File is relative to the root of its module, with forward slashes.
+	File, Func, Check, Subject string
+}
+
+// Folder is where a package lies. Both paths are absolute.
+type Folder struct{ Dir, ModuleDir string }
+
+// Locator turns the checks' positions into places in files.
+type Locator struct {
+	// WorkDir is absolute.
+	WorkDir string
+	// Folders are keyed by import path.
+	Folders map[string]Folder
+}
+
+// Locate places a position.
+func (l Locator) Locate(pos summary.Pos) Location {
+	if pos.File == "" {
+		return Location{}
+	}
+	location := Location{File: path.Join(pos.Pkg, pos.File), Line: pos.Line, Column: pos.Col}
+	if folder, ok := l.Folders[pos.Pkg]; ok {
+		location.Path = filepath.Join(folder.Dir, pos.File)
+		location.File = Relative(l.WorkDir, location.Path)
+	}
+	return location
+}
+
+// Place locates findings and puts them in a stable order.
+func (l Locator) Place(findings []check.Finding) []Finding {
+	placed := make([]Finding, len(findings))
+	for i, f := range findings {
+		at := l.Locate(f.Pos)
+		identity := Identity{File: at.File, Func: f.Func, Check: f.Check, Subject: f.Subject}
+		if at.Path != "" {
+			identity.File = Relative(l.Folders[f.Pos.Pkg].ModuleDir, at.Path)
+		}
+		placed[i] = Finding{Check: f.Check, Location: at, Message: f.Message, Related: []Step{}, Identity: identity, Fix: f.Fix}
+		for _, related := range f.Related {
+			// Every format needs a place for a step.
+			step := Step{cmp.Or(l.Locate(related.Pos), at), related.Message}
+			placed[i].Related = append(placed[i].Related, step)
+		}
+	}
+	slices.SortStableFunc(placed, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Check, b.Check), cmp.Compare(a.Identity.Subject, b.Identity.Subject), cmp.Compare(a.Message, b.Message))
+	})
+	return placed
+}
+
+// Relative returns the way from dir to target, with forward slashes.
+func Relative(dir, target string) string {
+	relative, err := filepath.Rel(dir, target)
+	if err != nil {
+		return filepath.ToSlash(target)
+	}
+	if !filepath.IsLocal(relative) {
+		// The go command may have resolved a symbolic link that dir still holds, or the reverse.
+		if direct, err := filepath.Rel(withoutLinks(dir), withoutLinks(target)); err == nil {
+			relative = direct
+		}
+	}
+	return filepath.ToSlash(relative)
+}
+
+// withoutLinks resolves the links among folders. A linked file keeps the name that its package gives it.
+func withoutLinks(name string) string {
+	dir, file := name, ""
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		dir, file = filepath.Split(name)
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return filepath.Join(resolved, file)
+	}
+	return name
+}
+
+// fromRoot is the location's file as seen from root, if it lies there, else from the working directory.
+func (l Location) fromRoot(root string) string {
+	if root != "" && l.Path != "" {
+		if relative := Relative(root, l.Path); filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return l.File
+}
+
+// JSON writes {"findings": [...]}.
+func JSON(w io.Writer, findings []Finding) error {
+	return WriteJSON(w, map[string][]Finding{"findings": append([]Finding{}, findings...)})
+}
+
+// WriteJSON writes any value as opvet writes all its JSON.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
