@@ -5,34 +5,37 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 // callback is a predicate or handler function of one watch, with its assertions on the event's object.
 type callback struct {
-	watch *model.Watch
+	watch *controllers.Watch
 	frame *flow.Frame
 	// event is the type of event that a predicate is asked about; empty for a handler.
 	event      string
 	assertions []flow.Ref
 }
 
-func callbacksOf(pass *check.Pass, w *model.Watch) (callbacks []callback) {
+func callbacksOf(pass *check.Pass, w *controllers.Watch) (callbacks []callback) {
 	add := func(event string, frames []*flow.Frame) {
 		for _, frame := range frames {
-			if parameter, ok := model.EventParameter(frame); ok {
-				assertions := pass.Assertions(parameter, func(fields []string) bool { return len(fields) <= 1 })
+			if parameter, ok := controllers.EventParameter(frame); ok {
+				assertions := filters.About(pass.Operator).Assertions(parameter, func(fields []string) bool { return len(fields) <= 1 })
 				callbacks = append(callbacks, callback{w, frame, event, assertions})
 			}
 		}
 	}
-	for _, leaf := range pass.Filter(w).Leaves() {
-		for _, event := range model.EventTypes {
-			add(event, pass.Functions(leaf, event).Frames)
+	for _, leaf := range pass.Controllers.Filter(w).Leaves() {
+		for _, event := range controllers.EventTypes {
+			add(event, pass.Controllers.Functions(leaf, event).Frames)
 		}
 	}
-	add("", pass.HandlerFunctions(w))
+	add("", pass.Controllers.HandlerFunctions(w))
 	return callbacks
 }
 
@@ -40,14 +43,14 @@ func callbacksOf(pass *check.Pass, w *model.Watch) (callbacks []callback) {
 func (c callback) mayHold(assertion flow.Ref) bool {
 	return c.watch.Kinds.Open || slices.ContainsFunc(assertion.Instr().Types, func(t *summary.Type) bool {
 		t = assertion.Frame.Instantiate(t)
-		return t.Abstract() || !t.Is(summary.Object) || slices.ContainsFunc(c.watch.Kinds.List, func(kind model.Kind) bool { return kind.GoType() == t.Named })
+		return t.Abstract() || !t.Is(summary.Object) || slices.ContainsFunc(c.watch.Kinds.List, func(kind kinds.Kind) bool { return kind.GoType() == t.Named })
 	})
 }
 
-func checkAssertions(pass *check.Pass, c *model.Controller) {
+func checkAssertions(pass *check.Pass, c *controllers.Controller) {
 	var callbacks []callback
 	for _, w := range c.Watches {
-		if w.Role != model.Channel {
+		if w.Role != controllers.Channel {
 			callbacks = append(callbacks, callbacksOf(pass, w)...)
 		}
 	}
@@ -58,14 +61,14 @@ func checkAssertions(pass *check.Pass, c *model.Controller) {
 		}
 		assertion, effect := cb.assertions[0], "so its events are dropped"
 		switch isCertain := len(assertion.GuardsFrom(cb.frame)) == 0; {
-		case model.Panics(assertion) && isCertain && isReached(pass, cb, kind):
+		case filters.Panics(assertion) && isCertain && isReached(pass, cb, kind):
 			effect = "so it panics on the first event"
 		case servesAnother(callbacks, cb), cb.event == "" && (!isCertain || !givesUp(assertion, cb.frame)), cb.event != "" && !drops(pass, cb, kind):
 			continue
 		}
 		asserted := assertion.Frame.Instantiate(assertion.Instr().Types[0])
 		pass.Report(assertion, asserted.Named, "this asserts %s, but the watch delivers %s %s objects, %s; assert the type that is watched",
-			model.TypeName(asserted), kind.Form, kind.Name, effect).
+			code.TypeName(asserted), kind.Form, kind.Name, effect).
 			Note(cb.watch.At, "the watch is set up here").
 			Via(assertion, cb.frame)
 	}
@@ -79,15 +82,15 @@ func servesAnother(callbacks []callback, cb callback) bool {
 }
 
 // isReached reports whether no other predicate may keep the watch's events from the callback.
-func isReached(pass *check.Pass, cb callback, kind model.Kind) bool {
+func isReached(pass *check.Pass, cb callback, kind kinds.Kind) bool {
 	if cb.event == "" {
-		return pass.Passes(cb.watch, eventOf(pass, "Create", kind)) || pass.Passes(cb.watch, eventOf(pass, "Update", kind))
+		return filters.About(pass.Operator).Passes(cb.watch, eventOf(pass, "Create", kind)) || filters.About(pass.Operator).Passes(cb.watch, eventOf(pass, "Update", kind))
 	}
-	return len(pass.Filter(cb.watch).Leaves()) == 1
+	return len(pass.Controllers.Filter(cb.watch).Leaves()) == 1
 }
 
-func drops(pass *check.Pass, cb callback, kind model.Kind) bool {
-	_, dropped := pass.Drops(cb.watch, eventOf(pass, cb.event, kind))
+func drops(pass *check.Pass, cb callback, kind kinds.Kind) bool {
+	_, dropped := filters.About(pass.Operator).Drops(cb.watch, eventOf(pass, cb.event, kind))
 	return dropped
 }
 

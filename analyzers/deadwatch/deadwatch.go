@@ -8,7 +8,10 @@ import (
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/creation"
+	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -16,7 +19,7 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "deadwatch", Doc: doc, Run: run}
+var Check = &check.Check{Name: "deadwatch", Doc: doc, Severity: check.Error, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -25,29 +28,29 @@ var Analyzer = adapter.Analyzer(Check)
 const maxEvidence = 4
 
 func run(pass *check.Pass) {
-	for _, same := range pass.SameSides() {
+	for _, same := range filters.About(pass.Operator).SameSides() {
 		side := same.Second.Instr().Name
 		pass.Report(same.Second, side, "both objects are taken from the event's %s, so the comparison never sees a change; take one from each side", side).
 			Note(same.First, "the first is taken here").
 			Note(same.Comparison, "they are compared here")
 	}
-	for _, c := range pass.Controllers() {
+	for _, c := range pass.Controllers.All() {
 		checkOwners(pass, c)
 		checkAssertions(pass, c)
 		checkCreates(pass, c)
 	}
 }
 
-func checkOwners(pass *check.Pass, c *model.Controller) {
+func checkOwners(pass *check.Pass, c *controllers.Controller) {
 	for _, w := range c.Watches {
-		if !pass.FollowsControllerOnly(w) {
+		if !pass.Controllers.FollowsControllerOnly(w) {
 			continue
 		}
 		for _, kind := range w.Kinds.List {
-			if slices.ContainsFunc(c.WatchesOf(kind), func(other *model.Watch) bool { return !pass.FollowsControllerOnly(other) }) {
+			if slices.ContainsFunc(c.WatchesOf(kind), func(other *controllers.Watch) bool { return !pass.Controllers.FollowsControllerOnly(other) }) {
 				continue
 			}
-			evidence, never := pass.NeverControls(c, kind)
+			evidence, never := creation.About(pass.Operator).NeverControls(c, kind)
 			if !never {
 				continue
 			}
@@ -72,18 +75,18 @@ func noteAll(finding *check.Finding, places []flow.Ref, message string) {
 	}
 }
 
-func checkCreates(pass *check.Pass, c *model.Controller) {
+func checkCreates(pass *check.Pass, c *controllers.Controller) {
 	kind, ok := c.Primary()
 	if !ok || c.Open() || !mayRejectCreates(pass, c.Primaries()[0]) {
 		return
 	}
 	var rejections []flow.Ref
 	for _, w := range c.Watches {
-		if w.Role == model.Channel || len(w.Predicates) == 0 {
+		if w.Role == controllers.Channel || len(w.Predicates) == 0 {
 			return
 		}
 		for _, watched := range w.Kinds.List {
-			at, dropped := pass.Drops(w, eventOf(pass, "Create", watched))
+			at, dropped := filters.About(pass.Operator).Drops(w, eventOf(pass, "Create", watched))
 			if !dropped || !onlyRejects(at.Frame.Func) {
 				return
 			}
@@ -91,7 +94,7 @@ func checkCreates(pass *check.Pass, c *model.Controller) {
 		}
 	}
 	// A controller that acts only on deletions has no use for what exists.
-	if _, dropped := pass.Drops(c.Primaries()[0], eventOf(pass, "Update", kind)); dropped && len(c.Watches) == 1 {
+	if _, dropped := filters.About(pass.Operator).Drops(c.Primaries()[0], eventOf(pass, "Update", kind)); dropped && len(c.Watches) == 1 {
 		return
 	}
 	noteAll(pass.Report(c.Primaries()[0].At, kind.String(), "every watch rejects create events, so after a restart no existing %s is reconciled and "+
@@ -99,9 +102,9 @@ func checkCreates(pass *check.Pass, c *model.Controller) {
 }
 
 // mayRejectCreates spares most controllers the evaluation of their predicates.
-func mayRejectCreates(pass *check.Pass, w *model.Watch) bool {
-	return slices.ContainsFunc(pass.Filter(w).Leaves(), func(leaf *model.Predicate) bool {
-		return slices.ContainsFunc(pass.Functions(leaf, "Create").Frames, func(frame *flow.Frame) bool { return onlyRejects(frame.Func) })
+func mayRejectCreates(pass *check.Pass, w *controllers.Watch) bool {
+	return slices.ContainsFunc(pass.Controllers.Filter(w).Leaves(), func(leaf *controllers.Predicate) bool {
+		return slices.ContainsFunc(pass.Controllers.Functions(leaf, "Create").Frames, func(frame *flow.Frame) bool { return onlyRejects(frame.Func) })
 	})
 }
 
@@ -112,6 +115,6 @@ func onlyRejects(f *program.Func) bool {
 }
 
 // eventOf returns an event about whose objects nothing is known.
-func eventOf(pass *check.Pass, eventType string, kind model.Kind) model.Event {
-	return model.Event{Type: eventType, Kind: kind, Old: pass.Machine.Symbol("old content", 0), New: pass.Machine.Symbol("new content", 0)}
+func eventOf(pass *check.Pass, eventType string, kind kinds.Kind) filters.Event {
+	return filters.Event{Type: eventType, Kind: kind, Old: pass.Code.Machine.Symbol("old content", 0), New: pass.Code.Machine.Symbol("new content", 0)}
 }

@@ -8,19 +8,23 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/question/filters"
+	"github.com/opvet/opvet/internal/question/progress"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 // reportSwallowed reports the returns that answer a failed request by ending the reconcile in success.
-func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
+func reportSwallowed(pass *check.Pass, c *controllers.Controller, tree *flow.Tree) {
 	type attempt struct {
 		handler flow.Ref
 		reason  string
 	}
 	tried := map[attempt]bool{}
-	for request := range model.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
-		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || model.IsDeferred(request, tree.Top) {
+	for request := range code.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
+		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || code.IsDeferred(request, tree.Top) {
 			continue
 		}
 		// Of the requests whose errors reach the same return, one is enough.
@@ -28,7 +32,7 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			if !slices.ContainsFunc(request.Chain(tree.Top), func(at flow.Ref) bool { return maySwallow(pass, at.Frame) }) {
 				return false
 			}
-			handler := pass.Handler(request, tree.Top, reason)
+			handler := progress.About(pass.Operator).Handler(request, tree.Top, reason)
 			if !handler.Valid() || !maySwallow(pass, handler.Frame) || tried[attempt{handler, reason}] {
 				return false
 			}
@@ -36,11 +40,11 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			return true
 		}
 		// A cache that has synced fails only with NotFound.
-		if request.Library().IsRead() && pass.ClientSource(request) != model.Live {
+		if request.Library().IsRead() && pass.Requests.ClientSource(request) != requests.Live {
 			continue
 		}
-		kind, known := pass.RequestKinds(request).One()
-		if library.IsEvent(kind.Group, kind.Name) || pass.FollowsOwnDeletion(c, request, tree.Top) {
+		kind, known := pass.Requests.KindsOf(request).One()
+		if library.IsEvent(kind.Group, kind.Name) || progress.About(pass.Operator).FollowsOwnDeletion(c, request, tree.Top) {
 			continue
 		}
 		reason, exit := library.Unavailable, flow.Ref{}
@@ -48,13 +52,13 @@ func reportSwallowed(pass *check.Pass, c *model.Controller, tree *flow.Tree) {
 			exit = swallowingExit(pass, request, tree.Top, library.Unavailable)
 		}
 		// After a conflict on a watched kind, the write that won brings an event.
-		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.CanConflict(request) && isNew(library.Conflict) {
+		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.Requests.CanConflict(request) && isNew(library.Conflict) {
 			reason, exit = library.Conflict, swallowingExit(pass, request, tree.Top, library.Conflict)
 		}
 		if exit.Valid() {
 			finding := pass.Report(exit, "swallowed", "%s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
-				describe(pass, reason, request, exit)).Via(request, tree.Top).Note(request, "a request that can fail: the %s of %s", model.CallName(request), pass.KindName(request))
-			finding.Withdrawn = pass.IsResynced(c)
+				describe(pass, reason, request, exit)).Via(request, tree.Top).Note(request, "a request that can fail: the %s of %s", code.CallName(request), pass.Requests.KindName(request))
+			finding.Withdrawn = filters.About(pass.Operator).IsResynced(c)
 		}
 	}
 }
@@ -66,15 +70,15 @@ func describe(pass *check.Pass, reason string, request, exit flow.Ref) string {
 		direct, indirect = "a conflict", "a conflict"
 	}
 	if chain := request.Chain(exit.Frame); len(chain) > 1 {
-		return indirect + " in " + model.FuncName(chain[1].Frame)
+		return indirect + " in " + code.FuncName(chain[1].Frame)
 	}
-	return direct + " of the " + model.CallName(request) + " of " + pass.KindName(request)
+	return direct + " of the " + code.CallName(request) + " of " + pass.Requests.KindName(request)
 }
 
 // maySwallow reports whether a function answers an error by returning nothing but zero values.
 func maySwallow(pass *check.Pass, frame *flow.Frame) bool {
 	type key struct{ *program.Func }
-	return model.Memo(pass.Model, key{frame.Func}, func() bool {
+	return code.Memo(pass.Code, key{frame.Func}, func() bool {
 		return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
 			exit := frame.At(index)
 			return len(exit.Args()) > 0 && returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
@@ -102,16 +106,16 @@ func returnsZero(exit flow.Ref) bool {
 // tried again or done instead.
 func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason string) (exit flow.Ref) {
 	var tests []flow.Ref
-	course := pass.AfterUntil(request, top, eval.Query{
-		Call: func(_ *eval.State, call *eval.Call) { call.Fail = pass.Machine.Error(reason) },
+	course := progress.About(pass.Operator).AfterUntil(request, top, eval.Query{
+		Call: func(_ *eval.State, call *eval.Call) { call.Fail = pass.Code.Machine.Error(reason) },
 		Branch: func(s *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
 			if forced && testsInjected(s, at.Arg(0)) {
 				tests = append(tests, at)
 			}
 		},
 		Return: func(s *eval.State, at flow.Ref, results []*eval.Val) {
-			if at.Frame == top && !model.IsIdle(eval.Outcome{State: s, Results: results}) {
-				pass.Machine.Stop()
+			if at.Frame == top && !progress.IsIdle(eval.Outcome{State: s, Results: results}) {
+				pass.Code.Machine.Stop()
 			}
 			if s.Marks != 0 || !request.Frame.Within(at.Frame) || slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) {
 				return
@@ -120,12 +124,12 @@ func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason 
 			guards := at.Guards()
 			guards = slices.DeleteFunc(guards, func(g flow.Guard) bool { return !g.Always || !slices.Contains(tests, g.Branch) || !isErrorSide(g) })
 			if s.Marks, exit = 1, at; len(guards) == 0 {
-				pass.Machine.Stop()
+				pass.Code.Machine.Stop()
 			}
 		},
-	}, func(work model.Work) bool {
+	}, func(work progress.Work) bool {
 		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
-		return !model.IsDeferred(work.At, top) && (exit.Valid() || work.Writes && !work.At.Library().Status || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
+		return !code.IsDeferred(work.At, top) && (exit.Valid() || work.Writes && !work.At.Library().Status || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
 			return g.Always && slices.Contains(tests, g.Branch) && isErrorSide(g)
 		}))
 	})
@@ -134,11 +138,11 @@ func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason 
 	}
 	// The return may be for another error, which is there whether the request fails or not.
 	anyway := false
-	pass.AfterUntil(request, top, eval.Query{Return: func(_ *eval.State, at flow.Ref, _ []*eval.Val) {
+	progress.About(pass.Operator).AfterUntil(request, top, eval.Query{Return: func(_ *eval.State, at flow.Ref, _ []*eval.Val) {
 		if at.Frame == exit.Frame {
 			anyway = anyway || at == exit
 		}
-	}}, func(model.Work) bool { return true })
+	}}, func(progress.Work) bool { return true })
 	if anyway {
 		return flow.Ref{}
 	}

@@ -6,28 +6,29 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/changes"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "emptypatch", Doc: doc, Run: run}
+var Check = &check.Check{Name: "emptypatch", Doc: doc, Severity: check.Error, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, loss := range pass.Losses() {
-		kind, field := model.NameOf(loss.Kinds), eval.FieldName(loss.Path)
+	for _, loss := range changes.About(pass.Operator).Losses() {
+		kind, field := kinds.NameOf(loss.Kinds), eval.FieldName(loss.Path)
 		var fault string
 		switch loss.Cause {
-		case model.SameBase:
+		case changes.SameBase:
 			fault = "is the " + kind + " itself, so the patch is empty and nothing is saved"
-		case model.SharedBase:
+		case changes.SharedBase:
 			fault = "is a shallow copy that shares the " + kind + "'s " + field + ", so that change is not saved"
-		case model.LateBase:
+		case changes.LateBase:
 			fault = "is copied after the " + kind + "'s " + field + " is changed, so that change is not saved"
 		default:
 			continue

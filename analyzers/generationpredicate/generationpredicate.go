@@ -9,7 +9,10 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/filters"
+	"github.com/opvet/opvet/internal/question/progress"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -17,13 +20,13 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "generationpredicate", Doc: doc, Run: run}
+var Check = &check.Check{Name: "generationpredicate", Doc: doc, Severity: check.Error, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, c := range pass.Controllers() {
+	for _, c := range pass.Controllers.All() {
 		for _, w := range c.Watches {
 			if len(w.Predicates) == 0 {
 				continue
@@ -39,18 +42,18 @@ func run(pass *check.Pass) {
 // filter is the predicate of one watch, for one of its kinds.
 type filter struct {
 	*check.Pass
-	controller *model.Controller
-	watch      *model.Watch
-	kind       model.Kind
+	controller *controllers.Controller
+	watch      *controllers.Watch
+	kind       kinds.Kind
 }
 
 // drops reports whether no watch of the controller lets the event through, and where this one stops it.
-func (f filter) drops(event model.Event) (at flow.Ref, drops bool) {
-	if at, drops = f.Drops(f.watch, event); !drops {
+func (f filter) drops(event filters.Event) (at flow.Ref, drops bool) {
+	if at, drops = filters.About(f.Operator).Drops(f.watch, event); !drops {
 		return at, false
 	}
 	for _, other := range f.controller.WatchesOf(f.kind) {
-		if _, also := f.Drops(other, event); !also && other.Role == f.watch.Role {
+		if _, also := filters.About(f.Operator).Drops(other, event); !also && other.Role == f.watch.Role {
 			return at, false
 		}
 	}
@@ -66,14 +69,14 @@ func (f filter) reportNoGeneration() bool {
 		return false
 	}
 	// Everything but the metadata changes.
-	event := f.Update(f.kind)
-	event.New = f.Machine.Set(f.Machine.Symbol("new content", 0), f.Machine.Select(event.New, "ObjectMeta"), "ObjectMeta")
-	dropped, drops := f.Drops(f.watch, event)
-	if !drops || !f.Passes(f.watch, f.counted(event)) {
+	event := filters.About(f.Operator).Update(f.kind)
+	event.New = f.Code.Machine.Set(f.Code.Machine.Symbol("new content", 0), f.Code.Machine.Select(event.New, "ObjectMeta"), "ObjectMeta")
+	dropped, drops := filters.About(f.Operator).Drops(f.watch, event)
+	if !drops || !filters.About(f.Operator).Passes(f.watch, f.counted(event)) {
 		return false
 	}
-	hearsMetadata := f.Passes(f.watch, f.Update(f.kind, "Labels", "Annotations", "Finalizers", "DeletionTimestamp"))
-	if hearsMetadata && !f.Uses(f.controller, f.selectsContent) || f.AlwaysRequeues(f.controller) {
+	hearsMetadata := filters.About(f.Operator).Passes(f.watch, filters.About(f.Operator).Update(f.kind, "Labels", "Annotations", "Finalizers", "DeletionTimestamp"))
+	if hearsMetadata && !f.Controllers.Uses(f.controller, f.selectsContent) || progress.About(f.Operator).AlwaysRequeues(f.controller) {
 		return false
 	}
 	f.report(dropped, "the filter waits for a new generation, but that of a %s stays 0, so changes to its content never start a reconcile; "+
@@ -82,9 +85,9 @@ func (f filter) reportNoGeneration() bool {
 }
 
 // counted returns the update as it would be if the kind had generations.
-func (f filter) counted(event model.Event) model.Event {
-	event.Old = f.Machine.Set(event.Old, f.Machine.Number(1), "ObjectMeta", "Generation")
-	event.New = f.Machine.Set(event.New, f.Machine.Number(2), "ObjectMeta", "Generation")
+func (f filter) counted(event filters.Event) filters.Event {
+	event.Old = f.Code.Machine.Set(event.Old, f.Code.Machine.Number(1), "ObjectMeta", "Generation")
+	event.New = f.Code.Machine.Set(event.New, f.Code.Machine.Number(2), "ObjectMeta", "Generation")
 	return event
 }
 
@@ -97,16 +100,16 @@ func (f filter) reportDeletion() bool {
 	if !f.watch.Primary {
 		return false
 	}
-	event := f.Update(f.kind, "DeletionTimestamp", "DeletionGracePeriodSeconds")
+	event := filters.About(f.Operator).Update(f.kind, "DeletionTimestamp", "DeletionGracePeriodSeconds")
 	if !library.HasNoGeneration(f.kind.Group, f.kind.Name) {
 		event = f.counted(event)
 	}
 	dropped, drops := f.drops(event)
-	if !drops || !f.Uses(f.controller, f.removesFinalizer) {
+	if !drops || !f.Controllers.Uses(f.controller, f.removesFinalizer) {
 		return false
 	}
 	for read, tree := range f.reads() {
-		if slices.ContainsFunc(f.after(read, tree, f.Alive("object"), nil).Outcomes, model.IsIdle) {
+		if slices.ContainsFunc(f.after(read, tree, progress.About(f.Operator).Alive("object"), nil).Outcomes, progress.IsIdle) {
 			f.report(dropped, "the filter drops the update that marks a %s for deletion, so its finalizer stays and it is never deleted; "+
 				"pass updates with a deletion timestamp", f.kind.Name).Note(read, "the reconcile of a live %s can end with no requeue", f.kind.Name)
 			return true
@@ -119,5 +122,5 @@ func (f filter) reportDeletion() bool {
 func (f filter) removesFinalizer(site program.Site) bool {
 	call := site.Func.Library(site.Index)
 	return call.Role == library.ChangeFinalizer && call.Text == "remove" &&
-		f.KindsOf(f.Root(site.Func).At(site.Index).Subject().Whole()).Has(f.kind)
+		f.Kinds.Of(f.Code.Root(site.Func).At(site.Index).Subject().Whole()).Has(f.kind)
 }

@@ -7,27 +7,30 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/operator/usage"
+	"github.com/opvet/opvet/internal/question/creation"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "hiddeninformer", Doc: doc, OptIn: true, NeedsMain: true, Run: run}
+var Check = &check.Check{Name: "hiddeninformer", Doc: doc, Severity: check.Warning, OptIn: true, NeedsMain: true, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	if len(pass.Managers()) == 0 {
+	if len(pass.Managers.All()) == 0 {
 		return
 	}
 	// firstReads has the first read from each informer.
-	var firstReads []model.Use
-	for _, use := range pass.KindUses() {
-		if use.Manager = pass.CacheOf(use.At, use.Kind); use.Manager != nil && !isEarly(pass, use) &&
-			!slices.ContainsFunc(firstReads, func(first model.Use) bool { return first.Manager == use.Manager && first.Kind == use.Kind }) {
+	var firstReads []usage.Use
+	for _, use := range pass.Usage.KindUses() {
+		if use.Manager = pass.Managers.CacheOf(use.At, use.Kind); use.Manager != nil && !isEarly(pass, use) &&
+			!slices.ContainsFunc(firstReads, func(first usage.Use) bool { return first.Manager == use.Manager && first.Kind == use.Kind }) {
 			firstReads = append(firstReads, use)
 		}
 	}
@@ -38,13 +41,13 @@ func run(pass *check.Pass) {
 }
 
 // isEarly reports whether the read is one for earlyread, whose remedy also removes the informer.
-func isEarly(pass *check.Pass, read model.Use) bool {
-	return pass.StartAfter(read.At, read.Manager).Valid()
+func isEarly(pass *check.Pass, read usage.Use) bool {
+	return pass.Managers.StartAfter(read.At, read.Manager).Valid()
 }
 
-func checkInformer(pass *check.Pass, read model.Use) {
+func checkInformer(pass *check.Pass, read usage.Use) {
 	kind := read.Kind
-	if !kind.HasGroup || kind.Form == model.Metadata || !library.IsPlentiful(kind.Group, kind.Name) || read.Manager.MayLimit(kind) || pass.MayWatch(kind) {
+	if !kind.HasGroup || kind.Form == kinds.Metadata || !library.IsPlentiful(kind.Group, kind.Name) || read.Manager.MayLimit(kind) || pass.Usage.MayWatch(kind) {
 		return
 	}
 	pass.Report(read.At, kind.String(), "this cached read starts an informer that keeps every %s of the cluster in memory; "+
@@ -53,20 +56,20 @@ func checkInformer(pass *check.Pass, read model.Use) {
 		Note(read.Manager.Made, "the manager's options neither exempt nor limit %s", kind.Name)
 }
 
-func checkLabels(pass *check.Pass, read model.Use) {
+func checkLabels(pass *check.Pass, read usage.Use) {
 	required, selector := read.Manager.RequiredLabels(read.Kind)
 	// A program that also reads the kind live knows that the cache has only some.
-	if len(required) == 0 || slices.ContainsFunc(pass.KindUses(), func(use model.Use) bool {
-		return use.Kind == read.Kind && model.ReadsObject(use.At) && pass.ReadSource(use.At, use.Kind) == model.Live
+	if len(required) == 0 || slices.ContainsFunc(pass.Usage.KindUses(), func(use usage.Use) bool {
+		return use.Kind == read.Kind && requests.ReadsObject(use.At) && pass.Managers.ReadSource(use.At, use.Kind) == requests.Live
 	}) {
 		return
 	}
-	for _, use := range pass.KindUses() {
-		object, creates := model.Creates(use.At)
-		if !creates || use.Kind != read.Kind || pass.ManagerOf(use.At) != read.Manager {
+	for _, use := range pass.Usage.KindUses() {
+		object, creates := requests.Creates(use.At)
+		if !creates || use.Kind != read.Kind || pass.Managers.ManagerOf(use.At) != read.Manager {
 			continue
 		}
-		labels, all := pass.LabelsOf(object, use.Kind)
+		labels, all := creation.About(pass.Operator).LabelsOf(object, use.Kind)
 		missing := slices.IndexFunc(required, func(key string) bool { return !slices.Contains(labels, key) })
 		if all && missing >= 0 {
 			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that the cache selects on, "+

@@ -10,28 +10,28 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/question/attempts"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "maskedconflict", Doc: doc, Run: run}
+var Check = &check.Check{Name: "maskedconflict", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, retry := range pass.Retries() {
-		if retry.At.Role() == library.Poll || !pass.CanConflict(retry.Write) {
+	for _, retry := range attempts.About(pass.Operator).Retries() {
+		if retry.At.Role() == library.Poll || !pass.Requests.CanConflict(retry.Write) {
 			continue
 		}
 		ending := replay(pass, retry)
-		kind := pass.KindName(retry.Write)
+		kind := pass.Requests.KindName(retry.Write)
 		var finding *check.Finding
 		switch {
-		case ending.retried || pass.Machine.Cut:
+		case ending.retried || pass.Code.Machine.Cut:
 			continue
 		case ending.hider.Valid():
 			finding = pass.Report(ending.hider, "hidden", "this error hides a conflict on the %s from the retry around it, so nothing is retried and "+
@@ -57,13 +57,13 @@ type ending struct {
 	operands map[flow.Ref]int
 }
 
-func replay(pass *check.Pass, retry *model.Retry) ending {
+func replay(pass *check.Pass, retry *attempts.Retry) ending {
 	e := ending{operands: map[flow.Ref]int{}}
-	conflict := pass.Machine.Error(library.Conflict)
-	pass.Replay(retry, conflict, eval.Query{
+	conflict := pass.Code.Machine.Error(library.Conflict)
+	attempts.About(pass.Operator).Replay(retry, conflict, eval.Query{
 		Call: func(s *eval.State, call *eval.Call) {
 			switch {
-			case s.Marks&model.Failed == 0:
+			case s.Marks&attempts.Failed == 0:
 			case retry.IsWrite(call.At) && !retry.IsLoop && call.At.Frame.Within(retry.Attempt):
 			case retry.IsWrite(call.At):
 				e.retried = true
@@ -87,7 +87,7 @@ func replay(pass *check.Pass, retry *model.Retry) ending {
 			err := results[len(results)-1]
 			exit, _ := s.Note(nil, "return")
 			switch _, hider := err.Cause(); {
-			case again || !pass.Machine.Accepts(s, at, conflict):
+			case again || !pass.Code.Machine.Accepts(s, at, conflict):
 				e.retried = true
 			case hider != nil:
 				e.hider = hider.Ref

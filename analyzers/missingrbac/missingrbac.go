@@ -9,14 +9,14 @@ import (
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/knowledge/rbac"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/usage"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "missingrbac", Doc: doc, NeedsMain: true, Run: run}
+var Check = &check.Check{Name: "missingrbac", Doc: doc, Severity: check.Error, NeedsMain: true, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -26,19 +26,19 @@ const maxOtherUses = 5
 
 // gap is all that the markers lack on one resource.
 type gap struct {
-	needs []model.Need
+	needs []usage.Need
 	verbs []string
 }
 
 func run(pass *check.Pass) {
-	rules := pass.Rules()
+	rules := pass.Usage.Rules()
 	if len(rules) == 0 || !describesBinary(pass, rules) {
 		return
 	}
 	var gaps []*gap
-	for _, need := range pass.Needs() {
+	for _, need := range pass.Usage.Needs() {
 		missing := rbac.Missing(rules, need.Resource, need.Verbs)
-		if len(missing) == 0 || isScaffolded(rules, need) || !pass.IsAtHome(need.Use) {
+		if len(missing) == 0 || isScaffolded(rules, need) || !pass.Usage.IsAtHome(need.Use) {
 			continue
 		}
 		at := slices.IndexFunc(gaps, func(g *gap) bool { return g.needs[0].Resource.String() == need.Resource.String() })
@@ -80,10 +80,10 @@ func areAbandoned(rules []rbac.Rule, gaps []*gap) bool {
 // of its controllers reconcile. A tool that merely imports a package with markers has another role.
 func describesBinary(pass *check.Pass, rules []rbac.Rule) bool {
 	balance := 0
-	for _, c := range pass.Controllers() {
+	for _, c := range pass.Controllers.All() {
 		if kind, ok := c.Primary(); !ok || !kind.HasGroup {
 			continue
-		} else if len(naming(rules, pass.ResourceOf(kind))) > 0 {
+		} else if len(naming(rules, pass.Usage.ResourceOf(kind))) > 0 {
 			balance++
 		} else {
 			balance--
@@ -96,7 +96,7 @@ func naming(rules []rbac.Rule, resource rbac.Resource) []rbac.Rule {
 	return slices.DeleteFunc(slices.Clone(rules), func(rule rbac.Rule) bool { return !rule.Covers(resource) })
 }
 
-func isScaffolded(rules []rbac.Rule, need model.Need) bool {
+func isScaffolded(rules []rbac.Rule, need usage.Need) bool {
 	return !need.Cached && library.IsGrantedByScaffold(need.Resource.Group, need.Resource.Names[0]) && len(naming(rules, need.Resource)) == 0
 }
 
@@ -120,7 +120,7 @@ func report(pass *check.Pass, rules []rbac.Rule, g *gap) {
 	}
 }
 
-func effect(need model.Need, missing []string) string {
+func effect(need usage.Need, missing []string) string {
 	switch {
 	case need.Informer && slices.Contains(missing, "list"):
 		return "its informer never syncs and the manager exits"

@@ -7,7 +7,7 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/usage"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -15,7 +15,7 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "missingscheme", Doc: doc, NeedsMain: true, Run: run}
+var Check = &check.Check{Name: "missingscheme", Doc: doc, Severity: check.Error, NeedsMain: true, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -25,12 +25,12 @@ const maxOtherUses = 5
 
 func run(pass *check.Pass) {
 	type fault struct {
-		scheme *model.Scheme
+		scheme *usage.Scheme
 		goType string
 	}
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
-	for _, use := range pass.KindUses() {
-		scheme := pass.SchemeLacking(use)
+	for _, use := range pass.Usage.KindUses() {
+		scheme := pass.Usage.SchemeLacking(use)
 		if scheme == nil || isMeantForAnother(pass, use) {
 			continue
 		}
@@ -55,9 +55,9 @@ func run(pass *check.Pass) {
 
 // isMeantForAnother reports whether the use is in shared code that also runs with a client that knows
 // the type, under a condition that may hold only for that one.
-func isMeantForAnother(pass *check.Pass, use model.Use) bool {
+func isMeantForAnother(pass *check.Pass, use usage.Use) bool {
 	return slices.ContainsFunc(use.At.GuardsFrom(use.Top), func(guard flow.Guard) bool { return !guard.TestsError() }) &&
-		slices.ContainsFunc(pass.KindUses(), func(other model.Use) bool {
-			return other.At.Site() == use.At.Site() && other.Kind == use.Kind && pass.SchemeLacking(other) == nil
+		slices.ContainsFunc(pass.Usage.KindUses(), func(other usage.Use) bool {
+			return other.At.Site() == use.At.Site() && other.Kind == use.Kind && pass.Usage.SchemeLacking(other) == nil
 		})
 }

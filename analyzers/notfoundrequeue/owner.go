@@ -6,7 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/question/progress"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -19,8 +19,8 @@ func (r read) precedesPrimary() bool {
 	}
 	// An operator marks the built-in objects that it makes with the name of their owner.
 	primary, known := r.controller.Primary()
-	mayBeMarked := known && primary.IsBuiltIn() && r.IsOwn(r.kind)
-	return slices.ContainsFunc(r.LocalOrigins(name), func(origin flow.Origin) bool {
+	mayBeMarked := known && primary.IsBuiltIn() && r.Kinds.IsOwn(r.kind)
+	return slices.ContainsFunc(r.Code.LocalOrigins(name), func(origin flow.Origin) bool {
 		if mayBeMarked && selects(origin, "Labels", "Annotations") {
 			return true
 		}
@@ -37,11 +37,11 @@ func (r read) precedesPrimary() bool {
 }
 
 // endsForLackOfOwner reports whether the reconcile stops because the missing object is not among the primary's owners.
-func (r read) endsForLackOfOwner(missing *model.Course) bool {
+func (r read) endsForLackOfOwner(missing *progress.Continuation) bool {
 	return !slices.ContainsFunc(missing.Outcomes, func(o eval.Outcome) bool {
 		return !slices.ContainsFunc(o.Return.Guards(), func(g flow.Guard) bool {
 			return g.Always && r.precedes(g.Branch) && !g.TestsError() &&
-				slices.ContainsFunc(r.LocalSources(g.Cond().Whole(), nil), func(source flow.Origin) bool { return selects(source, "OwnerReferences") })
+				slices.ContainsFunc(r.Code.LocalSources(g.Cond().Whole(), nil), func(source flow.Origin) bool { return selects(source, "OwnerReferences") })
 		})
 	})
 }

@@ -10,14 +10,15 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question/serving"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "partialdiscovery", Doc: doc, Run: run}
+var Check = &check.Check{Name: "partialdiscovery", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -29,12 +30,12 @@ const maxContexts = 8
 const maxNamed = 3
 
 func run(pass *check.Pass) {
-	for _, call := range pass.PreloadedLookups() {
-		pass.Report(call, model.CallName(call), "the manager's mapper answers this from memory").Withdrawn = true
+	for _, call := range pass.Discovery.PreloadedLookups() {
+		pass.Report(call, code.CallName(call), "the manager's mapper answers this from memory").Withdrawn = true
 	}
 	var sites []program.Site
 	contexts := map[program.Site][]flow.Ref{}
-	for _, call := range pass.LocalProbes() {
+	for _, call := range pass.Discovery.LocalProbes() {
 		if contexts[call.Site()] == nil {
 			sites = append(sites, call.Site())
 		}
@@ -53,30 +54,30 @@ func run(pass *check.Pass) {
 
 // judge reports whether it found a fault. others are further ways to the same call.
 func judge(pass *check.Pass, call flow.Ref, others []flow.Ref) bool {
-	name, probe := model.CallName(call), pass.ProbeAt(call)
-	if frame := pass.TakesFailureForAbsence(probe); frame != nil {
+	name, probe := code.CallName(call), pass.Discovery.ProbeAt(call)
+	if frame := serving.About(pass.Operator).TakesFailureForAbsence(probe); frame != nil {
 		apis := probe.About.List()
 		for _, other := range others {
-			if probe := pass.ProbeAt(other); pass.TakesFailureForAbsence(probe) != nil {
+			if probe := pass.Discovery.ProbeAt(other); serving.About(pass.Operator).TakesFailureForAbsence(probe) != nil {
 				apis = append(apis, probe.About.List()...)
 			}
 		}
 		slices.Sort(apis)
 		pass.Report(call, name, "%s takes any failure of %s for \"not served\", so a brief outage makes %s look absent; %s",
-			model.FuncName(frame), name, wanted(slices.Compact(apis)), remedy(call)).Via(call, frame)
+			code.FuncName(frame), name, wanted(slices.Compact(apis)), remedy(call)).Via(call, frame)
 		return true
 	}
 	if call.Role() != library.DiscoverAll {
 		return false
 	}
-	if pass.FailsForAnyGroup(call) {
+	if serving.About(pass.Operator).FailsForAnyGroup(call) {
 		pass.Report(call, name, "any error of %s is fatal here, so one unrelated aggregated API that is down makes this fail; %s", name, askForOne)
 		return true
 	}
-	frame, apis := pass.OverlooksFailedGroups(call)
+	frame, apis := serving.About(pass.Operator).OverlooksFailedGroups(call)
 	if frame != nil {
 		pass.Report(call, name, "%s accepts a partial result of %s, so %s looks absent while its discovery fails; return an error when a wanted group is among the failures, or %s",
-			model.FuncName(frame), name, wanted(apis), askForOne).Via(call, frame)
+			code.FuncName(frame), name, wanted(apis), askForOne).Via(call, frame)
 	}
 	return frame != nil
 }

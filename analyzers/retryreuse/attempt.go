@@ -8,7 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/question/attempts"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -25,12 +25,12 @@ type secondAttempt struct {
 }
 
 // retried marks the paths that are in their second attempt.
-const retried = model.Failed << 1
+const retried = attempts.Failed << 1
 
-func replay(pass *check.Pass, retry *model.Retry, reason string) (second secondAttempt) {
-	pass.Replay(retry, pass.Machine.Error(reason), eval.Query{
+func replay(pass *check.Pass, retry *attempts.Retry, reason string) (second secondAttempt) {
+	attempts.About(pass.Operator).Replay(retry, pass.Code.Machine.Error(reason), eval.Query{
 		Call: func(s *eval.State, call *eval.Call) {
-			failed := s.Marks&model.Failed != 0
+			failed := s.Marks&attempts.Failed != 0
 			if !retry.IsWrite(call.At) {
 				reads := call.IsRead() || call.Role == library.StoreRead || call.Reaches&(program.Reads|program.SharedReads) != 0
 				second.rereads = second.rereads || failed && reads
@@ -63,13 +63,13 @@ func replay(pass *check.Pass, retry *model.Retry, reason string) (second secondA
 			}
 		},
 	})
-	second.cut = pass.Machine.Cut
+	second.cut = pass.Code.Machine.Cut
 	return second
 }
 
 // staleMetadata reports whether a store gives an object that the retry has read a whole field of the
 // metadata of an older copy.
-func staleMetadata(pass *check.Pass, retry *model.Retry, s *eval.State, address, value *eval.Val) (field string, ok bool) {
+func staleMetadata(pass *check.Pass, retry *attempts.Retry, s *eval.State, address, value *eval.Val) (field string, ok bool) {
 	value = value.Original()
 	if address.Op != eval.Addr || value.Op != eval.Part || value.Name != address.Name || !slices.Contains([]string{"Labels", "Annotations", "Finalizers"}, value.Name) {
 		return "", false
@@ -87,12 +87,12 @@ func staleMetadata(pass *check.Pass, retry *model.Retry, s *eval.State, address,
 	if retry.IsLoop || !readInside(s.MetadataField(target, "ResourceVersion")) || readInside(value) {
 		return "", false
 	}
-	kind, known := pass.KindOfType(source.Ref.Type())
-	if !known || !pass.RequestKinds(retry.Write).Has(kind) {
+	kind, known := pass.Kinds.OfType(source.Ref.Type())
+	if !known || !pass.Requests.KindsOf(retry.Write).Has(kind) {
 		return "", false
 	}
 	// An object that the program has named itself holds what is wanted, not what was read.
-	built := slices.ContainsFunc(pass.Origins(source.Ref.Select(flow.Field("ObjectMeta"), flow.Field("Name"))), func(origin flow.Origin) bool {
+	built := slices.ContainsFunc(pass.Code.Origins(source.Ref.Select(flow.Field("ObjectMeta"), flow.Field("Name"))), func(origin flow.Origin) bool {
 		return origin.Role() != library.Request && (origin.Op() != summary.Param || !origin.Type().Is(summary.Object))
 	})
 	return value.Name, !built

@@ -7,39 +7,42 @@ import (
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/changes"
+	"github.com/opvet/opvet/internal/question/filters"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "statusloop", Doc: doc, Run: run}
+var Check = &check.Check{Name: "statusloop", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-var loops = map[model.Novelty]string{
-	model.Counter:     "each reconcile adds to the %s's %s, and the update starts the next one, for ever",
-	model.Alternation: "each reconcile gives the %s's %s two values in turn, and the updates start the next one, for ever",
-	model.Timestamp:   "each reconcile writes the time to the %s's %s, and the update starts another whenever a reconcile takes a second or more",
+var loops = map[changes.Novelty]string{
+	changes.Counter:     "each reconcile adds to the %s's %s, and the update starts the next one, for ever",
+	changes.Alternation: "each reconcile gives the %s's %s two values in turn, and the updates start the next one, for ever",
+	changes.Timestamp:   "each reconcile writes the time to the %s's %s, and the update starts another whenever a reconcile takes a second or more",
 }
 
 func run(pass *check.Pass) {
-	for _, c := range pass.Controllers() {
+	for _, c := range pass.Controllers.All() {
 		kind, ok := c.Primary()
 		if !ok {
 			continue
 		}
 		for _, tree := range c.Trees {
-			if churn, ok := pass.Churn(tree, kind); ok {
+			if churn, ok := changes.About(pass.Operator).Churn(tree, kind); ok {
 				report(pass, c, kind, churn, tree.Top)
 			}
 		}
 	}
 }
 
-func report(pass *check.Pass, c *model.Controller, kind model.Kind, churn model.Churn, top *flow.Frame) {
+func report(pass *check.Pass, c *controllers.Controller, kind kinds.Kind, churn changes.Churn, top *flow.Frame) {
 	field := eval.FieldName(churn.Path)
 	for _, w := range c.Primaries() {
 		if hears(pass, w, update(pass, kind, churn.Path)) {
@@ -53,21 +56,21 @@ func report(pass *check.Pass, c *model.Controller, kind model.Kind, churn model.
 }
 
 // update is the event for a write that changes one part of an object.
-func update(pass *check.Pass, kind model.Kind, path []string) model.Event {
-	event := pass.Update(kind)
-	event.Old = pass.Machine.Set(event.Old, pass.Machine.Number(1), path...)
-	event.New = pass.Machine.Set(event.New, pass.Machine.Number(2), path...)
+func update(pass *check.Pass, kind kinds.Kind, path []string) filters.Event {
+	event := filters.About(pass.Operator).Update(kind)
+	event.Old = pass.Code.Machine.Set(event.Old, pass.Code.Machine.Number(1), path...)
+	event.New = pass.Code.Machine.Set(event.New, pass.Code.Machine.Number(2), path...)
 	return event
 }
 
 // hears reports whether a watch passes an update as readily as a change of the spec. A filter that
 // only selects objects does; one that lets the update through for a few marked objects does not.
-func hears(pass *check.Pass, w *model.Watch, event model.Event) bool {
-	return pass.Passes(w, event) && refusals(pass, w, event) <= refusals(pass, w, pass.Update(event.Kind, "Generation", "Spec"))
+func hears(pass *check.Pass, w *controllers.Watch, event filters.Event) bool {
+	return filters.About(pass.Operator).Passes(w, event) && refusals(pass, w, event) <= refusals(pass, w, filters.About(pass.Operator).Update(event.Kind, "Generation", "Spec"))
 }
 
-func refusals(pass *check.Pass, w *model.Watch, event model.Event) (count int) {
-	for _, verdict := range pass.Judge(pass.BeginJudging(eval.Query{}), pass.Filter(w), event) {
+func refusals(pass *check.Pass, w *controllers.Watch, event filters.Event) (count int) {
+	for _, verdict := range filters.About(pass.Operator).Judge(filters.About(pass.Operator).BeginJudging(eval.Query{}), pass.Controllers.Filter(w), event) {
 		if !verdict.Pass {
 			count++
 		}

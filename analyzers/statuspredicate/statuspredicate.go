@@ -11,7 +11,11 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/filters"
+	"github.com/opvet/opvet/internal/question/progress"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -19,20 +23,20 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "statuspredicate", Doc: doc, Run: run}
+var Check = &check.Check{Name: "statuspredicate", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, c := range pass.Controllers() {
+	for _, c := range pass.Controllers.All() {
 		for _, w := range c.Primaries() {
 			kind, ok := w.Kinds.One()
-			if !ok || kind.Form != model.Typed || len(w.Predicates) == 0 {
+			if !ok || kind.Form != kinds.Typed || len(w.Predicates) == 0 {
 				continue
 			}
 			for _, event := range []string{"Update", "Create"} {
-				test, found := statusTest(pass, w, model.Event{Type: event, Kind: kind})
+				test, found := statusTest(pass, w, filters.Event{Type: event, Kind: kind})
 				write := statusWrite(pass, c, kind, test.Topic)
 				if !found || !write.Valid() || isHeardElsewhere(pass, c, w, kind) {
 					continue
@@ -49,8 +53,8 @@ func run(pass *check.Pass) {
 
 // statusTest looks for an event that passes with some status and is rejected with none, all else being
 // equal. It returns the first test of the status on the way; the note's topic is the field tested.
-func statusTest(pass *check.Pass, w *model.Watch, event model.Event) (test eval.Note, found bool) {
-	machine, filter := pass.Machine, pass.Filter(w)
+func statusTest(pass *check.Pass, w *controllers.Watch, event filters.Event) (test eval.Note, found bool) {
+	machine, filter := pass.Code.Machine, pass.Controllers.Filter(w)
 	status := machine.Symbol("status", eval.Injected)
 	note := func(s *eval.State, at flow.Ref, cond *eval.Val) {
 		if len(s.Notes()) > 0 || !cond.Is(eval.Injected) {
@@ -63,7 +67,7 @@ func statusTest(pass *check.Pass, w *model.Watch, event model.Event) (test eval.
 			return len(s.Notes()) > 0
 		})
 	}
-	start := pass.BeginJudging(eval.Query{
+	start := filters.About(pass.Operator).BeginJudging(eval.Query{
 		Branch: func(s *eval.State, at flow.Ref, cond *eval.Val, _ bool) { note(s, at, cond) },
 		Return: func(s *eval.State, at flow.Ref, results []*eval.Val) {
 			if len(results) == 1 && at.Arg(0).Instr().Type.Class == summary.Bool {
@@ -71,17 +75,17 @@ func statusTest(pass *check.Pass, w *model.Watch, event model.Event) (test eval.
 			}
 		},
 	})
-	with := func(status *eval.Val) model.Event {
+	with := func(status *eval.Val) filters.Event {
 		object := func(name string) *eval.Val {
-			return machine.Set(machine.Set(pass.Alive(name), machine.Pointer(name+" generation", 0), "ObjectMeta", "Generation"), status, "Status")
+			return machine.Set(machine.Set(progress.About(pass.Operator).Alive(name), machine.Pointer(name+" generation", 0), "ObjectMeta", "Generation"), status, "Status")
 		}
-		return model.Event{Type: event.Type, Kind: event.Kind, Old: object("old"), New: object("new")}
+		return filters.Event{Type: event.Type, Kind: event.Kind, Old: object("old"), New: object("new")}
 	}
-	for _, empty := range pass.Judge(start, filter, with(eval.Nil)) {
+	for _, empty := range filters.About(pass.Operator).Judge(start, filter, with(eval.Nil)) {
 		if empty.Pass || empty.Unsure {
 			continue
 		}
-		for _, filled := range pass.Judge(empty.State, filter, with(status)) {
+		for _, filled := range filters.About(pass.Operator).Judge(empty.State, filter, with(status)) {
 			if filled.Pass && !filled.Unsure && len(filled.Notes()) > 0 {
 				return filled.Notes()[0], true
 			}
@@ -91,10 +95,10 @@ func statusTest(pass *check.Pass, w *model.Watch, event model.Event) (test eval.
 }
 
 // statusWrite returns a write of the kind's status, if the controller also sets the field.
-func statusWrite(pass *check.Pass, c *model.Controller, kind model.Kind, field string) flow.Ref {
-	for at := range model.Sites(c.Trees, library.Request) {
-		if field != "" && at.Library().Status && !at.Library().IsRead() && pass.RequestKinds(at).Has(kind) {
-			if pass.Uses(c, func(site program.Site) bool { return sets(site, field) }) {
+func statusWrite(pass *check.Pass, c *controllers.Controller, kind kinds.Kind, field string) flow.Ref {
+	for at := range code.Sites(c.Trees, library.Request) {
+		if field != "" && at.Library().Status && !at.Library().IsRead() && pass.Requests.KindsOf(at).Has(kind) {
+			if pass.Controllers.Uses(c, func(site program.Site) bool { return sets(site, field) }) {
 				return at
 			}
 			break
@@ -111,8 +115,8 @@ func sets(site program.Site, field string) bool {
 }
 
 // isHeardElsewhere reports whether another watch on the kind lets the updates of a new object through.
-func isHeardElsewhere(pass *check.Pass, c *model.Controller, w *model.Watch, kind model.Kind) bool {
-	return slices.ContainsFunc(c.Primaries(), func(other *model.Watch) bool {
-		return other != w && other.Kinds.Has(kind) && len(pass.Filter(other).Leaves()) == 0
+func isHeardElsewhere(pass *check.Pass, c *controllers.Controller, w *controllers.Watch, kind kinds.Kind) bool {
+	return slices.ContainsFunc(c.Primaries(), func(other *controllers.Watch) bool {
+		return other != w && other.Kinds.Has(kind) && len(pass.Controllers.Filter(other).Leaves()) == 0
 	})
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -16,23 +18,23 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "tombstone", Doc: doc, Run: run}
+var Check = &check.Check{Name: "tombstone", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, handler := range pass.DeleteHandlers() {
-		assertions := pass.Assertions(handler.Object, func(fields []string) bool { return len(fields) == 0 })
+	for _, handler := range pass.Controllers.DeleteHandlers() {
+		assertions := filters.About(pass.Operator).Assertions(handler.Object, func(fields []string) bool { return len(fields) == 0 })
 		for _, assertion := range assertions {
-			if !model.Panics(assertion) || admitsTombstone(assertion.Type()) || isScreened(pass, handler, assertion) ||
-				slices.ContainsFunc(assertions, func(other flow.Ref) bool { return model.RunsBefore(other, assertion) }) {
+			if !filters.Panics(assertion) || admitsTombstone(assertion.Type()) || isScreened(pass, handler, assertion) ||
+				slices.ContainsFunc(assertions, func(other flow.Ref) bool { return code.RunsBefore(other, assertion) }) {
 				continue
 			}
 			// The type as written keeps a generic handler to one finding.
 			written := assertion.Instr().Type
 			pass.Report(assertion, written.Name, "after a missed delete the informer passes a DeletedFinalStateUnknown, and this assertion to %s panics; "+
-				"unwrap the tombstone and check the assertion", model.TypeName(written)).
+				"unwrap the tombstone and check the assertion", code.TypeName(written)).
 				Note(handler.At, "the informer is given the handler here").
 				Via(assertion, handler.Object.Frame)
 		}
@@ -45,9 +47,9 @@ func admitsTombstone(t *summary.Type) bool {
 
 // isScreened reports whether the assertion runs only if some function has approved of the object,
 // as meta.Accessor does.
-func isScreened(pass *check.Pass, handler model.DeleteHandler, assertion flow.Ref) bool {
+func isScreened(pass *check.Pass, handler controllers.DeleteHandler, assertion flow.Ref) bool {
 	for _, guard := range assertion.GuardsFrom(handler.Object.Frame) {
-		for _, source := range pass.LocalSources(guard.Cond().Whole(), acceptsTombstones) {
+		for _, source := range pass.Code.LocalSources(guard.Cond().Whole(), acceptsTombstones) {
 			if source.Ref == handler.Object {
 				return true
 			}

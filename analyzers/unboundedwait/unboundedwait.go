@@ -10,7 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/question/deadlines"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -18,15 +18,15 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "unboundedwait", Doc: doc, Run: run}
+var Check = &check.Check{Name: "unboundedwait", Doc: doc, Severity: check.Warning, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, c := range pass.Reconcilers() {
+	for _, c := range pass.Controllers.Reconcilers() {
 		for _, tree := range c.Trees {
-			r := pass.ReconcileOf(c, tree)
+			r := deadlines.About(pass.Operator).ReconcileOf(c, tree)
 			for _, at := range tree.Sites {
 				if at.Frame.Func.Own&program.Waits == 0 || !at.Frame.Blocks(tree.Top) || at.Instr().Mode == summary.Go {
 					continue
@@ -56,7 +56,7 @@ func placeToBound(wait flow.Ref, top *flow.Frame) flow.Ref {
 }
 
 // endlessWait names the wait at an instruction, if nothing bounds it.
-func endlessWait(r model.Reconcile, at flow.Ref) (what, remedy string) {
+func endlessWait(r deadlines.Reconcile, at flow.Ref) (what, remedy string) {
 	const timeout = "give it a context with a timeout"
 	switch call := at.Library(); {
 	case call.Role == library.Poll:
@@ -64,7 +64,7 @@ func endlessWait(r model.Reconcile, at flow.Ref) (what, remedy string) {
 			return "poll", timeout
 		}
 	case call.Role == library.CacheSync:
-		if len(r.Callees(at).Frames) == 0 && r.NeverEnds(at.Subject().Whole()) {
+		if len(r.Code.Callees(at).Frames) == 0 && r.NeverEnds(at.Subject().Whole()) {
 			return "wait for a cache to sync", timeout
 		}
 	case call.Role == library.Sleep, r.OnlyPauses(at):
@@ -78,8 +78,8 @@ func endlessWait(r model.Reconcile, at flow.Ref) (what, remedy string) {
 }
 
 // givesUp reports whether a polled function may end the poll by the clock or by a count.
-func givesUp(r model.Reconcile, poll flow.Ref) bool {
-	polled := r.Callbacks(poll, eval.Retried(poll).Whole(), flow.Callback)
+func givesUp(r deadlines.Reconcile, poll flow.Ref) bool {
+	polled := r.Code.Callbacks(poll, eval.Retried(poll).Whole(), flow.Callback)
 	return slices.ContainsFunc(polled.Frames, func(frame *flow.Frame) bool {
 		return slices.ContainsFunc(frame.Func.Blocks, func(block summary.Block) bool {
 			branch := frame.At(block.End - 1)

@@ -6,6 +6,8 @@ type Check struct {
 	Name string
 	// Doc is the text of the check's doc.go.
 	Doc string
+	// Severity is that of its findings, unless one has its own.
+	Severity Severity
 	// OptIn checks run only when enabled by name or with "all".
 	OptIn bool
 	// NeedsMain checks judge a whole binary, so they report only from a main package.

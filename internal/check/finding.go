@@ -7,9 +7,10 @@ import (
 
 // Finding is one fault. Check, Pos and Subject together identify it within a run.
 type Finding struct {
-	Check   string
-	Pos     summary.Pos
-	Message string // one line
+	Check    string
+	Pos      summary.Pos
+	Message  string // one line
+	Severity Severity
 	// Func is the top-level function around Pos, as "Name" or "Type.Name"; empty outside functions.
 	Func string
 	// Subject names what the finding is about, such as a kind. Unlike Message it is never reworded,

@@ -4,16 +4,40 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/opvet/opvet/internal/question"
+
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
 )
 
 // Pass is one check's view of one package and its first-party imports.
 type Pass struct {
-	*model.Model
+	*operator.Operator
 	Settings Settings
 	// Findings are what the check has reported.
 	Findings []*Finding
+	// Unresolved are the places where it could not decide.
+	Unresolved []Unresolved
+}
+
+// Yes reports whether an answer is certainly yes. An unknown one goes into the coverage.
+func (p *Pass) Yes(answer question.Answer) bool {
+	p.Undecided(answer)
+	return answer.IsYes()
+}
+
+// No reports whether an answer is certainly no. An unknown one goes into the coverage.
+func (p *Pass) No(answer question.Answer) bool {
+	p.Undecided(answer)
+	return answer.IsNo()
+}
+
+// Undecided puts an unknown answer into the coverage.
+func (p *Pass) Undecided(answer question.Answer) {
+	if answer.IsUnknown() && answer.At.Valid() {
+		p.Unresolved = append(p.Unresolved, Unresolved{Pos: answer.At.Pos(), Reason: answer.Reason})
+	}
 }
 
 // Report records a finding at an instruction, and returns it for the check to add to. Of the findings
@@ -30,7 +54,7 @@ func (p *Pass) Report(at flow.Ref, subject, format string, args ...any) *Finding
 func (f *Finding) Via(at flow.Ref, top *flow.Frame) *Finding {
 	chain := at.Chain(top)
 	for i, call := range chain[:len(chain)-1] {
-		f.Note(call, "%s runs %s", model.FuncName(call.Frame), model.FuncName(chain[i+1].Frame))
+		f.Note(call, "%s runs %s", code.FuncName(call.Frame), code.FuncName(chain[i+1].Frame))
 	}
 	return f
 }

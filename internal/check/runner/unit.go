@@ -9,7 +9,7 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/frontend/program"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -19,7 +19,7 @@ type Unit struct {
 	lookup func(path string) *summary.Package
 
 	mutex   sync.Mutex
-	model   *model.Model
+	model   *operator.Operator
 	imports map[string]*Unit
 }
 
@@ -30,7 +30,7 @@ func NewUnit(root *summary.Package, lookup func(path string) *summary.Package) *
 }
 
 // Ask puts a question to the model. After a panic the model may be half built, so it is dropped.
-func (u *Unit) Ask(question func(*model.Model)) (err error) {
+func (u *Unit) Ask(question func(*operator.Operator)) (err error) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	defer func() {
@@ -39,7 +39,7 @@ func (u *Unit) Ask(question func(*model.Model)) (err error) {
 		}
 	}()
 	if u.model == nil {
-		u.model = model.New(program.New(u.root, u.lookup))
+		u.model = operator.New(program.New(u.root, u.lookup))
 	}
 	question(u.model)
 	return nil
@@ -51,12 +51,12 @@ func (u *Unit) Run(c *check.Check, settings check.Settings) (findings []check.Fi
 	if c.NeedsMain && u.root.Name != "main" {
 		return nil, nil
 	}
-	err = u.Ask(func(m *model.Model) {
-		pass := &check.Pass{Model: m, Settings: settings}
+	err = u.Ask(func(m *operator.Operator) {
+		pass := &check.Pass{Operator: m, Settings: settings}
 		c.Run(pass)
-		m.Machine.Tidy()
+		m.Code.Machine.Tidy()
 		for _, finding := range pass.Findings {
-			finding.Check = c.Name
+			finding.Check, finding.Severity = c.Name, cmp.Or(finding.Severity, c.Severity)
 			findings = append(findings, *finding)
 		}
 	})

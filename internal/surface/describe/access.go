@@ -6,20 +6,24 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
 // accesses gathers a controller's requests by kind.
-func accesses(m *model.Model, c *model.Controller) (reads, writes []opmap.Access) {
-	for request := range model.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
+func accesses(m *operator.Operator, c *controllers.Controller) (reads, writes []opmap.Access) {
+	for request := range code.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
 		readVerbs, writeVerbs := verbs(m, request)
 		for _, kind := range withUnknown(kindsOf(m, request)) {
 			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Pos: request.Pos()}
 			access.Watched = isWatched(c, kind, false)
 			writes = merge(writes, access, writeVerbs)
-			source := m.ReadSource(request, kind)
-			access.Client, access.Watched = string(source), isWatched(c, kind, source == model.Cached)
+			source := m.Managers.ReadSource(request, kind)
+			access.Client, access.Watched = string(source), isWatched(c, kind, source == requests.Cached)
 			reads = merge(reads, access, readVerbs)
 		}
 	}
@@ -27,21 +31,21 @@ func accesses(m *model.Model, c *model.Controller) (reads, writes []opmap.Access
 }
 
 // kindsOf names what a dynamic client acts on by its resource, since the kind is written nowhere.
-func kindsOf(m *model.Model, request flow.Ref) model.Kinds {
-	kinds := m.RequestKinds(request)
+func kindsOf(m *operator.Operator, request flow.Ref) kinds.Set {
+	kinds := m.Requests.KindsOf(request)
 	if len(kinds.List) == 0 && request.Library().Style == library.Clientset {
-		return m.DynamicResources(request)
+		return m.Requests.DynamicResources(request)
 	}
 	return kinds
 }
 
-func verbs(m *model.Model, request flow.Ref) (reads, writes []string) {
+func verbs(m *operator.Operator, request flow.Ref) (reads, writes []string) {
 	call := request.Library()
 	if call.Role == library.CreateOrUpdate {
 		return []string{"get"}, []string{"create", call.Verb}
 	}
 	verb := call.Verb
-	if subresource := m.Subresource(request); subresource == "?" {
+	if subresource := m.Requests.Subresource(request); subresource == "?" {
 		verb += " subresource"
 	} else if subresource != "" {
 		verb += " " + subresource
@@ -53,9 +57,9 @@ func verbs(m *model.Model, request flow.Ref) (reads, writes []string) {
 }
 
 // isWatched asks, for a cached read, that the watch be on the informer that answers it.
-func isWatched(c *model.Controller, kind model.Kind, sameForm bool) bool {
-	return slices.ContainsFunc(c.Watches, func(w *model.Watch) bool {
-		return slices.ContainsFunc(w.Kinds.List, func(watched model.Kind) bool {
+func isWatched(c *controllers.Controller, kind kinds.Kind, sameForm bool) bool {
+	return slices.ContainsFunc(c.Watches, func(w *controllers.Watch) bool {
+		return slices.ContainsFunc(w.Kinds.List, func(watched kinds.Kind) bool {
 			if kind.Form == "" {
 				return watched.Group == kind.Group && slices.Contains(library.Plurals(watched.Name), kind.Name)
 			}

@@ -7,13 +7,14 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
 // requeues lists the results that ask for another reconcile. Errors, which all do, are left out.
-func requeues(m *model.Model, c *model.Controller) (list []opmap.Requeue) {
+func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Requeue) {
 	for _, tree := range c.Trees {
 		for _, index := range tree.Top.Func.Returns() {
 			exit := tree.Top.At(index)
@@ -21,7 +22,7 @@ func requeues(m *model.Model, c *model.Controller) (list []opmap.Requeue) {
 				continue
 			}
 			for _, field := range []string{"RequeueAfter", "Requeue"} {
-				for _, value := range m.Origins(exit.Arg(0).Select(flow.Field(field))) {
+				for _, value := range m.Code.Origins(exit.Arg(0).Select(flow.Field(field))) {
 					if at, ok := assignment(value, field); ok {
 						list = appendNew(list, opmap.Requeue{How: how(value, field), Pos: at.Pos()})
 					}

@@ -30,6 +30,7 @@ type Result struct {
 	// Packages are all first-party packages that loaded, by import path.
 	Packages    map[string]Package
 	Controllers int
+	Coverage    check.Coverage
 	// Units has one entry for each requested package, sorted by path.
 	Units []opmap.Unit
 	// Problems name, with cause and place, each thing that was asked for but not analysed.

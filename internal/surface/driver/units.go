@@ -14,7 +14,7 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/runner"
 	"github.com/opvet/opvet/internal/frontend/load"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/support/cache"
 	"github.com/opvet/opvet/internal/surface/describe"
 	"github.com/opvet/opvet/internal/surface/opmap"
@@ -113,7 +113,7 @@ func ask(program *load.Program, root *load.Package, request Request) answer {
 	}
 	if !try("not analysed", func() error {
 		unit = runner.NewUnit(root.Summary(), program.Lookup)
-		return unit.Ask(func(m *model.Model) { a.Controllers = describe.ControllerIDs(m) })
+		return unit.Ask(func(m *operator.Operator) { a.Controllers = describe.ControllerIDs(m) })
 	}) {
 		a.Map.Package = root.Path
 		return a
@@ -127,7 +127,7 @@ func ask(program *load.Program, root *load.Package, request Request) answer {
 	}
 	if request.Map {
 		try("not mapped", func() error {
-			return unit.Ask(func(m *model.Model) { a.Map = describe.Unit(m) })
+			return unit.Ask(func(m *operator.Operator) { a.Map = describe.Unit(m) })
 		})
 		a.Map.Package = root.Path
 	}

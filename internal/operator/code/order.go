@@ -1,0 +1,57 @@
+package code
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// RunsBefore reports whether a has always run, or the call that leads to it has, when b of the same tree runs.
+func RunsBefore(a, b flow.Ref) bool {
+	a, b = Parting(a, b)
+	return a.Frame == b.Frame && a.Frame.Func.Dominates(a.Index, b.Index)
+}
+
+func RootOf(frame *flow.Frame) *flow.Frame {
+	for frame.Caller.Valid() {
+		frame = frame.Caller.Frame
+	}
+	return frame
+}
+
+// OnOnePath reports whether one run of their root can carry out both instructions.
+func OnOnePath(a, b flow.Ref) bool {
+	chainA, chainB := a.Chain(nil), b.Chain(nil)
+	for i := range min(len(chainA), len(chainB)) {
+		if x, y := chainA[i], chainB[i]; x != y {
+			f := x.Frame.Func
+			return x.Frame == y.Frame && (f.Precedes(x.Index, y.Index) || f.Precedes(y.Index, x.Index))
+		}
+	}
+	return true
+}
+
+func Tops(trees []*flow.Tree) (functions []*program.Func) {
+	for _, tree := range trees {
+		functions = append(functions, tree.Top.Func)
+	}
+	return functions
+}
+
+// IsDeferred reports whether an instruction runs as part of a deferred call.
+func IsDeferred(at flow.Ref, top *flow.Frame) bool {
+	return slices.ContainsFunc(at.Chain(top), func(call flow.Ref) bool { return call.Instr().Mode == summary.Defer })
+}
+
+// Parting returns the first instructions at which the ways to two instructions of one tree differ.
+func Parting(a, b flow.Ref) (flow.Ref, flow.Ref) {
+	toA, toB := a.Chain(nil), b.Chain(nil)
+	for i := range min(len(toA), len(toB)) {
+		if toA[i] != toB[i] {
+			return toA[i], toB[i]
+		}
+	}
+	return a, b
+}

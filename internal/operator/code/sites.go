@@ -1,0 +1,122 @@
+package code
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// FieldValues visits the literals and stores that set a field, each with the value.
+func (m *Code) FieldValues(field summary.Field) iter.Seq2[flow.Ref, flow.Value] {
+	return func(yield func(flow.Ref, flow.Value) bool) {
+		for _, site := range slices.Concat(m.Initialisers(field), m.RemoteStores(field)) {
+			at, operand := m.RootRef(site), 1
+			if at.Instr().Op == summary.Composite {
+				operand = slices.Index(at.Instr().Fields, field.Name)
+			}
+			if !yield(at, at.Arg(operand).Whole()) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Code) RootRef(site program.Site) flow.Ref { return m.Root(site.Func).At(site.Index) }
+
+// CallSites lists the library calls in the whole program that have one of the roles, with no calling context.
+func (m *Code) CallSites(interest program.Interest, roles ...library.Role) (calls []flow.Ref) {
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			if f.Own&interest == 0 {
+				continue
+			}
+			for _, index := range f.Notable {
+				if slices.Contains(roles, f.Library(index).Role) {
+					calls = append(calls, m.Root(f).At(index))
+				}
+			}
+		}
+	}
+	return calls
+}
+
+// Makers lists the functions of the program that themselves have the interest and make a library call that passes the test.
+func (m *Code) Makers(interest program.Interest, test func(*library.Call) bool) (found []*program.Func) {
+	for _, pkg := range m.Packages {
+		if pkg.Own&interest == 0 {
+			continue
+		}
+		for _, f := range pkg.Funcs {
+			if f.Own&interest != 0 && slices.ContainsFunc(f.Notable, func(index int) bool { return test(f.Library(index)) }) {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
+// WithCallers adds to the functions those that call them, up to a depth, for as long as wanted says
+// that a function's callers matter. The function around a literal counts as calling it.
+func (m *Code) WithCallers(functions []*program.Func, depth int, wanted func(*program.Func) bool) ([]*program.Func, map[*program.Func]bool) {
+	listed := map[*program.Func]bool{}
+	for _, f := range functions {
+		listed[f] = true
+	}
+	for done := 0; depth > 0; depth-- {
+		level := functions[done:]
+		done = len(functions)
+		for _, f := range level {
+			var sites []program.Site
+			if f.IsLiteral() {
+				sites = m.Mentions(f)
+			} else if wanted(f) {
+				sites = append(m.Invokes(f), m.Calls(f)...)
+			}
+			for _, site := range sites {
+				if !listed[site.Func] {
+					listed[site.Func], functions = true, append(functions, site.Func)
+				}
+			}
+		}
+	}
+	return functions, listed
+}
+
+func (m *Code) EachInstr(visit func(f *program.Func, index int, in *summary.Instr)) {
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			for i := range f.Instrs {
+				visit(f, i, &f.Instrs[i])
+			}
+		}
+	}
+}
+
+// Sites visits the library calls of the trees that have one of the roles, each with its tree.
+func Sites(trees []*flow.Tree, roles ...library.Role) iter.Seq2[flow.Ref, *flow.Tree] {
+	return func(yield func(flow.Ref, *flow.Tree) bool) {
+		for _, tree := range trees {
+			for _, at := range tree.Sites {
+				if slices.Contains(roles, at.Role()) && !yield(at, tree) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// AnyInstr reports whether any instruction of the functions passes the test.
+func AnyInstr(functions map[*program.Func]bool, test func(*program.Func, *summary.Instr) bool) bool {
+	for f := range functions {
+		for i := range f.Instrs {
+			if test(f, &f.Instrs[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,74 @@
+package code
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+func (m *Code) OriginsOfAll(values []flow.Value) (origins []flow.Origin) {
+	for _, value := range values {
+		origins = append(origins, m.Origins(value)...)
+	}
+	return origins
+}
+
+// IsGiven reports whether the origin is an argument that the manager passes to a constructor in its options.
+func IsGiven(origin flow.Origin) bool {
+	return origin.Op() == summary.Param && origin.Frame.Entry == flow.Handed
+}
+
+func Unique[T comparable](list []T) (kept []T) {
+	for _, item := range list {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// MetadataField is the field in which the evaluator keeps an object's metadata.
+const MetadataField = library.MetadataField
+
+func (m *Code) IsSet(values ...flow.Value) bool {
+	return slices.ContainsFunc(m.OriginsOfAll(values), func(origin flow.Origin) bool { return !IsGiven(origin) })
+}
+
+// Results lists the instructions that give a call's results, with its error apart.
+func Results(call flow.Ref) (data, err []flow.Ref) {
+	results := []flow.Ref{call}
+	if call.Instr().Type.Class == summary.Tuple {
+		results = Users(call)
+	}
+	for _, result := range results {
+		if result.Instr().Type.IsError() {
+			err = append(err, result)
+		} else {
+			data = append(data, result)
+		}
+	}
+	return data, err
+}
+
+func Users(value flow.Ref) (refs []flow.Ref) {
+	for _, index := range value.Frame.Func.Uses(value.Index) {
+		refs = append(refs, value.Frame.At(index))
+	}
+	return refs
+}
+
+// Embedded returns the interface that a first-party struct embeds and leaves a method to, if any.
+func (m *Code) Embedded(wrapper flow.Origin, name string) flow.Value {
+	method := m.Method(wrapper.Type().Named, name)
+	if !wrapper.IsConcrete() || method == nil || !method.Abstract {
+		return flow.Value{}
+	}
+	return wrapper.Through(method.Through)
+}
+
+// Every reports whether there are items, and all pass the test.
+func Every[T any](items []T, test func(T) bool) bool {
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}

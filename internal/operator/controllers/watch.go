@@ -1,0 +1,157 @@
+package controllers
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/operator/managers"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// FollowsControllerOnly reports whether a watch enqueues nothing but an object's controller.
+func (m *Model) FollowsControllerOnly(w *Watch) bool {
+	if w.Role == Owns {
+		// An option that is not understood may be MatchEveryOwner.
+		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.At.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Role() != library.WithPredicates })
+	}
+	return code.Every(m.Origins(w.Handler), func(handler flow.Origin) bool {
+		if handler.Op() == summary.Call && library.IsOwnerHandler(handler.Instr().Name) {
+			return code.Every(m.Origins(handler.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Instr().Name == library.OnlyControllerOwner })
+		}
+		return library.IsOwnerHandler(handler.Type().Named) &&
+			code.Every(m.AllOrigins(handler.Select(flow.Field("IsController"))), func(flag flow.Origin) bool { return flag.Op() == summary.Const })
+	})
+}
+
+// WatchManager returns the manager whose cache certainly serves a watch, or nil.
+func (m *Model) WatchManager(c *Controller, w *Watch) *managers.Manager {
+	if !w.Object.Valid() {
+		return nil
+	}
+	for _, index := range w.Object.Frame.Func.Uses(w.Object.Index) {
+		if source := w.Object.Frame.At(index); source.Role() == library.KindSource {
+			return m.Managers.OfClients(m.Origins(source.Arg(1 - source.Library().Arg).Whole()))
+		}
+	}
+	at := slices.IndexFunc(c.Made.Args(), func(arg flow.Ref) bool { return library.IsManager(arg.Instr().Type) })
+	if at < 0 {
+		return nil
+	}
+	if managers, all := m.Managers.ManagersOf(c.Made.Arg(at)); all && len(managers) == 1 {
+		return managers[0]
+	}
+	return nil
+}
+
+// WatchRole is how a watch is declared.
+type WatchRole string
+
+// The roles.
+const (
+	For     WatchRole = "for"
+	Owns    WatchRole = "owns"
+	Watches WatchRole = "watches"
+	// Channel is a source that the program itself feeds. It has no kinds.
+	Channel WatchRole = "channel"
+)
+
+// Watch is one source of events.
+type Watch struct {
+	At    flow.Ref
+	Role  WatchRole
+	Kinds kinds.Set
+	// Object is the example of what is watched, and Handler the event handler. Either may be zero.
+	Object, Handler flow.Value
+	// Predicates must all pass an event. Each may stand for several, as the elements of a slice do.
+	Predicates []flow.Value
+	// Primary is set when an event enqueues its own object.
+	Primary bool
+	// EveryOwner is set for Owns with MatchEveryOwner.
+	EveryOwner bool
+
+	takesFilters bool
+}
+
+// watchesAt describes the watches that a For, Owns, Watches or Watch call adds.
+func (m *Model) watchesAt(at flow.Ref) []*Watch {
+	call, args := at.Library(), at.Args()
+	base := Watch{At: at, Role: Watches, takesFilters: call.Role != library.Watch}
+	switch {
+	case call.Role == library.For:
+		base.Role = For
+	case call.Role == library.Owns:
+		base.Role = Owns
+	case len(args) > 3:
+		base.Handler = args[2].Whole()
+	}
+	onlyMetadata := call.Text == "metadata"
+	if call.Role == library.Watch && len(args) > 3 {
+		base.Predicates = []flow.Value{args[3].Select(flow.Elem)}
+	} else if len(args) > 2 {
+		onlyMetadata = m.watchOptions(&base, at.Arg(-1)) || onlyMetadata
+	}
+	// WatchesRawSource lost the builder's filters when it lost its handler argument.
+	base.takesFilters = base.takesFilters && len(args) > 2
+	var watches []*Watch
+	if subject := at.Subject(); subject.Instr().Type.Is(summary.Object) {
+		base.Object, base.Kinds = subject.Whole(), m.Kinds.Of(subject.Whole())
+		watches = []*Watch{&base}
+	} else {
+		watches = m.sources(base, subject.Whole())
+	}
+	for _, w := range watches {
+		if onlyMetadata {
+			w.Kinds = w.Kinds.InForm(kinds.Metadata)
+		}
+		handlers := m.Concrete(w.Handler)
+		w.Primary = w.Role == For || w.Role != Channel && len(handlers) > 0 && !slices.ContainsFunc(handlers, func(h flow.Origin) bool {
+			return !library.IsSelfHandler(h.Type())
+		})
+	}
+	return watches
+}
+
+func (m *Model) watchOptions(w *Watch, options flow.Ref) (onlyMetadata bool) {
+	for _, option := range m.Origins(options.Select(flow.Elem)) {
+		switch name := option.Instr().Name; {
+		case option.Role() == library.WithPredicates:
+			w.Predicates = append(w.Predicates, option.Arg(0).Select(flow.Elem))
+		case name == library.OnlyMetadata:
+			onlyMetadata = true
+		case name == library.MatchEveryOwner:
+			w.EveryOwner = true
+		default:
+			w.Predicates = append(w.Predicates, option.Value) // it may be one, and is not understood
+		}
+	}
+	return onlyMetadata
+}
+
+// sources gives a watch for each source that a value may be.
+func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
+	for _, origin := range m.Origins(source) {
+		w := base
+		switch named := origin.Type().Named; {
+		case origin.Role() == library.KindSource:
+			w.Object = origin.Subject().Whole()
+			if args := origin.Args(); len(args) > 3 {
+				w.Handler, w.Predicates = args[2].Whole(), append(slices.Clone(w.Predicates), args[3].Select(flow.Elem))
+			}
+		case named == library.SourceKind:
+			w.Object = origin.Select(flow.Field("Type"))
+		case origin.Role() == library.ChannelSource, named == library.SourceChannel:
+			w.Role = Channel
+		}
+		if w.Role != Channel {
+			w.Kinds = kinds.Set{Open: true}
+		}
+		if w.Object.Valid() {
+			w.Kinds = m.Kinds.Of(w.Object)
+		}
+		watches = append(watches, &w)
+	}
+	return watches
+}

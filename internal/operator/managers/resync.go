@@ -1,0 +1,58 @@
+package managers
+
+import (
+	"slices"
+	"time"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// maxShortResync is the longest SyncPeriod that stands in for a requeue.
+const maxShortResync = 5 * time.Minute
+
+func (mgr *Manager) ResyncsSoon() bool {
+	m := mgr.m
+	var periods []flow.Value
+	for _, pointer := range slices.Concat(mgr.Setting(library.SyncPeriod, nil), mgr.Setting("Cache", library.CacheOption(library.SyncPeriod))) {
+		periods = append(periods, m.durationsAt(pointer)...)
+	}
+	return slices.ContainsFunc(m.OriginsOfAll(periods), func(period flow.Origin) bool {
+		return period.Op() == summary.Const && period.Instr().Int > 0 && period.Instr().Int <= int64(maxShortResync)
+	})
+}
+
+// durationsAt lists what a pointer to a duration may lead to. A flag is taken at its default.
+func (m *Model) durationsAt(pointer flow.Value) []flow.Value {
+	durations := []flow.Value{pointer.Select(flow.Deref)}
+	targets := m.Origins(pointer)
+	if len(targets) == 0 {
+		return nil
+	}
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			for index := range f.Instrs {
+				target, ok := library.DurationFlag(&f.Instrs[index])
+				if !ok {
+					continue
+				}
+				flag := m.Root(f).At(index)
+				address := flag
+				if target >= 0 {
+					address = flag.Arg(target)
+				}
+				if slices.ContainsFunc(targets, func(origin flow.Origin) bool { return isSameVariable(origin.Ref, address) }) {
+					durations = append(durations, flag.Arg(len(flag.Args())-2).Whole())
+				}
+			}
+		}
+	}
+	return durations
+}
+
+// isSameVariable reports whether two addresses are of one local variable, global or field.
+func isSameVariable(a, b flow.Ref) bool {
+	x, y := a.Instr(), b.Instr()
+	return a.Site() == b.Site() || (x.Op == summary.Global || x.Op == summary.FieldAddr) && x.Op == y.Op && x.Name == y.Name && x.Owner == y.Owner
+}

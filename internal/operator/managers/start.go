@@ -1,0 +1,40 @@
+package managers
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// StartAfter returns the call that starts the manager, if the instruction is certainly over by then
+// and nothing else may have started the cache.
+func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
+	for _, call := range m.managerStarts() {
+		if code.RootOf(call.Frame) != code.RootOf(at.Frame) || call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager) {
+			continue
+		}
+		mine, theirs := code.Parting(at, call)
+		switch {
+		case mine.Frame != theirs.Frame:
+			return flow.Ref{} // two callbacks, in an order that is not known
+		case mine.Frame.Func.Precedes(theirs.Index, mine.Index):
+			return flow.Ref{}
+		case mine.Frame.Func.Precedes(mine.Index, theirs.Index) && at.Frame.Blocks(mine.Frame) && mine.Instr().Mode == summary.Now:
+			start = call
+		}
+	}
+	return start
+}
+
+func (m *Model) managerStarts() []flow.Ref {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (calls []flow.Ref) {
+		for call := range code.Sites(m.FromMain(), library.StartManager) {
+			calls = append(calls, call)
+		}
+		return calls
+	})
+}

@@ -1,0 +1,139 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Index is one call of IndexField.
+type Index struct {
+	At    flow.Ref
+	Kinds kinds.Set
+	Keys  []string
+	// AnyKey is set when it may also have another key.
+	AnyKey bool
+}
+
+// Serves reports whether the index may answer a List of the kind by that key.
+func (i Index) Serves(kind kinds.Kind, key string) bool {
+	return (i.AnyKey || slices.Contains(i.Keys, key)) && (i.Kinds.Open || slices.ContainsFunc(i.Kinds.List, kind.SharesInformer))
+}
+
+// Indexes lists the field indexes of a binary.
+func (m *Model) Indexes() []Index {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (indexes []Index) {
+		calls := m.CallSites(program.Boot, library.IndexField)
+		if len(calls) == 0 {
+			return nil
+		}
+		walked, complete := map[program.Site]bool{}, true
+		for _, tree := range m.Controllers.Whole() {
+			complete = complete && !slices.ContainsFunc(slices.Concat(tree.Cut, tree.Open), m.mayIndex)
+		}
+		for call := range code.Sites(m.Controllers.Whole(), library.IndexField) {
+			walked[call.Site()] = true
+			if !forwardsIndex(call) {
+				indexes = append(indexes, m.indexAt(call))
+			}
+		}
+		// Without its context a call stands for every kind and key that any caller passes.
+		for _, call := range calls {
+			if !complete || !walked[call.Site()] {
+				indexes = append(indexes, m.indexAt(call))
+			}
+		}
+		return indexes
+	})
+}
+
+// forwardsIndex reports whether a first-party cache only passes on the index that it is given. Its
+// callers call IndexField too, unless they call it as the concrete type.
+func forwardsIndex(call flow.Ref) bool {
+	f := call.Frame.Func
+	return call.Frame.Entry == flow.Handed && strings.HasSuffix(f.Name, "."+code.CallName(call)) && call.Arg(3).Instr().Op == summary.Param
+}
+
+func (m *Model) mayIndex(call flow.Ref) bool { return slices.ContainsFunc(call.Args(), holdsIndexes) }
+
+func holdsIndexes(value flow.Ref) bool {
+	t := value.Instr().Type
+	return library.IsManager(t) || library.IsIndexer(t) || library.IsCache(t)
+}
+
+func (m *Model) indexAt(call flow.Ref) Index {
+	keys, all := m.Strings(call.Arg(3).Whole())
+	return Index{call, m.Kinds.Of(call.Subject().Whole()), keys, !all || len(keys) == 0}
+}
+
+// MayBeIndexedElsewhere reports whether code that is not seen may add an index for the kind.
+func (m *Model) MayBeIndexedElsewhere(kind kinds.Kind) bool {
+	return slices.ContainsFunc(m.handOvers(), func(call flow.Ref) bool {
+		name := call.Instr().Name
+		return library.AddsRawIndex(name) || strings.Contains(strings.ToLower(name), "index") || library.Project(name) == library.Project(kind.Type) ||
+			slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return library.IsIndexer(arg.Instr().Type) })
+	})
+}
+
+// handOvers lists the calls that give a manager or its cache to another project's code.
+func (m *Model) handOvers() []flow.Ref {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (calls []flow.Ref) {
+		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil {
+				return
+			}
+			if library.AddsRawIndex(in.Name) || !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil) && m.mayIndex(m.Root(f).At(index)) {
+				calls = append(calls, m.Root(f).At(index))
+			}
+		})
+		return calls
+	})
+}
+
+// FieldKey is a field that a List selects by.
+type FieldKey struct {
+	Name string
+	// At makes the selector.
+	At flow.Ref
+}
+
+// FieldKeys lists the known fields that a List through a controller-runtime client selects by.
+func (m *Model) FieldKeys(list flow.Ref) (keys []FieldKey) {
+	add := func(at flow.Ref, key flow.Value) {
+		names, _ := m.Strings(key)
+		for _, name := range names {
+			keys = append(keys, FieldKey{name, at})
+		}
+	}
+	for _, option := range m.Concrete(list.Arg(-1).Select(flow.Elem)) {
+		var selector flow.Value
+		switch t := option.Type(); {
+		case !option.IsConcrete():
+		case library.IsFieldSet(t):
+			add(option.Ref, option.Select(flow.Key))
+		case t.Named == library.FieldsSelector:
+			selector = option.Select(flow.Field("Selector"))
+		case t.Named == library.ListOptions:
+			selector = option.Select(flow.Field("FieldSelector"))
+		}
+		for _, made := range m.Origins(selector) {
+			if made.Role() != library.FieldSelector {
+				continue
+			}
+			if key := made.Subject(); key.Instr().Type.Class == summary.Map {
+				add(made.Ref, key.Select(flow.Key))
+			} else {
+				add(made.Ref, key.Whole())
+			}
+		}
+	}
+	return keys
+}

@@ -1,0 +1,192 @@
+// Package attempts asks what the attempts of a retry send.
+package attempts
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Questions are this package's questions about one operator.
+type Questions struct {
+	*code.Code
+	*operator.Operator
+}
+
+// About returns the questions about an operator.
+func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
+
+// Retry is a write together with the innermost code that may repeat it after a failure.
+type Retry struct {
+	// At is the library call, or the first instruction of a loop.
+	At     flow.Ref
+	IsLoop bool
+	Write  flow.Ref
+	// Attempt is the retried function; for a loop, the one that holds it or was passed to it.
+	Attempt *flow.Frame
+	// Alone is set when the retried code has no other write.
+	Alone bool
+}
+
+// maxLoopDistance is how many calls may lie between a hand-written retry loop and its write.
+const maxLoopDistance = 3
+
+// Retries lists the updates and patches that the root package's functions may retry.
+func (m *Questions) Retries() []*Retry {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (retries []*Retry) {
+		seen, writes := map[string]bool{}, map[flow.Ref]int{}
+		for write := range code.Sites(m.Local(program.Writes), library.Request, library.CreateOrUpdate) {
+			if write.Library().IsRead() {
+				continue
+			}
+			retry := retryAround(write)
+			if retry == nil {
+				continue
+			}
+			writes[retry.At]++
+			if verb := write.Library().Verb; write.Role() != library.Request || verb != "update" && verb != "patch" {
+				continue
+			}
+			// A retry that lies wholly in another package is that one's to judge.
+			var route []program.Site
+			isOwn := false
+			for _, at := range write.Chain(retry.top()) {
+				route, isOwn = append(route, at.Site()), isOwn || at.Frame.Func.Pkg == m.Program.Root
+			}
+			if id := fmt.Sprint(route); isOwn && !seen[id] {
+				seen[id], retries = true, append(retries, retry)
+			}
+		}
+		for _, retry := range retries {
+			retry.Alone = writes[retry.At] == 1
+		}
+		return retries
+	})
+}
+
+func retryAround(write flow.Ref) *Retry {
+	var inner *flow.Frame
+	for at, distance := write, 0; at.Valid(); at, inner, distance = at.Frame.Caller, at.Frame, distance+1 {
+		if role := at.Role(); role == library.Retry || role == library.Poll {
+			return &Retry{At: at, Write: write, Attempt: inner}
+		}
+		if loops := at.Loops(); len(loops) > 0 && distance <= maxLoopDistance && !at.Frame.Func.Iterates(loops[0]) {
+			retry := &Retry{At: at.Frame.At(at.Frame.Func.Blocks[loops[0].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
+			if at.Instr().Op == summary.CallValue && inner != nil {
+				retry.Attempt = inner
+			}
+			return retry
+		}
+		if at.Frame.Entry > flow.Callback {
+			break
+		}
+	}
+	return nil
+}
+
+// top returns the frame to evaluate: the one that makes the retried closure, if that is further out than the retry.
+func (r *Retry) top() *flow.Frame {
+	if body := r.body(); body != r.At.Frame && body.Literal.Valid() && r.At.Frame.Within(body.Literal.Frame) {
+		return body.Literal.Frame
+	}
+	return r.At.Frame
+}
+
+// body returns the retried code as its user wrote it: Attempt, or a function that a wrapper's Attempt was given.
+func (r *Retry) body() *flow.Frame {
+	for frame := r.Write.Frame; frame != r.Attempt; frame = frame.Caller.Frame {
+		if frame.Literal.Valid() && r.At.Frame.Within(frame.Literal.Frame) {
+			return frame
+		}
+	}
+	return r.Attempt
+}
+
+// encloses reports whether an instruction is part of the retried code.
+func (r *Retry) encloses(at flow.Ref) bool {
+	for ; at.Valid(); at = at.Frame.Caller {
+		if r.IsLoop && at.Frame == r.At.Frame {
+			return slices.ContainsFunc(at.Loops(), func(loop program.Loop) bool {
+				return loop.Header == int(r.At.Instr().Block)
+			})
+		} else if isSameCall(at, r.At) {
+			return true
+		}
+	}
+	return false
+}
+
+// Step returns the statement of the retried code that leads to the write.
+func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.body())[0] }
+
+// IsWrite reports whether a call is the retried write.
+func (r *Retry) IsWrite(at flow.Ref) bool { return isSameCall(at, r.Write) }
+
+// isSameCall reports whether the same calls lead to two instructions.
+func isSameCall(at, want flow.Ref) bool {
+	for ; at.Valid() && want.Valid() && at.Site() == want.Site(); at, want = at.Frame.Caller, want.Frame.Caller {
+		if at == want {
+			return true
+		}
+	}
+	return false
+}
+
+// Failed is the mark of the paths on which the write has failed once.
+const Failed = 1
+
+// Replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
+// see the state before it is marked Failed. Paths end with a library's retry, and go on after a loop.
+func (m *Questions) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
+	chain := r.Write.Chain(r.top())
+	onCall, onAttempt := query.Call, query.Attempt
+	query.Smooth, query.Attempts = true, 2
+	query.Enter = func(s *eval.State, callee *flow.Frame, _ []*eval.Val, usual bool) bool {
+		switch {
+		case slices.ContainsFunc(chain, func(at flow.Ref) bool { return at.Frame.Func == callee.Func }):
+			return true
+		case !r.encloses(callee.Caller):
+			return false
+		}
+		return usual || s.Marks&Failed != 0 && m.Reaches(callee.Func)&(program.Requests|program.SharedReads) != 0
+	}
+	query.Call = func(s *eval.State, call *eval.Call) {
+		if onCall != nil {
+			onCall(s, call)
+		}
+		if s.Marks&Failed == 0 && r.IsWrite(call.At) {
+			s.Marks, call.Fail = s.Marks|Failed, err
+		}
+	}
+	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
+		if !isSameCall(at, r.At) {
+			return
+		}
+		if onAttempt != nil && s.Marks&Failed != 0 {
+			onAttempt(s, at, results, again)
+		}
+		if !again || s.Marks&Failed == 0 {
+			s.End()
+		}
+	}
+	m.Machine.Tidy()
+	return m.Machine.Run(m.Machine.Begin(query), r.top())
+}
+
+// RepeatsAfterSuccess reports whether a loop goes on writing when all is well, and so is no retry.
+func (m *Questions) RepeatsAfterSuccess(r *Retry) (repeats bool) {
+	if r.IsLoop {
+		m.Replay(r, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
+			repeats = repeats || s.Marks&Failed != 0 && r.IsWrite(call.At)
+		}})
+	}
+	return repeats
+}
