@@ -153,6 +153,7 @@ func (c *codec) pkg(p *Package) {
 	c.string(&p.Path)
 	c.string(&p.Name)
 	c.string(&p.Module)
+	c.bool(&p.Dependency)
 	list(c, &p.Imports, (*codec).string)
 	c.directives(p)
 	list(c, &p.Files, (*codec).string)

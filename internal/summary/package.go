@@ -1,4 +1,4 @@
-// Package summary is the plain-data form of a first-party package: all that the checks see of it.
+// Package summary is the plain-data form of a package: all that the checks see of it.
 // It holds no token.Pos, no go/types object and no absolute path, so it can be cached and shared.
 package summary
 
@@ -9,7 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/support/directive"
 )
 
-// Pos is a place in first-party source. The zero value is no place.
+// Pos is a place in the source of a package that has a summary. The zero value is no place.
 type Pos struct {
 	Pkg       string // import path
 	File      string // base name
@@ -24,12 +24,16 @@ func (p Pos) Compare(q Pos) int {
 // Package is the summary of one package. It is not changed once built.
 type Package struct {
 	Path, Name, Module string
-	Imports            []string // first-party direct imports, sorted
-	Directives         []directive.Directive
-	Files              []string
-	Groups             []Group // of the package itself and its direct imports
-	Markers            []Marker
-	Decls              []Decl
+	// Dependency marks another module's package that is read because the project hands it a client or
+	// the like. It has only what the project can reach, and neither directives nor markers.
+	Dependency bool
+	// Imports are the direct imports that may have a summary, sorted.
+	Imports    []string
+	Directives []directive.Directive
+	Files      []string
+	Groups     []Group // of the package itself and its direct imports
+	Markers    []Marker
+	Decls      []Decl
 	// Funcs leaves out the functions of test helpers, and of generated files all but initialisers.
 	Funcs []*Func
 

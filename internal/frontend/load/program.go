@@ -28,7 +28,8 @@ type Package struct {
 	Path, Name     string
 	Dir, ModuleDir string // absolute
 	Requested      bool
-	Imports        []string // first-party and direct
+	Dependency     bool     // see summary.Package
+	Imports        []string // direct; not all of them are in Program.Packages
 	Directives     []directive.Directive
 	// Digest and Size are those of the encoded summary.
 	Digest  cache.Key

@@ -18,8 +18,12 @@ func (l *lowerer) declarations(file *ast.File) {
 	if role == testCode {
 		return
 	}
+	comments := file.Comments
+	if l.Dependency {
+		comments = nil
+	}
 	var markers []*ast.Comment
-	for _, group := range file.Comments {
+	for _, group := range comments {
 		for _, comment := range group.List {
 			switch marker := markerText(comment); {
 			case strings.HasPrefix(marker, "rbac:"):

@@ -22,12 +22,11 @@ const (
 // sortFiles gives each file its role, and returns those that are not _test.go files, by name.
 func (l *lowerer) sortFiles() []*ast.File {
 	var sources []*ast.File
-	helpers := library.IsTestPackage(strings.TrimPrefix(l.out.Path, l.Module))
 	for _, file := range l.Files {
 		role := handWritten
 		isTest := strings.HasSuffix(l.pos(file.Package).File, "_test.go")
 		switch {
-		case isTest || helpers || slices.ContainsFunc(importPaths([]*ast.File{file}), library.IsTestLibrary):
+		case isTest || library.IsTestCode(file):
 			role = testCode
 		case isGenerated(file):
 			role = generated

@@ -23,6 +23,10 @@ type Input struct {
 	Pkg    *types.Package
 	Info   *types.Info // with all its maps filled
 	Module string
+	// Dependency is set for another module's package, whose comments mean nothing to the project.
+	Dependency bool
+	// Followed, if set, tells which imported dependencies may have a summary.
+	Followed func(path string) bool
 	// FirstParty and Group are asked about direct imports only.
 	FirstParty func(path string) bool
 	Group      func(path string) (apigroup.Group, bool)
@@ -48,7 +52,7 @@ func Package(in Input) (out *summary.Package, err error) {
 	}()
 	l := &lowerer{
 		Input:      in,
-		out:        &summary.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name(), Module: in.Module},
+		out:        &summary.Package{Path: in.Pkg.Path(), Name: in.Pkg.Name(), Module: in.Module, Dependency: in.Dependency},
 		firstParty: map[string]bool{in.Pkg.Path(): true},
 		roles:      map[*token.File]fileRole{},
 		fileIndex:  map[string]uint16{},
@@ -57,7 +61,9 @@ func Package(in Input) (out *summary.Package, err error) {
 		funcNames:  map[*types.Func]string{},
 	}
 	sources := l.sortFiles()
-	l.out.Directives = directive.Parse(in.Fset, sources)
+	if !in.Dependency {
+		l.out.Directives = directive.Parse(in.Fset, sources)
+	}
 	l.imports(sources)
 	for _, file := range sources {
 		l.declarations(file)
@@ -77,7 +83,12 @@ func (l *lowerer) imports(sources []*ast.File) {
 		if l.FirstParty(path) {
 			l.firstParty[path] = true
 			l.out.Imports = append(l.out.Imports, path)
-		} else if group, ok := l.Group(path); ok {
+			continue
+		}
+		if l.Followed != nil && l.Followed(path) {
+			l.out.Imports = append(l.out.Imports, path)
+		}
+		if group, ok := l.Group(path); ok {
 			l.out.Groups = append(l.out.Groups, summary.Group{Pkg: path, Name: group.Name, Version: group.Version})
 		}
 	}
