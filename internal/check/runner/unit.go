@@ -4,23 +4,29 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 // Unit is safe for concurrent use. Its answers depend only on the summaries and the settings.
 type Unit struct {
+	// ModuleFiles, if set before the first question, are the files of the root package's module.
+	ModuleFiles fs.FS
+
 	root   *summary.Package
 	lookup func(path string) *summary.Package
 
-	mutex   sync.Mutex
-	model   *operator.Operator
-	imports map[string]*Unit
+	mutex      sync.Mutex
+	model      *operator.Operator
+	imports    map[string]*Unit
+	unresolved []check.Unresolved
 }
 
 // NewUnit is cheap: the model is built when first asked for. lookup returns the summary of a
@@ -30,7 +36,7 @@ func NewUnit(root *summary.Package, lookup func(path string) *summary.Package) *
 }
 
 // Ask puts a question to the model. After a panic the model may be half built, so it is dropped.
-func (u *Unit) Ask(question func(*operator.Operator)) (err error) {
+func (u *Unit) Ask(ask func(*operator.Operator)) (err error) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	defer func() {
@@ -39,9 +45,11 @@ func (u *Unit) Ask(question func(*operator.Operator)) (err error) {
 		}
 	}()
 	if u.model == nil {
-		u.model = operator.New(program.New(u.root, u.lookup))
+		linked := program.New(u.root, u.lookup)
+		linked.ModuleFiles = u.ModuleFiles
+		u.model = operator.New(linked)
 	}
-	question(u.model)
+	ask(u.model)
 	return nil
 }
 
@@ -55,6 +63,13 @@ func (u *Unit) Run(c *check.Check, settings check.Settings) (findings []check.Fi
 		pass := &check.Pass{Operator: m, Settings: settings}
 		c.Run(pass)
 		m.Code.Machine.Tidy()
+		for _, gap := range m.Code.Machine.TakeGaps() {
+			pass.Undecided(question.Unknown(gap.At, gap.Reason))
+		}
+		for _, unresolved := range pass.Unresolved {
+			unresolved.Checks = []string{c.Name}
+			u.unresolved = append(u.unresolved, unresolved)
+		}
 		for _, finding := range pass.Findings {
 			finding.Check, finding.Severity = c.Name, cmp.Or(finding.Severity, c.Severity)
 			findings = append(findings, *finding)
@@ -62,6 +77,13 @@ func (u *Unit) Run(c *check.Check, settings check.Settings) (findings []check.Fi
 	})
 	slices.SortStableFunc(findings, compare)
 	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return compare(a, b) == 0 }), err
+}
+
+// Unresolved lists the places where the checks that have run could not decide.
+func (u *Unit) Unresolved() []check.Unresolved {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	return check.MergeUnresolved(u.unresolved)
 }
 
 func compare(a, b check.Finding) int {
@@ -108,6 +130,9 @@ func (u *Unit) imported(path string) *Unit {
 	if u.imports[path] == nil && path != u.root.Path {
 		if root := u.lookup(path); root != nil {
 			u.imports[path] = NewUnit(root, u.lookup)
+			if root.Module == u.root.Module {
+				u.imports[path].ModuleFiles = u.ModuleFiles
+			}
 		}
 	}
 	return u.imports[path]

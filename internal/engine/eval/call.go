@@ -139,7 +139,7 @@ func (m *Machine) receiver(s *State, frame *flow.Frame, value *Val) *Val {
 
 func (m *Machine) worthFollowing(s *State, frame *flow.Frame, args []*Val) bool {
 	if m.steps > m.limit/2 {
-		m.Cut = true
+		m.outOfSteps()
 		return false
 	}
 	usual := m.usuallyFollows(frame, args)

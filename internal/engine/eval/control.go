@@ -30,7 +30,7 @@ func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outc
 	a.block(int(frame.Func.Instrs[start].Block), start, states)
 	for block := a.next(); block >= 0; block = a.next() {
 		if m.steps >= m.limit {
-			m.Cut = true
+			m.outOfSteps()
 			break
 		}
 		states, a.waiting[block] = a.waiting[block], nil
@@ -80,7 +80,7 @@ func (a *activation) block(block, start int, states []*State) {
 	end := a.frame.Func.Blocks[block].End - 1
 	for index := start; index < end && len(states) > 0; index++ {
 		if a.steps += len(states); a.steps > a.limit {
-			a.Cut = true
+			a.outOfSteps()
 			return
 		}
 		states = slices.DeleteFunc(a.execute(a.frame.At(index), states), func(s *State) bool { return s.ended })

@@ -94,9 +94,34 @@ type Machine struct {
 	// round tells apart the values that one instruction makes in a loop or a retry.
 	round, rounds, joins int64
 	steps, limit         int
+	start                flow.Ref
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
-	Cut bool
+	Cut  bool
+	gaps []Gap
 }
+
+// Gap is a place at which a run met a limit.
+type Gap struct {
+	At     flow.Ref
+	Reason string
+}
+
+// TakeGaps returns the gaps of the runs since it was last called.
+func (m *Machine) TakeGaps() []Gap {
+	gaps := m.gaps
+	m.gaps = nil
+	return gaps
+}
+
+// cut notes the first place at which a run leaves something out.
+func (m *Machine) cut(at flow.Ref, reason string) {
+	if !m.Cut {
+		m.Cut, m.gaps = true, append(m.gaps, Gap{at, reason})
+	}
+}
+
+// outOfSteps cuts the run, and blames the place at which it began.
+func (m *Machine) outOfSteps() { m.cut(m.start, "the paths from here take more steps than the limit") }
 
 // New returns a machine.
 func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Val{}} }
@@ -134,11 +159,13 @@ func (m *Machine) Run(s *State, frame *flow.Frame, args ...*Val) []Outcome {
 			s.bind(frame.At(i), arg)
 		}
 	}
+	m.start = frame.At(frame.Func.Blocks[0].Start)
 	return m.activate(frame, frame.Func.Blocks[0].Start, []*State{s})
 }
 
 // Resume evaluates from an instruction on, through the returns of its callers, until top returns.
 func (m *Machine) Resume(s *State, start flow.Ref, top *flow.Frame) []Outcome {
+	m.start = start
 	for _, at := range start.Chain(top) {
 		m.entry[at.Frame] = at.Index
 	}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"fmt"
+
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
@@ -118,4 +120,12 @@ func (w *walker) descend(at Ref, callees Callees) {
 	if cut {
 		w.tree.Cut = append(w.tree.Cut, at)
 	}
+}
+
+// WhyCut says which limit kept a walk out of one of its Cut calls.
+func (fl *Flow) WhyCut(call Ref) string {
+	if call.Frame.Depth >= MaxDepth {
+		return fmt.Sprintf("calls are followed to a limit of %d deep", MaxDepth)
+	}
+	return "what this calls is reached in more ways than the limit"
 }

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type Program struct {
 	Root *Package
 	// Packages has every package after those that it imports.
 	Packages []*Package
+	// ModuleFiles are the files of the root package's module; nil if they are not known.
+	ModuleFiles fs.FS
 
 	byPath  map[string]*Package
 	groups  map[string]summary.Group

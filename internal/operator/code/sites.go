@@ -120,3 +120,27 @@ func AnyInstr(functions map[*program.Func]bool, test func(*program.Func, *summar
 	}
 	return false
 }
+
+// Requests visits the trees' calls to the API server, and their reads of its caches.
+func Requests(trees []*Tree) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		for at := range Sites(trees, library.Request, library.CreateOrUpdate) {
+			if !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// OwnRequests visits the requests of the root package's functions, with no calling context.
+func (m *Code) OwnRequests() iter.Seq[Step] {
+	own := &Tree{}
+	for _, f := range m.Program.Root.Funcs {
+		if f.Own&(program.Requests|program.SharedReads) != 0 {
+			for _, index := range f.Notable {
+				own.Sites = append(own.Sites, m.Root(f).At(index))
+			}
+		}
+	}
+	return Requests([]*Tree{own})
+}

@@ -36,7 +36,7 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 			fromLibraries = append(fromLibraries, a.Findings...)
 		}
 	}
-	result.Controllers = len(controllers)
+	result.Controllers, result.Coverage = len(controllers), combineCoverage(program, roots, answers)
 	result.Findings = distinct(append(fromLibraries, fromBinaries...))
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -26,6 +27,9 @@ type answer struct {
 	Controllers []string
 	Map         opmap.Unit
 	Problems    []string
+	Coverage    unitCoverage
+	// Undecided are the places where a check got no answer.
+	Undecided []check.Unresolved
 }
 
 // askAll returns an answer for each root, from the cache if none of the unit's summaries changed.
@@ -113,7 +117,8 @@ func ask(program *load.Program, root *load.Package, request Request) answer {
 	}
 	if !try("not analysed", func() error {
 		unit = runner.NewUnit(root.Summary(), program.Lookup)
-		return unit.Ask(func(m *operator.Operator) { a.Controllers = describe.ControllerIDs(m) })
+		unit.ModuleFiles = os.DirFS(root.ModuleDir)
+		return unit.Ask(func(m *operator.Operator) { a.Controllers, a.Coverage = describe.ControllerIDs(m), coverageOf(m) })
 	}) {
 		a.Map.Package = root.Path
 		return a
@@ -125,6 +130,7 @@ func ask(program *load.Program, root *load.Package, request Request) answer {
 			return err
 		})
 	}
+	a.Undecided = unit.Unresolved()
 	if request.Map {
 		try("not mapped", func() error {
 			return unit.Ask(func(m *operator.Operator) { a.Map = describe.Unit(m) })

@@ -1,0 +1,95 @@
+package driver
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// request is a place that makes an API request.
+type request struct {
+	Pos summary.Pos
+	// Unresolved says what is not known of it, in some calling context.
+	Unresolved string
+}
+
+// unitCoverage is what one unit understood.
+type unitCoverage struct {
+	Requests   []request
+	Unresolved []check.Unresolved
+}
+
+// coverageOf lists the requests that a binary may make, or those of a library's own functions, and
+// the places that the model could not follow.
+func coverageOf(o *operator.Operator) (coverage unitCoverage) {
+	sites := o.Code.OwnRequests()
+	if o.Code.IsBinary() {
+		sites = code.Requests(o.Controllers.Whole())
+	}
+	index := map[code.Site]int{}
+	for at := range sites {
+		i, seen := index[at.Site()]
+		if !seen {
+			i, index[at.Site()] = len(coverage.Requests), len(coverage.Requests)
+			coverage.Requests = append(coverage.Requests, request{Pos: at.Pos()})
+		}
+		if coverage.Requests[i].Unresolved == "" {
+			coverage.Requests[i].Unresolved = unresolvedOf(o, at)
+		}
+	}
+	for _, tree := range slices.Concat(o.Code.FromMain(), o.Controllers.Reconciles()) {
+		for _, call := range tree.Cut {
+			coverage.Unresolved = append(coverage.Unresolved, check.Unresolved{Pos: call.Pos(), Reason: o.Code.WhyCut(call)})
+		}
+	}
+	return coverage
+}
+
+func unresolvedOf(o *operator.Operator, at code.Step) string {
+	if o.Requests.KindsOf(at).Open && o.Requests.DynamicResources(at).Open {
+		return "the kind is not known"
+	}
+	if o.Requests.ClientSource(at) == requests.UnknownSource {
+		return "the client is not known"
+	}
+	return ""
+}
+
+// combineCoverage adds up the units. A binary knows more of a package than the package's own unit
+// does, so that counts only if no binary imports it.
+func combineCoverage(program *load.Program, roots []*load.Package, answers []answer) (total check.Coverage) {
+	inBinary := map[string]bool{}
+	for _, root := range roots {
+		if root.Name == "main" {
+			for _, member := range members(program, root) {
+				inBinary[member.Path] = true
+			}
+		}
+	}
+	reasons := map[summary.Pos]string{}
+	for i, a := range answers {
+		total.Unresolved = append(total.Unresolved, a.Undecided...)
+		if roots[i].Name != "main" && inBinary[roots[i].Path] {
+			continue
+		}
+		total.Unresolved = append(total.Unresolved, a.Coverage.Unresolved...)
+		for _, r := range a.Coverage.Requests {
+			reasons[r.Pos] = cmp.Or(reasons[r.Pos], r.Unresolved)
+		}
+	}
+	for pos, reason := range reasons {
+		if total.Requests++; reason == "" {
+			total.Resolved++
+		} else {
+			total.Unresolved = append(total.Unresolved, check.Unresolved{Pos: pos, Reason: reason})
+		}
+	}
+	total.Unresolved = check.MergeUnresolved(total.Unresolved)
+	return total
+}
