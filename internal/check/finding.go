@@ -18,6 +18,8 @@ type Finding struct {
 	Subject string
 	Related []Related
 	Fix     *Fix
+	// Offers and Wordings need the source, so package source turns them into Fix and Message.
+	Offers, Wordings []Draft
 	// Lacks is the permission that the finding says is missing, if any. See WithoutGranted.
 	Lacks *rbac.Permission
 	// Withdrawn is set by a binary that knows the fault to be harmless, as an imported package cannot.
@@ -29,16 +31,4 @@ type Finding struct {
 type Related struct {
 	Pos     summary.Pos
 	Message string
-}
-
-// Fix is a change that is certainly right. Its edits are in the finding's own file.
-type Fix struct {
-	Message string
-	Edits   []Edit
-}
-
-// Edit replaces the text from Start up to End. Columns count bytes from 1.
-type Edit struct {
-	Start, End summary.Pos
-	Text       string
 }

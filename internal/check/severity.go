@@ -1,5 +1,11 @@
 package check
 
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/support/suggest"
+)
+
 // Severity is how much harm a fault does.
 type Severity uint8
 
@@ -13,4 +19,19 @@ const (
 	Error
 )
 
-func (s Severity) String() string { return [...]string{"", "note", "warning", "error"}[s] }
+var severityNames = []string{"", "note", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// MarshalText writes the severity's name.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a severity's name. No name is the zero value.
+func (s *Severity) UnmarshalText(name []byte) error {
+	i := slices.Index(severityNames, string(name))
+	if i < 0 {
+		return suggest.Unknown("severity", string(name), severityNames[Note:])
+	}
+	*s = Severity(i)
+	return nil
+}
