@@ -33,6 +33,9 @@ type Controller struct {
 	Trees []*flow.Tree
 	// Escapes are the places where it goes to code that is not known, and may be given more watches.
 	Escapes []flow.Ref
+	Timers  []Timer
+	// Take is the call with which a hand-written worker takes a key from its queue; see HasWorker.
+	Take flow.Ref
 
 	filters []flow.Value
 }

@@ -13,6 +13,8 @@ type Requeue struct {
 	At flow.Ref
 	// After and Now are the values of RequeueAfter and Requeue; each is zero if it is not set.
 	After, Now flow.Ref
+	// Queued is set if At fills in no Result, but adds the key to the controller's work queue.
+	Queued bool
 }
 
 // RequeuesIn lists the places of a tree that ask for another reconcile.

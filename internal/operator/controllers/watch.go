@@ -72,7 +72,12 @@ type Watch struct {
 	// EveryOwner is set for Owns with MatchEveryOwner.
 	EveryOwner bool
 
+	// FromInformer is set for a handler that is added to an informer. It has InformerHandlers, which
+	// decide what is enqueued, in place of Predicates.
+	FromInformer bool
+
 	takesFilters bool
+	handlers     map[string]flow.Callees
 }
 
 // watchesAt describes the watches that a For, Owns, Watches or Watch call adds.
