@@ -25,23 +25,12 @@ func IsDesiredMetadata(name string) bool {
 }
 
 // MakesOwnStore reports whether a function makes a store that no informer fills.
-func MakesOwnStore(function string) bool {
-	name, ok := strings.CutPrefix(function, toolsCache+"New")
-	return ok && !strings.Contains(name, "Informer")
-}
+func MakesOwnStore(function string) bool { return Has(function, OwnStore) }
 
 // KeepsSeconds reports whether a method of a time, given the layout if it takes one, gives something that changes each second.
 func KeepsSeconds(method, layout string) bool {
-	switch strings.TrimPrefix(strings.TrimPrefix(method, Time), MetaTime) {
-	case ".UTC", ".Local", ".In", ".Add", ".String", ".Unix", ".UnixMilli", ".UnixNano", ".Rfc3339Copy":
-		return true
-	case ".Format":
-		return strings.Contains(layout, "05")
-	}
-	return false
+	return Has(method, KeepsTime) && (Detail(method, KeepsTime) == "" || strings.Contains(layout, "05"))
 }
 
 // TriesLock reports whether a method takes a mutex if it is free.
-func TriesLock(method string) bool {
-	return strings.HasPrefix(method, "sync.") && strings.HasSuffix(method, "Lock")
-}
+func TriesLock(method string) bool { return Has(method, Lock) }

@@ -6,6 +6,11 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+const (
+	ctrl           = runtimeRoot + "."
+	controllerutil = runtimeRoot + "/pkg/controller/controllerutil."
+)
+
 func TestWhichObjectHelpersMutate(t *testing.T) {
 	for name, arg := range map[string]int{
 		controllerutil + "AddFinalizer":           0,

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -42,20 +41,16 @@ const SyncPeriod = "SyncPeriod"
 // DurationFlag reports whether an instruction defines a flag that holds a duration, and which operand
 // is its variable: -1 if that is the result. The default is the last operand but one.
 func DurationFlag(in *summary.Instr) (variable int, ok bool) {
-	if in.Op != summary.Call || !strings.Contains(in.Name, "Duration") {
+	if in.Op != summary.Call {
 		return 0, false
 	}
-	owner, name := summary.SplitName(in.Name)
-	if !slices.Contains(strings.Fields(flagSets), owner+".") {
-		return 0, false
-	}
-	switch name {
-	case "DurationVar":
+	switch Detail(in.Name, DurationOption) {
+	case "variable":
 		return len(in.Args) - 4, true
-	case "DurationVarP":
+	case "variable-and-shorthand":
 		return len(in.Args) - 5, true
 	}
-	return -1, name == "Duration" || name == "DurationP"
+	return -1, Has(in.Name, DurationOption)
 }
 
 // Settings within client.Options.

@@ -60,9 +60,7 @@ var platformKinds = words(`openshift route routes securitycontextconstraints clu
 func IsPlatformKind(name string) bool { return platformKinds[strings.ToLower(name)] }
 
 // NamesAPI reports whether the named type is one of those that name a group, kind or resource.
-func NamesAPI(named string) bool {
-	return strings.HasPrefix(named, schema+"Group") || strings.HasPrefix(named, metaV1+"Group")
-}
+func NamesAPI(named string) bool { return Has(named, APIName) }
 
 // ListsResources reports whether the type is that of discovery's lists of resources.
 func ListsResources(t *summary.Type) bool {
@@ -71,55 +69,36 @@ func ListsResources(t *summary.Type) bool {
 
 // ListsFailedGroups reports whether the instruction takes the groups out of an ErrGroupDiscoveryFailed.
 func ListsFailedGroups(in *summary.Instr) bool {
-	return in.Owner == DiscoveryFailure && in.Name == "Groups" || in.Name == discovery+"GroupDiscoveryFailedErrorGroups"
+	return in.Owner == DiscoveryFailure && in.Name == "Groups" || in.IsCall() && Has(in.Name, FailedGroups)
 }
 
 // IsMapper reports whether the type is a RESTMapper or a discovery client.
-func IsMapper(t *summary.Type) bool {
-	return strings.HasPrefix(t.Named, discovery) || strings.HasSuffix(t.Named, "RESTMapper")
-}
+func IsMapper(t *summary.Type) bool { return Has(t.Named, MapperType) }
 
 // GivesManagerMapper reports whether the method returns the mapper of a manager.
-func GivesManagerMapper(method string) bool {
-	return method == cluster+"Cluster.GetRESTMapper" || method == manager+"Manager.GetRESTMapper"
-}
+func GivesManagerMapper(method string) bool { return Has(method, ManagerMapper) }
 
 // ResetsMapper reports whether a method of a mapper or discovery client empties it, or lends it to
 // Helm or kubectl, which do.
-func ResetsMapper(method string) bool {
-	return slices.Contains([]string{"Reset", "Invalidate", "MaybeResetRESTMapper", "ToDiscoveryClient", "ToRESTMapper"}, method)
-}
+func ResetsMapper(method string) bool { return Has("any.Mapper."+method, Resetter) }
 
 // RunsOnce reports whether third-party code runs the functions in a value of the named type just once.
-func RunsOnce(named string) bool {
-	switch named {
-	case "github.com/spf13/cobra.Command", "k8s.io/client-go/tools/leaderelection.LeaderCallbacks",
-		manager + "Options", manager + "Runnable", manager + "RunnableFunc":
-		return true
-	}
-	return strings.HasPrefix(named, "github.com/urfave/cli")
-}
+func RunsOnce(named string) bool { return Has(named, StartUp) }
 
 // IsManagerOptions reports whether the named type is a manager's options.
 func IsManagerOptions(named string) bool { return named == manager+"Options" }
 
 // StopsProcess reports whether calling the function, or a value of the named type, can shut the program down.
-func StopsProcess(name string) bool {
-	return name == "os.Exit" || name == "syscall.Kill" || name == "os.Process.Signal" || name == "context.CancelFunc" || name == "context.CancelCauseFunc"
-}
+func StopsProcess(name string) bool { return Has(name, Stopper) }
 
 // CRDPackage declares CustomResourceDefinition.
 const CRDPackage = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 // IsCRDInformer reports whether the function belongs to the generated informers for CRDs.
-func IsCRDInformer(name string) bool {
-	return strings.HasPrefix(name, "k8s.io/apiextensions-apiserver/pkg/client/informers/")
-}
+func IsCRDInformer(name string) bool { return Detail(name, CRDAccess) == "informer" }
 
 // IsCRDClient reports whether the function belongs to the generated client for CRDs.
-func IsCRDClient(name string) bool {
-	return strings.HasPrefix(name, "k8s.io/apiextensions-apiserver/pkg/client/clientset/")
-}
+func IsCRDClient(name string) bool { return Detail(name, CRDAccess) == "client" }
 
 // EntryHolders are the fields through which a manager's options come to hold ByObject, the outer first.
 var EntryHolders = []summary.Field{{Owner: manager + "Options", Name: "Cache"}, {Owner: CacheOptions, Name: "ByObject"}}
@@ -130,25 +109,13 @@ func IsByObject(t *summary.Type) bool {
 }
 
 // Decodes reports whether the function parses its first argument into its second.
-func Decodes(name string) bool {
-	_, last := summary.SplitName(name)
-	return strings.HasPrefix(last, "Unmarshal")
-}
+func Decodes(name string) bool { return Has(name, Decoder) }
 
 // Holds reports whether the method keeps its arguments in its receiver.
-func Holds(method string) bool {
-	receiver, name := summary.SplitName(method)
-	switch {
-	case strings.HasPrefix(receiver, "sync/atomic"), receiver == "sync.Map":
-		return strings.Contains(name, "Store") || strings.Contains(name, "Swap")
-	case strings.HasPrefix(receiver, "k8s.io/apimachinery/pkg/util/sets."):
-		return name == "Insert"
-	}
-	return false
-}
+func Holds(method string) bool { return Has(method, Holder) }
 
 // DeletesEntries reports whether the function removes entries from the map that it is given.
-func DeletesEntries(name string) bool { return name == "maps.DeleteFunc" }
+func DeletesEntries(name string) bool { return Has(name, Deleter) }
 
 // HoldsSettings reports whether objects of the kind are there to configure programs.
 func HoldsSettings(group, kind string) bool {

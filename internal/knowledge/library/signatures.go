@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -10,12 +11,6 @@ var verbs = map[string]string{
 	"Get": "get", "List": "list", "Watch": "watch", "Create": "create", "Update": "update", "UpdateStatus": "update",
 	"Patch": "patch", "Apply": "patch", "ApplyStatus": "patch", "Delete": "delete",
 	"DeleteAllOf": "deletecollection", "DeleteCollection": "deletecollection",
-}
-
-var metadataFields = map[string]bool{
-	"Name": true, "GenerateName": true, "Namespace": true, "UID": true, "ResourceVersion": true, "Generation": true,
-	"CreationTimestamp": true, "DeletionTimestamp": true, "Labels": true, "Annotations": true, "Finalizers": true,
-	"OwnerReferences": true, "ManagedFields": true,
 }
 
 // bySignature recognises the methods that no table can list: those of generated clients, listers
@@ -38,9 +33,9 @@ func bySignature(in *summary.Instr, args []*summary.Type) *Call {
 		return &Call{Role: DeepCopy}
 	case name == "DeepCopyInto" && len(args) == 2:
 		return &Call{Role: DeepCopyInto, Arg: 1}
-	case isObject && strings.HasPrefix(name, "Get") && metadataFields[name[3:]]:
+	case isObject && strings.HasPrefix(name, "Get") && IsMetadataField(name[3:]):
 		return &Call{Role: Getter, Text: name[3:]}
-	case isObject && strings.HasPrefix(name, "Set") && metadataFields[name[3:]] && len(args) == 2:
+	case isObject && strings.HasPrefix(name, "Set") && IsMetadataField(name[3:]) && len(args) == 2:
 		return &Call{Role: Setter, Text: name[3:]}
 	case name == "GetObjectKind" || isObject && name == "GetObjectMeta":
 		return &Call{Role: PassThrough}
@@ -55,7 +50,7 @@ func bySignature(in *summary.Instr, args []*summary.Type) *Call {
 	case name == "WaitForCacheSync" && len(args) == 2 && (args[1].Class == summary.Chan || args[1].Is(summary.Context)) && in.Op == summary.Invoke:
 		return &Call{Role: CacheSync, Arg: 1}
 	case strings.HasPrefix(name, "Server") && in.Op == summary.Invoke && strings.Contains(in.Type.Name, metaV1+"API"):
-		return table[discovery+"DiscoveryClient."+name]
+		return Lookup(discovery + "DiscoveryClient." + name)
 	}
 	return nil
 }
@@ -68,7 +63,7 @@ func request(in *summary.Instr, verb, name string, args []*summary.Type, result 
 	case len(args) < 3 || !args[1].Is(summary.Context):
 		return nil
 	case strings.HasPrefix(in.Name, client), strings.HasPrefix(last.Name, "[]"+client), name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract():
-		call := &Call{Role: Request, Verb: verb, Style: RuntimeClient, Arg: 2}
+		call := &Call{Role: Request, Verb: verb, Style: RuntimeClient, Arg: 2, Apply: name == "Apply"}
 		call.Status = strings.HasPrefix(last.Name, "[]"+client+"SubResource") || strings.HasPrefix(in.Name, client+"StatusWriter")
 		if name == "Get" && !call.Status {
 			call.Arg = 3
@@ -77,7 +72,8 @@ func request(in *summary.Instr, verb, name string, args []*summary.Type, result 
 	}
 	for _, arg := range args[2:] {
 		if strings.HasPrefix(arg.Named, metaV1) && strings.HasSuffix(arg.Named, "Options") {
-			call := &Call{Role: Request, Verb: verb, Style: Clientset, Status: strings.HasSuffix(name, "Status")}
+			call := &Call{Role: Request, Verb: verb, Style: Clientset, Apply: strings.HasPrefix(name, "Apply")}
+			call.Status = strings.HasSuffix(name, "Status")
 			if args[2].Is(summary.Object) || args[2] == result {
 				call.Arg = 2
 			}
@@ -88,9 +84,7 @@ func request(in *summary.Instr, verb, name string, args []*summary.Type, result 
 }
 
 // IsMetadataField reports whether an object's metadata has a field of that name.
-func IsMetadataField(name string) bool { return metadataFields[name] }
+func IsMetadataField(name string) bool { return slices.Contains(metadataNames, name) }
 
 // ReadsOnlyIdentity reports whether a library function that is given an object looks only at what never changes.
-func ReadsOnlyIdentity(name string) bool {
-	return name == client+"ObjectKeyFromObject" || name == apiutil+"GVKForObject" || strings.HasSuffix(name, ".GroupVersionKind") || name == "reflect.TypeOf"
-}
+func ReadsOnlyIdentity(name string) bool { return Has(name, ReadsIdentity) }

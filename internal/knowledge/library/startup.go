@@ -2,7 +2,6 @@ package library
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -19,38 +18,30 @@ var (
 )
 
 // AcceptsTombstones reports whether the function works on a tombstone as on the object in it.
-func AcceptsTombstones(name string) bool {
-	return strings.HasPrefix(name, toolsCache+"DeletionHandling")
-}
+func AcceptsTombstones(name string) bool { return Has(name, OpensTombstones) }
 
 // IsCore reports whether a name belongs to the standard library, controller-runtime or the client
 // libraries, none of which registers a type or an index unasked.
 func IsCore(name string) bool {
 	host, _, nested := strings.Cut(name, "/")
-	return !nested || !strings.Contains(host, ".") || isLogging(name) ||
-		slices.ContainsFunc([]string{runtimeRoot, "k8s.io/apimachinery/", "k8s.io/client-go/"}, func(root string) bool { return strings.HasPrefix(name, root) })
+	isStandard := !nested || !strings.Contains(host, ".")
+	return isStandard || Has(name, Core) || Lookup(name).Role == Log
 }
 
 // IsManager reports whether the type is a manager or a cluster.
-func IsManager(t *summary.Type) bool {
-	return t.Named == manager+"Manager" || t.Named == cluster+"Cluster"
-}
+func IsManager(t *summary.Type) bool { return Has(t.Named, ManagerType) }
 
 // IsIndexer reports whether a value of the type is there to be given indexes.
-func IsIndexer(t *summary.Type) bool {
-	return t.Named == client+"FieldIndexer" || t.Named == cacheAPI+"FieldIndexer"
-}
+func IsIndexer(t *summary.Type) bool { return Has(t.Named, IndexerType) }
 
 // IsCache reports whether the type is a manager's cache.
-func IsCache(t *summary.Type) bool { return t.Named == crCache+"Cache" }
+func IsCache(t *summary.Type) bool { return Has(t.Named, CacheType) }
 
 // AddsRawIndex reports whether the method gives an index straight to one of the cache's informers.
-func AddsRawIndex(name string) bool {
-	return name == crCache+"Informer.AddIndexers" || name == cacheAPI+"Informer.AddIndexers"
-}
+func AddsRawIndex(name string) bool { return Has(name, RawIndex) }
 
 // IsFieldSet reports whether the type is a map from field to value that selects by all of them.
-func IsFieldSet(t *summary.Type) bool { return t.Named == MatchingFields }
+func IsFieldSet(t *summary.Type) bool { return Has(t.Named, FieldSet) }
 
 // IsRESTConfig reports whether the type says which cluster a client talks to, and as whom.
 func IsRESTConfig(t *summary.Type) bool { return t.Named == restConfig }
@@ -72,35 +63,29 @@ const (
 
 // ConfigSourceOf says where the function of that name gets its REST configuration.
 func ConfigSourceOf(name string) ConfigSource {
-	const config = runtimeRoot + "/pkg/client/config."
-	switch name {
-	case ctrl + "GetConfig", ctrl + "GetConfigOrDie", config + "GetConfig", config + "GetConfigOrDie", "k8s.io/client-go/rest.InClusterConfig":
+	switch Detail(name, ConfigGetter) {
+	case "own":
 		return OwnConfig
-	case cluster + "Cluster.GetConfig", manager + "Manager.GetConfig":
+	case "manager":
 		return ManagerConfig
 	}
 	return OtherConfig
 }
 
 // IsLabelSelector reports whether the function makes a selector that requires every entry of its first argument.
-func IsLabelSelector(name string) bool {
-	return slices.Contains([]string{"SelectorFromSet", "SelectorFromValidatedSet", "Set.AsSelector", "Set.AsSelectorPreValidated"}, strings.TrimPrefix(name, labels))
-}
+func IsLabelSelector(name string) bool { return Has(name, LabelSelector) }
 
 // IsOwnerHandler reports whether the function makes a handler that enqueues owners. Its last argument holds options.
-func IsOwnerHandler(name string) bool { return untyped(name) == OwnerHandler }
+func IsOwnerHandler(name string) bool { return Has(name, EnqueuesOwners) }
 
 // OnlyControllerOwner is the option that makes such a handler follow controller references alone.
 const OnlyControllerOwner = handler + "OnlyControllerOwner"
 
 // KeepsMetadata reports whether a function that is given an object certainly leaves its labels and owners alone.
-func KeepsMetadata(name string) bool {
-	return name == client+"ObjectKeyFromObject" || name == apiutil+"GVKForObject" || name == metaV1+"IsControlledBy" ||
-		strings.HasPrefix(name, "fmt.") || strings.HasPrefix(name, "reflect.TypeOf") || name == "encoding/json.Marshal"
-}
+func KeepsMetadata(name string) bool { return Has(name, ReadsOnly) || Has(name, ReadsIdentity) }
 
 // AppliesOwner reports whether the method puts owner references in an apply configuration.
-func AppliesOwner(name string) bool { return strings.HasSuffix(name, ".WithOwnerReferences") }
+func AppliesOwner(name string) bool { return Has(name, OwnerSetter) }
 
 // Project returns the part of a qualified name that the packages of one project, or of one account's
 // projects, share. Types and the clients for them are often in two repositories.

@@ -1,156 +1,160 @@
 package library
 
-import "strings"
+import (
+	"embed"
+	"maps"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
 
-// Reasons that errors are tested for.
-const (
-	NotFound      = "NotFound"
-	Conflict      = "Conflict"
-	AlreadyExists = "AlreadyExists"
-	NoMatch       = "NoMatch"
-	GroupsFailed  = "GroupsFailed"
-	NotStarted    = "NotStarted"
-	// Unavailable is a server's failure that says nothing about the object.
-	Unavailable = "Unavailable"
-	// OtherReason stands for all the rest, such as a timeout.
-	OtherReason = "Other"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/opvet/opvet/internal/support/yamlfile"
 )
 
-// ErrorTypes gives the reason of the errors that errors.As and type assertions look for.
-var ErrorTypes = map[string]string{
-	DiscoveryFailure:                       GroupsFailed,
-	apiMeta + "NoKindMatchError":           NoMatch,
-	apiMeta + "NoResourceMatchError":       NoMatch,
-	apiutil + "ErrResourceDiscoveryFailed": NoMatch,
-	crCache + "ErrCacheNotStarted":         NotStarted,
+//go:embed models/*.yaml
+var modelFiles embed.FS
+
+// builtIn are the embedded models. They are read when first needed, which a run that is served from the cache never is.
+var builtIn = sync.OnceValue(func() []*Model {
+	models, err := readBuiltIn()
+	if err != nil {
+		panic(err) // the files are part of the program
+	}
+	return models
+})
+
+func readBuiltIn() (models []*Model, err error) {
+	files, err := modelFiles.ReadDir("models")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		name := "models/" + file.Name()
+		data, err := modelFiles.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		var document yaml.Node
+		if err := yaml.Unmarshal(data, &document); err != nil {
+			return nil, yamlfile.InFile(name, err)
+		}
+		model, err := decodeModel(name, document.Content[0])
+		if err != nil {
+			return nil, yamlfile.InFile(name, err)
+		}
+		models = append(models, model)
+	}
+	return models, nil
 }
 
-// row gives one description to several names, which share a prefix.
-type row struct {
-	prefix, names string
-	call          Call
+// anyPackage ends a path that stands for all the packages below it.
+const anyPackage = "..."
+
+// table finds the rows for a name.
+type table struct {
+	exact    map[string][]*Call
+	patterns []*Row
+	answers  sync.Map // from name to *Call
 }
 
-var table = index(requestRows, discoveryRows, setUpRows, controlRows, errorRows, objectRows)
+var current = sync.OnceValue(func() *table { return newTable(builtIn()) })
 
-func index(groups ...[]row) map[string]*Call {
-	calls := map[string]*Call{}
-	for _, rows := range groups {
-		for _, r := range rows {
-			for prefix := range strings.FieldsSeq(r.prefix) {
-				for name := range strings.FieldsSeq(r.names) {
-					calls[prefix+name] = &r.call
-				}
+func newTable(models []*Model) *table {
+	t := &table{exact: map[string][]*Call{}}
+	for _, model := range models {
+		for i := range model.Rows {
+			t.add(&model.Rows[i])
+		}
+	}
+	return t
+}
+
+func (t *table) add(row *Row) {
+	hasPattern := false
+	for _, pkg := range row.Packages {
+		for _, name := range row.Names {
+			if strings.HasSuffix(pkg, anyPackage) || strings.Contains(name, "*") {
+				hasPattern = true
+			} else {
+				t.exact[pkg+"."+name] = append(t.exact[pkg+"."+name], row.Call)
 			}
 		}
 	}
-	return calls
+	if hasPattern {
+		t.patterns = append(t.patterns, row)
+	}
 }
 
-const (
-	discoveryClients = discovery + "DiscoveryClient. " + discovery + "ServerResourcesInterface. " + discovery + "ServerGroupsInterface. " + discovery
-	mappers          = apiMeta + "RESTMapper. " + restmapper + "DeferredDiscoveryRESTMapper."
-	clusters         = cluster + "Cluster. " + manager + "Manager."
-	builders         = builder + "Builder."
-	ownerHelpers     = controllerutil + " " + ctrl
-	memoryCaches     = "k8s.io/client-go/discovery/cached/memory. k8s.io/client-go/discovery/cached."
-	backoff          = "github.com/cenkalti/backoff."
-	retryGo          = "github.com/avast/retry-go."
-	flagSets         = "flag. flag.FlagSet. github.com/spf13/pflag. github.com/spf13/pflag.FlagSet."
-)
+// Lookup describes the function, type or variable of that name. It never returns nil.
+func Lookup(name string) *Call { return current().lookup(name) }
 
-var requestRows = []row{
-	{controllerutil, "CreateOrUpdate", Call{Role: CreateOrUpdate, Verb: "update", Arg: 2, Func: 3}},
-	{ctrl, "CreateOrUpdate", Call{Role: CreateOrUpdate, Verb: "update", Arg: 2, Func: 3}},
-	{controllerutil, "CreateOrPatch", Call{Role: CreateOrUpdate, Verb: "patch", Arg: 2, Func: 3}},
-	{client, "SubResourceClientConstructor.SubResource", Call{Role: StatusWriter, Arg: 1}},
-	{dynamic, "Interface.Resource DynamicClient.Resource", Call{Role: DynamicScope, Arg: 1}},
-	{dynamic, "NamespaceableResourceInterface.Namespace", Call{Role: PassThrough}},
-	{toolsCache, "Store.Get Store.GetByKey Store.List Indexer.ByIndex Indexer.Index", Call{Role: StoreRead}},
+var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9]\d+)([./])`)
+
+func (t *table) lookup(name string) *Call {
+	if call, ok := t.answers.Load(name); ok {
+		return call.(*Call)
+	}
+	// A path without a major version serves them all.
+	plain := name
+	if at := majorVersion.FindStringSubmatchIndex(name); at != nil {
+		plain = name[:at[0]] + name[at[4]:]
+	}
+	calls := append([]*Call{}, t.exact[name]...)
+	if plain != name {
+		calls = append(calls, t.exact[plain]...)
+	}
+	for _, row := range t.patterns {
+		if row.Matches(name) || plain != name && row.Matches(plain) {
+			calls = append(calls, row.Call)
+		}
+	}
+	call, _ := t.answers.LoadOrStore(name, combine(calls))
+	return call.(*Call)
 }
 
-var controlRows = []row{
-	{retry, "RetryOnConflict", Call{Role: Retry, Func: 1, Bound: true, Text: Conflict}},
-	{retry, "OnError", Call{Role: Retry, Arg: 1, Func: 2, Bound: true}},
-	{backoff, "Retry RetryNotify RetryWithData RetryNotifyWithData RetryNotifyWithTimer", Call{Role: Retry, Bound: true}},
-	{retryGo, "Do DoWithData", Call{Role: Retry, Bound: true}},
-	{retryGo, "RetryIf", Call{Role: RetryTest}},
-	{wait, "Poll PollImmediate PollWithContext PollImmediateWithContext PollUntilContextTimeout ExponentialBackoff ExponentialBackoffWithContext",
-		Call{Role: Poll, Func: -1, Bound: true}},
-	{wait, "PollUntilContextCancel PollUntilWithContext PollImmediateUntilWithContext PollInfiniteWithContext PollImmediateInfiniteWithContext",
-		Call{Role: Poll, Func: -1}},
-	{wait, "PollUntil PollImmediateUntil", Call{Role: Poll, Func: 1, Arg: 2}},
-	{wait, "PollInfinite PollImmediateInfinite", Call{Role: Poll, Func: 1, Text: "endless"}},
-	{wait, "Until NonSlidingUntil JitterUntil BackoffUntil Forever", Call{Role: Periodic}},
-	{wait, "UntilWithContext NonSlidingUntilWithContext JitterUntilWithContext", Call{Role: Periodic, Func: 1}},
-	{"sync.", "Once.Do", Call{Role: Once, Func: 1}},
-	{"sync.", "OnceFunc OnceValue OnceValues", Call{Role: Once}},
-	{"sync.WaitGroup. golang.org/x/sync/errgroup.Group. " + wait + "Group.", "Go Start", Call{Role: Spawn, Func: 1}},
-	{"time.", "AfterFunc", Call{Role: Spawn, Func: 1}},
-	{"time.", "Sleep", Call{Role: Sleep}},
-	{"time.", "After NewTimer", Call{Role: After}},
-	{"time.", "Tick NewTicker", Call{Role: Tick}},
-	{toolsCache, "WaitForCacheSync WaitForNamedCacheSyncWithContext", Call{Role: CacheSync}},
-	{toolsCache, "WaitForNamedCacheSync", Call{Role: CacheSync, Arg: 1}},
-	{"context.", "Background TODO WithoutCancel", Call{Role: Background}},
-	{ctrl + " " + runtimeRoot + "/pkg/manager/signals.", "SetupSignalHandler", Call{Role: Background}},
-	{"context.", "WithTimeout WithDeadline WithTimeoutCause WithDeadlineCause", Call{Role: WithDeadline}},
-	{"context.", "WithCancel WithCancelCause WithValue", Call{Role: DerivedContext}},
-	{ctrl, "LoggerInto", Call{Role: DerivedContext}},
-	{runtimeRoot + "/pkg/log. github.com/go-logr/logr. k8s.io/klog/v2.", "IntoContext NewContext", Call{Role: DerivedContext}},
-	{wait, "ContextForChannel", Call{Role: DerivedContext}},
-	{"context.", "Context.Err", Call{Role: ContextErr}},
-	{"time. " + metaV1, "Now NowMicro Since Until", Call{Role: Clock}},
-	{"k8s.io/utils/clock.PassiveClock.", "Now Since", Call{Role: Clock}},
-	{flagSets, "Bool BoolP BoolVar BoolVarP String StringP StringVar StringVarP GetBool GetString", Call{Role: Flag}},
-	{"os.", "Getenv LookupEnv", Call{Role: Flag}},
+// combine gives the first effect that the calls state, with the traits of them all.
+func combine(calls []*Call) *Call {
+	if len(calls) == 0 {
+		return unknownCall
+	}
+	combined, all := Call{}, map[Trait]string{}
+	for i := len(calls) - 1; i >= 0; i-- {
+		if maps.Copy(all, calls[i].traits); calls[i].hasEffect() {
+			combined = *calls[i]
+		}
+	}
+	combined.traits = all
+	return &combined
 }
 
-// NeverStop is a stop channel that is never closed.
-const NeverStop = wait + "NeverStop"
-
-var errorRows = []row{
-	{"errors. " + pkgErrors, "New", Call{Role: NewError}},
-	{apiErrors, "NewNotFound", Call{Role: NewError, Text: NotFound}},
-	{apiErrors, "NewConflict", Call{Role: NewError, Text: Conflict}},
-	{"fmt. " + pkgErrors, "Errorf", Call{Role: Errorf}},
-	{pkgErrors + " emperror.dev/errors.", "Wrap Wrapf WithMessage WithMessagef WithStack Cause WrapIf", Call{Role: WrapError}},
-	{"errors.", "Join", Call{Role: JoinErrors}},
-	{"go.uber.org/multierr.", "Combine", Call{Role: JoinErrors}},
-	{"github.com/hashicorp/go-multierror.Error.", "ErrorOrNil", Call{Role: PassThrough}},
-	{utilErrors, "NewAggregate", Call{Role: Aggregate}},
-	{apiErrors, "IsNotFound", Call{Role: TestError, Text: NotFound}},
-	{apiErrors, "IsConflict", Call{Role: TestError, Text: Conflict}},
-	{apiErrors, "IsAlreadyExists", Call{Role: TestError, Text: AlreadyExists}},
-	{apiErrors, "IsServiceUnavailable", Call{Role: TestError, Text: Unavailable}},
-	{apiErrors, "IsForbidden IsInvalid IsGone IsBadRequest IsUnauthorized IsMethodNotSupported IsTimeout IsServerTimeout IsTooManyRequests " +
-		"IsInternalError IsResourceExpired IsRequestEntityTooLargeError IsUnexpectedServerError HasStatusCause", Call{Role: TestError, Text: OtherReason}},
-	{apiRuntime, "IsNotRegisteredError", Call{Role: TestError, Text: OtherReason}},
-	{apiMeta, "IsNoMatchError", Call{Role: TestError, Text: NoMatch}},
-	{discovery, "IsGroupDiscoveryFailedError", Call{Role: TestError, Text: GroupsFailed}},
-	{client, "IgnoreNotFound", Call{Role: IgnoreError, Text: NotFound}},
-	{client, "IgnoreAlreadyExists", Call{Role: IgnoreError, Text: AlreadyExists}},
-	{"errors. " + pkgErrors, "As AsType", Call{Role: ErrorAs}},
-	{"errors. " + pkgErrors, "Is", Call{Role: ErrorIs}},
-	{reconcile, "TerminalError", Call{Role: Terminal}},
-	{backoff, "Permanent", Call{Role: Terminal}},
-	{retryGo, "Unrecoverable", Call{Role: Terminal}},
+// Matches reports whether the row describes a qualified name.
+func (r *Row) Matches(qualified string) bool {
+	for _, pkg := range r.Packages {
+		member, ok := memberOf(pkg, qualified)
+		if !ok {
+			continue
+		}
+		for _, pattern := range r.Names {
+			if matches, _ := path.Match(pattern, member); matches {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-// StockPredicate returns the metadata field that a predicate type compares on update. Funcs, whose
-// fields are the user's, has the field "Funcs".
-func StockPredicate(named string) (field string, ok bool) {
-	field, ok = stockPredicates[untyped(named)]
-	return field, ok
+// memberOf returns the rest of a qualified name, if it starts with the package.
+func memberOf(pkg, qualified string) (member string, ok bool) {
+	root, isTree := strings.CutSuffix(pkg, anyPackage)
+	rest, ok := strings.CutPrefix(qualified, strings.TrimSuffix(root, "/"))
+	switch {
+	case !ok:
+		return "", false
+	case isTree && (root == "" || strings.HasPrefix(rest, "/")):
+		_, member, ok = strings.Cut(rest[strings.LastIndexByte(rest, '/')+1:], ".")
+		return member, ok
+	}
+	return strings.CutPrefix(rest, ".")
 }
-
-var stockPredicates = map[string]string{
-	predicate + "GenerationChangedPredicate":      "Generation",
-	predicate + "ResourceVersionChangedPredicate": "ResourceVersion",
-	predicate + "LabelChangedPredicate":           "Labels",
-	predicate + "AnnotationChangedPredicate":      "Annotations",
-	predicate + "Funcs":                           "Funcs",
-}
-
-// WrapsWithVerb reports whether an Errorf understands %w.
-func WrapsWithVerb(name string) bool { return name == "fmt.Errorf" }

@@ -2,7 +2,6 @@ package library
 
 import (
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -41,8 +40,10 @@ const (
 	Backoff            = wait + "Backoff"
 	Duration           = "time.Duration"
 	Time               = "time.Time"
-	objectKey          = "k8s.io/apimachinery/pkg/types.NamespacedName"
-	labelSelectorType  = labels + "Selector"
+	// NeverStop is a stop channel that is never closed.
+	NeverStop         = wait + "NeverStop"
+	objectKey         = "k8s.io/apimachinery/pkg/types.NamespacedName"
+	labelSelectorType = labels + "Selector"
 )
 
 // TraitsOf tells the traits of a named type or an interface.
@@ -99,35 +100,17 @@ func typeName(t types.Type) string {
 	return ""
 }
 
-// untyped gives the older name of a type or method that controller-runtime later made generic.
-func untyped(name string) string {
-	if strings.HasPrefix(name, runtimeRoot) {
-		return strings.ReplaceAll(name, "Typed", "")
-	}
-	return name
-}
-
 // IsController reports whether a value of the type can be given more watches.
-func IsController(t *summary.Type) bool {
-	return strings.HasPrefix(t.Named, runtimeRoot) && slices.Contains([]string{controller + "Controller", builder + "Builder"}, untyped(t.Named))
-}
+func IsController(t *summary.Type) bool { return Has(t.Named, ControllerType) }
 
 // IsSelfHandler reports whether the handler type enqueues the event's own object.
-func IsSelfHandler(t *summary.Type) bool {
-	return untyped(t.Named) == handler+"EnqueueRequestForObject" ||
-		t.Named == "github.com/operator-framework/operator-lib/handler.InstrumentedEnqueueRequestForObject"
-}
+func IsSelfHandler(t *summary.Type) bool { return Has(t.Named, SelfHandler) }
 
 // IsHandlerFuncs reports whether the type is an event handler made of one function for each event.
-func IsHandlerFuncs(t *summary.Type) bool { return untyped(t.Named) == handler+"Funcs" }
+func IsHandlerFuncs(t *summary.Type) bool { return Has(t.Named, HandlerFuncs) }
 
 // EventOf returns "Create", "Update", "Delete" or "Generic" for a controller-runtime event type.
-func EventOf(t *summary.Type) string {
-	if !strings.HasPrefix(t.Named, event) {
-		return ""
-	}
-	return strings.TrimSuffix(strings.TrimPrefix(untyped(t.Named), event), "Event")
-}
+func EventOf(t *summary.Type) string { return Detail(t.Named, EventType) }
 
 // IsObjectKey reports whether the type names one object.
 func IsObjectKey(t *summary.Type) bool { return t.Named == objectKey }
@@ -136,4 +119,22 @@ func IsObjectKey(t *summary.Type) bool { return t.Named == objectKey }
 func IsAPIMachinery(pkg string) bool { return strings.HasPrefix(pkg, strings.TrimSuffix(metaV1, ".")) }
 
 // TakesTombstones reports whether the interface is an informer's event handler.
-func TakesTombstones(t *summary.Type) bool { return t.Named == toolsCache+"ResourceEventHandler" }
+func TakesTombstones(t *summary.Type) bool { return Has(t.Named, InformerHandler) }
+
+// StockPredicate returns the metadata field that a predicate type compares on update. Funcs, whose
+// fields are the user's, has the field "Funcs".
+func StockPredicate(named string) (field string, ok bool) {
+	return Detail(named, PredicateType), Has(named, PredicateType)
+}
+
+// WrapsWithVerb reports whether an Errorf understands %w.
+func WrapsWithVerb(name string) bool { return Has(name, WrapVerb) }
+
+// EndsProcess reports whether the function never returns.
+func EndsProcess(name string) bool { return Has(name, Fatal) }
+
+// IsObjectAccessor reports whether the method is one that API types get from their embedded metadata.
+func IsObjectAccessor(name string) bool { return strings.HasPrefix(name, metaV1) }
+
+// IsLogger reports whether a type belongs to a logging library.
+func IsLogger(t *summary.Type) bool { return Lookup(t.Named).Role == Log }

@@ -1,0 +1,87 @@
+# Generated clients, listers and API types need no rows for their usual methods: their signatures tell.
+version: 1
+packages:
+  - path: k8s.io/client-go/...
+    rows:
+      - {names: "*", is: core}
+  - path: k8s.io/apiextensions-apiserver/pkg/client/clientset/...
+    rows:
+      - {names: "*", is: {crd: client}}
+  - path: k8s.io/apiextensions-apiserver/pkg/client/informers/...
+    rows:
+      - {names: "*", is: {crd: informer}}
+
+  - path: k8s.io/client-go/dynamic
+    rows:
+      - {of: [Interface, DynamicClient], names: Resource, effect: client.resource, resource: 1}
+      - {names: NamespaceableResourceInterface.Namespace, effect: value.same}
+  - path: k8s.io/client-go/metadata
+    rows:
+      - {of: [Interface, Client], names: Resource, effect: client.resource, resource: 1}
+      - {names: Getter.Namespace, effect: value.same}
+  - path: k8s.io/client-go/rest
+    rows:
+      - {names: InClusterConfig, is: {config: own}}
+
+  - path: [k8s.io/client-go/discovery, k8s.io/client-go/discovery/cached/disk]
+    rows:
+      - names: &all [ServerGroupsAndResources*, ServerPreferredResources*, ServerPreferredNamespacedResources*,
+                     ServerResources]
+        effect: discover.all
+      - {of: "*", names: *all, effect: discover.all}
+      - {of: "*", names: [ServerGroups, ServerGroupsWithContext, GroupsAndMaybeResources*], effect: discover.groups}
+      - names: ["*.ServerResourcesForGroupVersion*", ServerSupportsVersion, IsResourceEnabled]
+        effect: discover.version
+      - {names: "*.Invalidate*", effect: mapper.reset}
+  - path: k8s.io/client-go/discovery
+    rows:
+      - {names: "*", is: mapper}
+      - {names: IsGroupDiscoveryFailedError, effect: error.test, reason: GroupsFailed}
+      - {names: ErrGroupDiscoveryFailed, is: {error: GroupsFailed}}
+      - {names: GroupDiscoveryFailedErrorGroups, effect: none, is: failed-groups}
+      - {names: [To*WithContext, OpenAPIV3ToSchemaInterfaceWithContext, "*.WithLegacy*"], effect: value.same}
+      - {names: FilteredBy, effect: none, runs: now}
+      - names: [NewDiscoveryClient*, ContentTypeIsGVK, GroupVersionResources, MatchesServerVersion,
+                SplitGroupsAndResources*]
+        effect: none
+      - {of: "*", names: [Fresh*, OpenAPI*, RESTClient, ServerVersion*, Match, Is], effect: none}
+  - path: [k8s.io/client-go/discovery/cached, k8s.io/client-go/discovery/cached/memory]
+    rows:
+      - {names: NewMemCacheClient*, effect: mapper.cached}
+  - path: k8s.io/client-go/restmapper
+    rows:
+      - {names: GetAPIGroupResources*, effect: discover.groups}
+      - {names: NewDeferredDiscoveryRESTMapper*, effect: mapper.cached, makes: mapper}
+      - {names: NewDiscoveryRESTMapper*, effect: mapper.static}
+      - of: DeferredDiscoveryRESTMapper
+        names: [RESTMapping*, KindFor*, KindsFor*, ResourceFor*, ResourcesFor*]
+        effect: discover.kind
+      - {names: DeferredDiscoveryRESTMapper.Reset*, effect: mapper.reset}
+
+  - path: k8s.io/client-go/tools/cache
+    rows:
+      - {names: [Store.Get, Store.GetByKey, Store.List, Indexer.ByIndex, Indexer.Index], effect: request.store}
+      - {names: [WaitForCacheSync, WaitForNamedCacheSyncWithContext], effect: wait.sync}
+      - {names: WaitForNamedCacheSync, effect: wait.sync, context: 1}
+      - {names: [NewStore, NewIndexer, NewThreadSafeStore, NewTTLStore, NewExpirationStore, NewFIFO], is: own-store}
+      - {names: DeletionHandling*, is: opens-tombstones}
+      - {names: ResourceEventHandler, is: informer-handler}
+  - path: k8s.io/client-go/tools/leaderelection
+    rows:
+      - {names: LeaderCallbacks, is: runs-once}
+  - path: k8s.io/client-go/tools/record
+    rows:
+      - {of: EventRecorder, names: [Event, Eventf, AnnotatedEventf], effect: log, event: core}
+      - {names: EventBroadcaster.NewRecorder, is: {recorder: core}}
+  - path: k8s.io/client-go/tools/events
+    rows:
+      - {names: EventRecorder.Eventf, effect: log, event: events.k8s.io}
+      - {of: [EventBroadcaster, EventBroadcasterAdapter], names: NewRecorder, is: {recorder: events.k8s.io}}
+  - path: [k8s.io/client-go/tools/record, k8s.io/client-go/tools/events]
+    rows:
+      - {names: "*", effect: log}
+
+  - path: k8s.io/client-go/util/retry
+    rows:
+      - {names: RetryOnConflict, effect: run.retry, function: 1, reason: Conflict, bounded: true}
+      - {names: OnError, effect: run.retry, test: 1, function: 2, bounded: true}

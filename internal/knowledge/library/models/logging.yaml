@@ -1,0 +1,14 @@
+# Loggers and metrics: what they are given goes to people, and changes nothing.
+version: 1
+packages:
+  - path: [github.com/go-logr/logr, k8s.io/klog]
+    rows:
+      - {names: NewContext, effect: context.derive}
+  - path: [github.com/go-logr/logr, k8s.io/klog/..., go.uber.org/zap/..., github.com/sirupsen/logrus,
+           github.com/rs/zerolog/..., github.com/prometheus/client_golang/...]
+    rows:
+      - {names: "*", effect: log}
+  # Not zerolog, whose Fatal only starts a message.
+  - path: [k8s.io/klog, go.uber.org/zap, github.com/sirupsen/logrus]
+    rows:
+      - {names: [Fatal*, Exit*, Panic*, FlushAndExit, "*.Fatal*", "*.Exit*", "*.Panic*"], is: fatal}
