@@ -35,8 +35,8 @@ func (p *Pass) No(answer question.Answer) bool {
 
 // Undecided puts an unknown answer into the coverage.
 func (p *Pass) Undecided(answer question.Answer) {
-	if answer.IsUnknown() && answer.At.Valid() {
-		p.Unresolved = append(p.Unresolved, Unresolved{Pos: answer.At.Pos(), Reason: answer.Reason})
+	if at := answer.At.InProject(); answer.IsUnknown() && at.Valid() {
+		p.Unresolved = append(p.Unresolved, Unresolved{Pos: at.Pos(), Reason: answer.Reason})
 	}
 }
 
@@ -44,7 +44,7 @@ func (p *Pass) Undecided(answer question.Answer) {
 // with one position and subject, the first counts.
 func (p *Pass) Report(at flow.Ref, subject, format string, args ...any) *Finding {
 	finding := &Finding{Pos: at.Pos(), Func: at.Frame.Func.ShortName(), Subject: subject, Message: fmt.Sprintf(format, args...)}
-	if !at.Frame.Func.Generated {
+	if !at.Frame.Func.Generated && !at.Frame.Func.Pkg.Dependency {
 		p.Findings = append(p.Findings, finding)
 	}
 	return finding
@@ -61,7 +61,7 @@ func (f *Finding) Via(at flow.Ref, top *flow.Frame) *Finding {
 
 // Note adds a step of the path or a piece of evidence, unless the finding already points there.
 func (f *Finding) Note(at flow.Ref, format string, args ...any) *Finding {
-	if !at.Valid() {
+	if !at.Valid() || at.Frame.Func.Pkg.Dependency {
 		return f
 	}
 	step := Related{at.Pos(), fmt.Sprintf(format, args...)}

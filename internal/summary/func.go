@@ -41,7 +41,7 @@ const (
 	Invoke        // interface method Name, as "import/path.Interface.Method"; the receiver first
 	CallValue     // the function, then its arguments
 	Builtin       // built-in function Name
-	BinOp         // operator Name
+	BinOp         // operator Name; in a comparison a constant stands on the right
 	UnOp          // operator Name
 	Convert       // any conversion but Box, and slicing
 	Box           // a concrete value put in an interface
@@ -57,14 +57,14 @@ const (
 	MapUpdate     // map, key, value
 	Composite     // a struct with the given Fields, or an array
 	Make          // a map, slice or channel
-	Range         // starts on a map or string
+	Range         // starts on a map, a string or an iterator function
 	Next          // a tuple: more, key, value
 	Recv          // channel
 	Send          // channel, value
 	Select        // the channels; Int is 1 if it blocks
 	RunDefers     //
 	Jump          //
-	If            // condition; the first successor is for true
+	If            // condition, never a negation; the first successor is for true
 	Switch        // tag, then one constant for each successor; a default has the tag again
 	Return        // the results
 	Panic         // also a call that ends the process

@@ -9,12 +9,8 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-const (
-	// smallFunc is the number of instructions up to which a function is always followed.
-	smallFunc = 40
-	// maxTargets is how many functions one call is followed into.
-	maxTargets = 6
-)
+// maxTargets is how many functions one call is followed into.
+const maxTargets = 6
 
 // visit is the states that enter one frame.
 type visit struct {
@@ -49,8 +45,10 @@ func (m *Machine) firstParty(at flow.Ref, states []*State) []*State {
 			args = args[1:]
 		}
 		if callees.Open || len(callees.Frames) > maxTargets || !slices.ContainsFunc(callees.Frames, func(f *flow.Frame) bool { return m.worthFollowing(s, f, args) }) {
-			m.Cut = m.Cut || callees.Cut
-			next = append(next, m.skip(s, at, callees.Frames)...)
+			if callees.Cut {
+				m.cut(at, m.flow.WhyCut(at))
+			}
+			next = append(next, m.skip(s, at, slices.Concat(callees.Frames, callees.Recursive))...)
 			continue
 		}
 		for i, frame := range callees.Frames {
@@ -149,23 +147,36 @@ func (m *Machine) worthFollowing(s *State, frame *flow.Frame, args []*Val) bool 
 	return usual
 }
 
+// usuallyFollows goes by what a function does and what it is given, never by its size or depth.
 func (m *Machine) usuallyFollows(frame *flow.Frame, args []*Val) bool {
 	function := frame.Func
-	if len(function.Instrs) <= smallFunc || function.IsLiteral() || m.query.Follow != nil && m.query.Follow(function) {
+	if function.IsLiteral() || m.query.Follow != nil && m.query.Follow(function) {
 		return true
 	}
 	for i, arg := range args {
-		parameter := function.Params - len(args) + i
-		if parameter < 0 {
-			continue
-		}
-		t, inner := frame.At(parameter).Type(), arg.Unboxed()
-		isObject := t.Is(summary.Object) || inner.Is(Shared) || inner.Op == Addr || inner.Op == Part && t.Class == summary.Map || arg.Op == Box && arg.Type.Is(summary.Object)
-		if arg.Is(Injected) || m.query.Tracks != nil && m.query.Tracks(inner) || inner.Op == Func || t.Named == library.Result || isObject && m.flow.MayWrite(function, parameter) {
+		if parameter := function.Params - len(args) + i; parameter >= 0 && m.bearsOn(frame.At(parameter), arg) {
 			return true
 		}
 	}
-	return false
+	switch {
+	case m.flow.MakesManyRequests(function):
+		return false
+	case m.flow.MakesRequests(function), m.flow.Reaches(function)&program.Clock != 0:
+		return true
+	}
+	return !m.flow.Builds(function)
+}
+
+// bearsOn reports whether a function may do something with an argument that the run must know of.
+func (m *Machine) bearsOn(parameter flow.Ref, arg *Val) bool {
+	t, inner := parameter.Type(), arg.Unboxed()
+	isTracked := arg.Is(Injected) || m.query.Tracks != nil && m.query.Tracks(inner)
+	if isTracked || inner.Op == Func || t.Named == library.Result || t.IsError() {
+		return true
+	}
+	isObject := t.Is(summary.Object) || arg.Op == Box && arg.Type.Is(summary.Object) || inner.Is(Shared)
+	isPart := inner.Op == Addr || inner.Op == Part && t.Class == summary.Map
+	return (isObject || isPart) && m.flow.MayWrite(parameter.Frame.Func, parameter.Index)
 }
 
 func (m *Machine) observe(s *State, call *Call) {
@@ -176,7 +187,7 @@ func (m *Machine) observe(s *State, call *Call) {
 
 // skip gives the effect of a call without entering it.
 func (m *Machine) skip(s *State, at flow.Ref, callees []*flow.Frame) []*State {
-	call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args())}
+	call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args()), callees: callees}
 	for _, frame := range callees {
 		call.Reaches |= m.flow.Reaches(frame.Func)
 	}
@@ -213,15 +224,35 @@ func (m *Machine) opaque(call *Call) *Val {
 		switch {
 		case t.IsError() && call.Fail != nil:
 			results[i] = call.Fail
-		case call.Fail != nil, t.IsError() && m.query.Smooth && tags&Injected == 0:
+		case call.Fail != nil:
 			results[i] = Nil
 		case t.IsError():
-			results[i] = m.unknown(call.At, indexName(int64(i)), tags&Injected)
+			results[i] = m.errorOf(call, indexName(int64(i)), tags&Injected)
 		default:
 			results[i] = m.unknown(call.At, indexName(int64(i)), tags)
 		}
 	}
 	return m.results(results)
+}
+
+// errorOf returns the error of a call that was not followed.
+func (m *Machine) errorOf(call *Call, name string, tags Tags) *Val {
+	always, byItself := len(call.callees) > 0, len(call.callees) == 0 && call.At.MayMakeError()
+	for _, frame := range call.callees {
+		failing := m.flow.FailingOf(frame.Func)
+		always, byItself = always && failing == flow.AlwaysFails, byItself || failing != flow.FailsWithCalls
+	}
+	switch {
+	case always && !m.flow.Callees(call.At).Open:
+		return m.unknown(call.At, name, tags|nonNil)
+	case m.query.Smooth && !byItself && tags == 0, call.At.Instr().Op == summary.Call && len(call.callees) == 1 && neverFails(call.callees[0].Func):
+		return Nil
+	}
+	return m.unknown(call.At, name, tags)
+}
+
+func neverFails(f *program.Func) bool {
+	return !slices.ContainsFunc(f.Returns(), func(exit int) bool { return !f.IsAlwaysNil(f.Result(exit, len(f.Instrs[exit].Args)-1)) })
 }
 
 // disturb forgets what a call that was not followed may have changed.
@@ -277,7 +308,7 @@ func (m *Machine) disturbCaptured(s *State, closure, unknown *Val) {
 	}
 	bindings, _ := closure.X.Items()
 	for i, variable := range bindings {
-		if !isOnlyRead(m.flow.Root(function).At(function.Params + i)) {
+		if !function.IsOnlyRead(function.Params + i) {
 			s.Store(variable, m.part(unknown, indexName(int64(i))))
 		} else if held := function.Instrs[function.Params+i].Type.Elem; held.Is(summary.Object) && held.Class != summary.Struct && m.flow.MayWrite(function, function.Params+i) {
 			if object := s.Load(variable).Unboxed(); object != Nil {

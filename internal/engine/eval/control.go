@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -14,82 +13,124 @@ const maxRounds = 12
 // activation is one run of one function.
 type activation struct {
 	*Machine
-	frame    *flow.Frame
-	waiting  [][]*State // by block
-	rounds   []int      // by loop header
-	counted  []bool     // whether a block's branch was forced the last time
+	frame *flow.Frame
+	// waiting has the states at the start of each block that some have come to, in the order of the blocks.
+	waiting  []arrival
+	loops    map[int]*looping // by header
 	outcomes []Outcome
+}
+
+type arrival struct {
+	block  int
+	states []*State
+	// again is set when the first of them came round a loop.
+	again bool
+}
+
+type looping struct {
+	rounds int
+	// counted is set when the header's branch was forced the last time.
+	counted bool
 }
 
 // activate runs a function from an instruction to its returns. All states go through each block
 // together, in the order of the blocks, so that they can be merged wherever paths meet.
 func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outcome {
-	blocks := len(frame.Func.Blocks)
-	a := activation{m, frame, make([][]*State, blocks), make([]int, blocks), make([]bool, blocks), nil}
+	if !m.entered[frame.Func] && m.limit > 0 {
+		m.entered[frame.Func] = true
+		m.limit += stepsPerInstr * len(frame.Func.Instrs)
+	}
+	a := activation{Machine: m, frame: frame}
 	round := m.round
+	a.planDefers(start, states)
 	a.block(int(frame.Func.Instrs[start].Block), start, states)
-	for block := a.next(); block >= 0; block = a.next() {
-		if m.steps >= m.limit {
-			m.outOfSteps()
-			break
-		}
-		states, a.waiting[block] = a.waiting[block], nil
-		if len(states[0].env) > 0 && states[0].env[len(states[0].env)-1] == loopedBack {
+	for len(a.waiting) > 0 && a.spend(0) {
+		next := a.next()
+		if loop := a.loopAt(next.block); loop != nil && next.again {
 			m.rounds++
 			m.round = m.rounds
-			a.rounds[block]++
-		} else {
-			a.rounds[block] = 0
+			loop.rounds++
+		} else if loop != nil {
+			loop.rounds = 0
 		}
-		for _, s := range states {
-			s.env = slices.DeleteFunc(s.env, func(b binding) bool { return b == loopedBack })
-		}
-		a.block(block, frame.Func.Blocks[block].Start, m.merge(states))
+		a.block(next.block, frame.Func.Blocks[next.block].Start, m.merge(next.states))
 	}
 	m.round = round
 	return a.outcomes
 }
 
-// next returns the first block that has states waiting, or -1. A loop's header waits for the rest
-// of its body, so that all paths begin the next round together.
-func (a *activation) next() int {
-	graph, next := a.frame.Func.Graph(), -1
-	for _, block := range graph.Order {
-		if len(a.waiting[block]) == 0 {
-			continue
+// spend counts steps, and reports whether the run may go on.
+func (m *Machine) spend(steps int) bool {
+	if m.steps += steps; m.steps < m.limit {
+		return true
+	}
+	m.gaveUp = m.limit > 0
+	m.outOfSteps()
+	return false
+}
+
+// loopAt returns the progress of the loop whose header the block is, or nil.
+func (a *activation) loopAt(header int) *looping {
+	if _, ok := a.frame.Func.Graph().LoopAt(header); ok && a.loops[header] == nil {
+		if a.loops == nil {
+			a.loops = map[int]*looping{}
 		}
-		if next < 0 {
-			next = block
-			continue
-		}
-		loop := slices.IndexFunc(graph.Loops, func(loop program.Loop) bool { return loop.Header == next })
-		if loop < 0 {
+		a.loops[header] = &looping{}
+	}
+	return a.loops[header]
+}
+
+// next takes the first block that has states waiting. A loop's header waits for the rest of its body,
+// so that all paths begin the next round together.
+func (a *activation) next() arrival {
+	first := 0
+	for i := 1; i < len(a.waiting); i++ {
+		loop, isHeader := a.frame.Func.Graph().LoopAt(a.waiting[first].block)
+		if !isHeader {
 			break
 		}
-		if graph.Loops[loop].Contains(block) {
-			next = block
+		if loop.Contains(a.waiting[i].block) {
+			first = i
 		}
 	}
+	next := a.waiting[first]
+	a.waiting = slices.Delete(a.waiting, first, first+1)
 	return next
 }
 
-// loopedBack tops the bindings of a state that is waiting at a loop's header for another round.
-var loopedBack = binding{}
+func (a *activation) arrive(s *State, block int, again bool) {
+	rank := a.frame.Func.Graph().Rank
+	at, found := slices.BinarySearchFunc(a.waiting, block, func(w arrival, block int) int { return rank[w.block] - rank[block] })
+	if !found {
+		a.waiting = slices.Insert(a.waiting, at, arrival{block: block, again: again})
+	}
+	a.waiting[at].states = append(a.waiting[at].states, s)
+}
 
 func (a *activation) block(block, start int, states []*State) {
-	end := a.frame.Func.Blocks[block].End - 1
+	function := a.frame.Func
+	end := function.Blocks[block].End - 1
 	for index := start; index < end && len(states) > 0; index++ {
-		if a.steps += len(states); a.steps > a.limit {
-			a.outOfSteps()
+		if !function.Matters(index) {
+			continue
+		}
+		if !a.spend(len(states)) {
 			return
 		}
-		states = slices.DeleteFunc(a.execute(a.frame.At(index), states), func(s *State) bool { return s.ended })
+		states = slices.DeleteFunc(a.execute(a.frame.At(index), states), hasEnded)
 	}
 	at := a.frame.At(end)
-	a.steps += len(states)
-	a.counted[block] = at.Instr().Op == summary.If
+	op := at.Instr().Op
+	if function.Matters(end) {
+		a.steps += len(states)
+	} else {
+		op = summary.Jump
+	}
+	if loop := a.loopAt(block); loop != nil {
+		loop.counted = op == summary.If
+	}
 	for _, s := range states {
-		switch at.Instr().Op {
+		switch op {
 		case summary.Jump:
 			a.follow(s, block, 0)
 		case summary.If:
@@ -104,13 +145,17 @@ func (a *activation) block(block, start int, states []*State) {
 	}
 }
 
+func hasEnded(s *State) bool { return s.ended }
+
 // branch sends the state to a successor if the condition may hold, and returns the state in which it does not.
 func (a *activation) branch(s *State, at flow.Ref, cond *Val, successor int) (rest *State) {
 	block := int(at.Instr().Block)
 	holds, known := s.Truth(cond)
 	switch {
 	case !known:
-		a.counted[block] = false
+		if loop := a.loopAt(block); loop != nil {
+			loop.counted = false
+		}
 		rest = s.Fork()
 		s.Assume(cond, true, at)
 		rest.Assume(cond, false, at)
@@ -146,20 +191,29 @@ func (a *activation) cases(s *State, at flow.Ref) {
 func (a *activation) follow(s *State, from, successor int) {
 	function := a.frame.Func
 	to := function.Blocks[from].Succs[successor]
-	back, last := function.Graph().IsBackEdge(from, to), 1
-	if a.counted[to] {
-		last = maxRounds
+	back := function.Graph().IsBackEdge(from, to)
+	var loop looping
+	roundsLeft := 0
+	if back {
+		if progress := a.loopAt(to); progress != nil {
+			loop = *progress
+		}
+		if roundsLeft = 1 - loop.rounds; loop.counted {
+			roundsLeft = maxRounds - loop.rounds
+		}
 	}
-	if s.ended || back && a.rounds[to] >= last {
+	if s.ended || back && roundsLeft <= 0 {
 		return
 	}
 	var phis []binding
-	edge := slices.Index(function.Blocks[to].Preds, from)
 	for index := function.Blocks[to].Start; function.Instrs[index].Op == summary.Phi; index++ {
+		if !function.IsLive(index, to) {
+			continue
+		}
 		phi := a.frame.At(index)
-		value := s.Value(phi.Arg(edge))
+		value := s.Value(phi.Arg(slices.Index(function.Blocks[to].Preds, from)))
 		// In the last round a counter could be anything, so that the loop can end.
-		if back && a.rounds[to] == last-1 && phi.Instr().Type.Class == summary.Number && (a.counted[to] || value.Op == Const) {
+		if roundsLeft == 1 && phi.Instr().Type.Class == summary.Number && (loop.counted || value.Op == Const) {
 			value = a.unknown(phi, "last", tagsOf(value))
 		}
 		phis = append(phis, binding{phi, value})
@@ -167,15 +221,8 @@ func (a *activation) follow(s *State, from, successor int) {
 	s.env = slices.DeleteFunc(s.env, func(b binding) bool {
 		return b.at.Frame == a.frame && (int(b.at.Instr().Block) == to || !function.IsLive(b.at.Index, to))
 	})
-	for _, phi := range phis {
-		if function.IsLive(phi.at.Index, to) {
-			s.env = append(s.env, phi)
-		}
-	}
-	if back {
-		s.env = append(s.env, loopedBack)
-	}
-	a.waiting[to] = append(a.waiting[to], s)
+	s.env = append(s.env, phis...)
+	a.arrive(s, to, back)
 }
 
 func (a *activation) leave(s *State, at flow.Ref) {
@@ -195,13 +242,11 @@ func (a *activation) leave(s *State, at flow.Ref) {
 
 func (a *activation) execute(at flow.Ref, states []*State) []*State {
 	switch in := at.Instr(); {
-	case in.Op == summary.Phi, in.Mode == summary.Defer:
+	case in.Op == summary.Phi:
+	case in.Mode == summary.Defer:
+		a.setDeferred(at, states, True)
 	case in.Op == summary.RunDefers:
-		for _, index := range slices.Backward(a.frame.Func.Notable) {
-			if a.frame.Func.Instrs[index].Mode == summary.Defer && a.frame.Func.Dominates(index, at.Index) {
-				states = slices.DeleteFunc(a.call(a.frame.At(index), states), func(s *State) bool { return s.ended })
-			}
-		}
+		return a.runDefers(at, states)
 	case in.IsCall():
 		return a.call(at, states)
 	default:

@@ -5,6 +5,7 @@ package eval
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
@@ -12,16 +13,21 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// MaxSteps bounds one run. Past half of it calls are no longer followed; at the end the run gives up.
-const MaxSteps = 120000
+// MaxSteps bounds one run, together with stepsPerInstr for each instruction of the functions that it
+// enters, so that only paths that multiply use it up. Past half of that calls are no longer followed;
+// at the end the run gives up.
+const (
+	MaxSteps      = 120000
+	stepsPerInstr = 32
+)
 
 // Query says what to assume and what to watch for. Every field may be left out.
 type Query struct {
-	// Smooth assumes that the calls which are not followed, requests among them, return no error.
+	// Smooth assumes that requests, and the calls of unknown code, return no error.
 	Smooth bool
 	// Exact never merges paths, so that each keeps all its facts.
 	Exact bool
-	// Follow names functions to enter, beyond the small ones and those given something known.
+	// Follow names functions to enter, beyond the usual ones.
 	Follow func(callee *program.Func) bool
 	// Tracks names values, beyond injected ones, that are worth following into any function.
 	Tracks func(arg *Val) bool
@@ -61,6 +67,8 @@ type Call struct {
 	Fail *Val
 	// Results, when a query sets them, are all that the call returns.
 	Results []*Val
+
+	callees []*flow.Frame
 }
 
 // Object returns the pointer that a request or other library call acts on.
@@ -95,6 +103,8 @@ type Machine struct {
 	round, rounds, joins int64
 	steps, limit         int
 	start                flow.Ref
+	entered              map[*program.Func]bool
+	gaveUp               bool
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut  bool
 	gaps []Gap
@@ -129,13 +139,13 @@ func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Va
 // Begin returns the state from which to run a query.
 func (m *Machine) Begin(query Query) *State {
 	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
-	m.limit = cmp.Or(query.Steps, MaxSteps)
+	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]bool{}, false
 	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
 	return &State{m: m}
 }
 
 // Stop gives up the run, for a query that has its answer. The run counts as Cut.
-func (m *Machine) Stop() { m.steps, m.Cut = m.limit, true }
+func (m *Machine) Stop() { m.limit, m.Cut = 0, true }
 
 // maxValues is how many values Tidy leaves alone.
 const maxValues = 20000
@@ -169,11 +179,7 @@ func (m *Machine) Resume(s *State, start flow.Ref, top *flow.Frame) []Outcome {
 	for _, at := range start.Chain(top) {
 		m.entry[at.Frame] = at.Index
 	}
-	for _, guard := range start.GuardsFrom(top) {
-		if guard.Always && guard.Branch.Instr().Op == summary.If {
-			s.Assume(m.past(guard.Cond()), guard.Taken == 0, guard.Branch)
-		}
-	}
+	m.assumeGuards(s, start, top)
 	outcomes := m.activate(start.Frame, start.Index, []*State{s})
 	for frame := start.Frame; frame != top; frame = frame.Caller.Frame {
 		call := frame.Caller
@@ -190,6 +196,27 @@ func (m *Machine) Resume(s *State, start flow.Ref, top *flow.Frame) []Outcome {
 		outcomes = m.activate(call.Frame, call.Index+1, states)
 	}
 	return outcomes
+}
+
+// assumeGuards adds the conditions that have let the code come to an instruction, as many as a state keeps.
+func (m *Machine) assumeGuards(s *State, at flow.Ref, top *flow.Frame) {
+	var nearest []flow.Guard
+	for _, step := range slices.Backward(at.Chain(top)) {
+		for guard := range step.Dominating() {
+			if len(nearest) == maxFacts {
+				break
+			}
+			nearest = append(nearest, guard)
+		}
+	}
+	for _, guard := range slices.Backward(nearest) {
+		switch branch := guard.Branch; {
+		case branch.Instr().Op == summary.If:
+			s.Assume(m.past(guard.Cond()), guard.Taken == 0, branch)
+		case branch.Arg(guard.Taken+1) != guard.Cond():
+			s.Assume(m.equal(m.past(guard.Cond()), m.past(branch.Arg(guard.Taken+1))), true, branch)
+		}
+	}
 }
 
 func (m *Machine) returned(call flow.Ref, outcomes []Outcome) []*State {

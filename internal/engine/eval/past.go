@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -95,7 +96,7 @@ func (m *Machine) pastContent(cell *Val) *Val {
 	if entry, ok := m.entry[cell.Ref.Frame]; ok {
 		return m.storedBefore(cell.Ref, entry)
 	}
-	if stores, ok := m.assignments(cell.Ref, -1); ok && len(stores) == 1 {
+	if stores, ok := cell.Ref.Frame.Func.Assignments(cell.Ref.Index); ok && len(stores) == 1 {
 		return m.past(cell.Ref.Frame.At(stores[0]).Arg(1))
 	}
 	return nil
@@ -104,7 +105,7 @@ func (m *Machine) pastContent(cell *Val) *Val {
 // storedBefore returns what a variable held at an instruction of its own function, or nil.
 func (m *Machine) storedBefore(variable flow.Ref, point int) *Val {
 	function := variable.Frame.Func
-	stores, ok := m.assignments(variable, point)
+	stores, ok := assignments(function, variable.Index, point)
 	if !ok {
 		return nil
 	}
@@ -123,44 +124,22 @@ func (m *Machine) storedBefore(variable flow.Ref, point int) *Val {
 	return nil
 }
 
-// assignments lists the stores to a variable that can run before a point (anywhere, for -1), and
-// reports whether nothing else can have changed it.
-func (m *Machine) assignments(variable flow.Ref, point int) (stores []int, all bool) {
-	function := variable.Frame.Func
-	for _, use := range function.Uses(variable.Index) {
-		in := &function.Instrs[use]
-		switch {
-		case in.Op == summary.Load, point >= 0 && !function.Precedes(use, point):
-		case in.Op == summary.Store && in.Args[0] == variable.Index:
+// assignments lists the stores to a variable that can run before a point, and reports whether
+// nothing else can have changed it by then.
+func assignments(function *program.Func, variable, point int) (stores []int, all bool) {
+	isDeferred := func(closure int) bool {
+		uses := function.Uses(closure)
+		return len(uses) == 1 && function.Instrs[uses[0]].Mode == summary.Defer
+	}
+	for _, use := range function.Uses(variable) {
+		switch in := &function.Instrs[use]; {
+		case in.Op == summary.Load, !function.Precedes(use, point):
+		case in.Op == summary.Store && in.Args[0] == variable:
 			stores = append(stores, use)
-		case in.Op == summary.FieldAddr && isOnlyRead(variable.Frame.At(use)):
-		case in.Op == summary.Closure && function.Callee(use) != nil:
-			inner := m.flow.Root(function.Callee(use))
-			deferred := len(function.Uses(use)) == 1 && function.Instrs[function.Uses(use)[0]].Mode == summary.Defer && point >= 0
-			if !deferred && !isOnlyRead(inner.At(inner.Func.Params+slices.Index(in.Args, variable.Index))) {
-				return nil, false
-			}
-		default:
+		case in.Op == summary.Closure && isDeferred(use):
+		case !function.OnlyReads(use, variable):
 			return nil, false
 		}
 	}
 	return stores, true
-}
-
-func isOnlyRead(address flow.Ref) bool {
-	function := address.Frame.Func
-	for _, use := range function.Uses(address.Index) {
-		switch in := &function.Instrs[use]; {
-		case in.Op == summary.Load:
-		case in.Op == summary.FieldAddr && isOnlyRead(address.Frame.At(use)):
-		case in.Op == summary.Closure && function.Callee(use) != nil:
-			inner := &flow.Frame{Func: function.Callee(use)}
-			if !isOnlyRead(inner.At(inner.Func.Params + slices.Index(in.Args, address.Index))) {
-				return false
-			}
-		default:
-			return false
-		}
-	}
-	return true
 }

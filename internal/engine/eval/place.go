@@ -114,7 +114,7 @@ func (m *Machine) IsLocal(address *Val) bool {
 }
 
 // GaveUp reports whether the current run has left paths unfinished.
-func (m *Machine) GaveUp() bool { return m.steps > MaxSteps }
+func (m *Machine) GaveUp() bool { return m.gaveUp }
 
 // ResultCell returns the variable that the call being observed will return a pointer to.
 func (m *Machine) ResultCell(call flow.Ref) *Val {

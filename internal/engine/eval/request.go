@@ -88,7 +88,11 @@ func (m *Machine) callback(at, function flow.Ref, states []*State, args ...*Val)
 			}
 		}
 		if frame == nil || m.steps > m.limit/2 {
-			m.Cut = m.Cut || value != Nil
+			if frame != nil {
+				m.outOfSteps()
+			} else if value != Nil {
+				m.cut(at, "the function that it is given is not known")
+			}
 			skipped = append(skipped, s)
 			continue
 		}

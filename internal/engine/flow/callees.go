@@ -16,8 +16,10 @@ type Callees struct {
 	Frames []*Frame
 	// Open is set when it may also run something else.
 	Open bool
-	// Cut is set when recursion or depth left out a first-party function.
+	// Cut is set when MaxDepth left out a first-party function.
 	Cut bool
+	// Recursive are the frames, further out, that the call would run once more. It counts as Open.
+	Recursive []*Frame
 }
 
 // target is a function with what it is bound to.
@@ -87,9 +89,12 @@ func (fl *Flow) EnterClosure(call, literal Ref, entry Entry, args []Ref) *Frame 
 func (fl *Flow) enterAll(call Ref, targets []target, entry Entry, args []Ref) Callees {
 	callees := Callees{Open: len(targets) == 0}
 	for _, to := range targets {
-		if frame := fl.enter(call, to, entry, args); frame == nil {
+		switch frame := fl.enter(call, to, entry, args); {
+		case frame == nil && underWay(call, to.function) != nil:
+			callees.Open, callees.Recursive = true, append(callees.Recursive, underWay(call, to.function))
+		case frame == nil:
 			callees.Open, callees.Cut = true, true
-		} else if !slices.Contains(callees.Frames, frame) {
+		case !slices.Contains(callees.Frames, frame):
 			callees.Frames = append(callees.Frames, frame)
 		}
 	}
@@ -101,13 +106,8 @@ func (fl *Flow) enter(call Ref, to target, entry Entry, args []Ref) *Frame {
 	if frame, ok := fl.frames[key]; ok {
 		return frame
 	}
-	if call.Frame.Depth >= MaxDepth {
+	if call.Frame.Depth >= MaxDepth || underWay(call, to.function) != nil {
 		return nil
-	}
-	for outer := call.Frame; outer.Caller.Valid(); outer = outer.Caller.Frame {
-		if outer.Func == to.function && outer.Caller.Site() == call.Site() {
-			return nil
-		}
 	}
 	frame := &Frame{Func: to.function, Caller: call, Entry: entry, Depth: call.Frame.Depth + 1, Literal: to.literal, typeArgs: to.typeArgs}
 	frame.Args = make([]Value, 0, to.function.Params)
@@ -125,6 +125,16 @@ func (fl *Flow) enter(call Ref, to target, entry Entry, args []Ref) *Frame {
 	}
 	fl.frames[key] = frame
 	return frame
+}
+
+// underWay returns the frame in which the same call is already running the function, or nil.
+func underWay(call Ref, function *program.Func) *Frame {
+	for outer := call.Frame; outer.Caller.Valid(); outer = outer.Caller.Frame {
+		if outer.Func == function && outer.Caller.Site() == call.Site() {
+			return outer
+		}
+	}
+	return nil
 }
 
 func (f *Frame) instantiateAll(types []*summary.Type) []*summary.Type {

@@ -60,9 +60,7 @@ func (r Ref) returnsFailure() bool {
 	case err.Role() == library.NewError, err.Role() == library.Errorf, err.Instr().Op == summary.Box:
 		return true
 	}
-	return slices.ContainsFunc(r.Guards(), func(g Guard) bool {
-		return g.Always && g.TestsError() && (g.Cond().Instr().Name == "!=") == (g.Taken == 0)
-	})
+	return r.failureAnswered().Valid()
 }
 
 // sides gives, for each block, the set of a branch's successors that lead to it within one round of any loop.
@@ -83,3 +81,87 @@ func sides(function *program.Func, branch int) []uint64 {
 }
 
 func side(successor int) uint64 { return 1 << min(successor, 63) }
+
+// Failing is whether a function returns an error.
+type Failing uint8
+
+// The ways of failing.
+const (
+	// FailsWithCalls is for a function that fails only when something that it calls does.
+	FailsWithCalls Failing = iota
+	// MayFailByItself is for one that makes an error of its own on some path: if !ready { return errNotReady }
+	MayFailByItself
+	AlwaysFails
+)
+
+// FailingOf says whether a function returns an error, whoever calls it.
+func (fl *Flow) FailingOf(function *program.Func) Failing {
+	failing, ok := fl.failing[function]
+	if ok {
+		return failing
+	}
+	fl.failing[function] = FailsWithCalls // what a recursive call sees
+	always := true
+	for _, index := range function.Returns() {
+		exit := fl.Root(function).At(index)
+		if len(exit.Instr().Args) == 0 || !exit.Arg(-1).Instr().Type.IsError() {
+			return FailsWithCalls
+		}
+		err := exit.Frame.At(function.Result(index, len(exit.Instr().Args)-1))
+		cause, own := exit.failureAnswered(), fl.failingOfValue(err)
+		always = always && (own == AlwaysFails || cause == err)
+		if cause.Valid() {
+			own = fl.failingOfValue(cause)
+		}
+		if own != FailsWithCalls {
+			failing = MayFailByItself
+		}
+	}
+	if always && len(function.Returns()) > 0 {
+		failing = AlwaysFails
+	}
+	fl.failing[function] = failing
+	return failing
+}
+
+func (fl *Flow) failingOfValue(err Ref) Failing {
+	if err.Instr().Op == summary.Extract {
+		err = err.Arg(0)
+	}
+	switch in := err.Instr(); {
+	case in.Op == summary.Call && err.Frame.Func.Callee(err.Index) != nil:
+		return fl.FailingOf(err.Frame.Func.Callee(err.Index))
+	case err.Role() == library.NewError, err.Role() == library.Errorf, in.Op == summary.Box:
+		return AlwaysFails
+	case in.Op == summary.Load && err.Arg(0).Instr().Op == summary.Global:
+		return AlwaysFails // return errNotReady
+	case err.MayMakeError():
+		return MayFailByItself
+	}
+	return FailsWithCalls
+}
+
+// failureAnswered returns the error that the nearest test around an instruction has found set, if any.
+func (r Ref) failureAnswered() Ref {
+	for guard := range r.Dominating() {
+		if guard.TestsError() && (guard.Cond().Instr().Name == "!=") == (guard.Taken == 0) {
+			return guard.Cond().Arg(0)
+		}
+	}
+	return Ref{}
+}
+
+// MayMakeError reports whether a call of unknown code looks like the constructor of an error: it
+// returns nothing else, is given nothing to act on, and nobody asks whether its result is nil.
+func (r Ref) MayMakeError() bool {
+	in := r.Instr()
+	if in.Op != summary.Call || r.Role() != library.None || !in.Type.IsError() {
+		return false
+	}
+	actsOn := func(arg Ref) bool {
+		t := arg.Instr().Type
+		return !t.IsError() && (t.Class == summary.Pointer || t.Class == summary.Signature || t.Abstract())
+	}
+	isTest := func(use int) bool { return r.Frame.Func.Instrs[use].Op == summary.BinOp }
+	return !slices.ContainsFunc(r.Args(), actsOn) && !slices.ContainsFunc(r.Frame.Func.Uses(r.Index), isTest)
+}

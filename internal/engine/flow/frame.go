@@ -17,6 +17,7 @@ type Flow struct {
 	frames     map[frameKey]*Frame
 	callees    map[Ref]Callees
 	mapUpdates map[program.Site][]program.Site
+	failing    map[*program.Func]Failing
 	nesting    int
 }
 
@@ -27,6 +28,7 @@ func New(p *program.Program) *Flow {
 		roots:      map[*program.Func]*Frame{},
 		frames:     map[frameKey]*Frame{},
 		callees:    map[Ref]Callees{},
+		failing:    map[*program.Func]Failing{},
 		mapUpdates: map[program.Site][]program.Site{},
 	}
 }
@@ -136,6 +138,14 @@ func (r Ref) Chain(top *Frame) []Ref {
 	return chain
 }
 
+// InProject returns the instruction or, if it lies in a dependency, the project's own call that leads to it.
+func (r Ref) InProject() Ref {
+	for r.Valid() && r.Frame.Func.Pkg.Dependency {
+		r = r.Frame.Caller
+	}
+	return r
+}
+
 // Loops lists the loops of its own function that contain the instruction, the innermost first.
 func (r Ref) Loops() []program.Loop { return r.Frame.Func.Graph().LoopsAround(int(r.Instr().Block)) }
 
@@ -195,85 +205,3 @@ func (fl *Flow) near(from *Frame, site program.Site) Ref {
 	}
 	return fl.Root(site.Func).At(site.Index)
 }
-
-// IsLive reports whether the instruction can run, given the constants that its frame was passed.
-func (r Ref) IsLive() bool {
-	frame, block := r.Frame, r.Instr().Block
-	if block <= 0 || !frame.Caller.Valid() {
-		return true
-	}
-	if frame.live == nil {
-		frame.live = make([]bool, len(frame.Func.Blocks))
-		frame.markLive(0)
-	}
-	return frame.live[block]
-}
-
-func (f *Frame) markLive(block int) {
-	if f.live[block] {
-		return
-	}
-	f.live[block] = true
-	succs := f.Func.Blocks[block].Succs
-	if taken, ok := f.At(f.Func.Blocks[block].End - 1).constantBranch(); ok {
-		succs = succs[taken : taken+1]
-	}
-	for _, next := range succs {
-		f.markLive(next)
-	}
-}
-
-func (r Ref) constantBranch() (taken int, ok bool) {
-	switch r.Instr().Op {
-	case summary.If:
-		holds, ok := r.Arg(0).constantTruth()
-		if holds {
-			return 0, ok
-		}
-		return 1, ok
-	case summary.Switch:
-		tag, fallback := r.Arg(0).constant(), -1
-		if tag == nil {
-			return 0, false
-		}
-		for i, label := range r.Args()[1:] {
-			if label == r.Arg(0) {
-				fallback = i
-			} else if value := label.constant(); value == nil || sameConstant(tag, value) {
-				return i, value != nil
-			}
-		}
-		return fallback, fallback >= 0
-	}
-	return 0, false
-}
-
-func (r Ref) constantTruth() (holds, ok bool) {
-	switch in := r.Instr(); {
-	case in.Op == summary.UnOp && in.Name == "!":
-		holds, ok = r.Arg(0).constantTruth()
-		return !holds, ok
-	case in.Op == summary.BinOp && (in.Name == "==" || in.Name == "!="):
-		x, y := r.Arg(0).constant(), r.Arg(1).constant()
-		return x != nil && y != nil && sameConstant(x, y) == (in.Name == "=="), x != nil && y != nil
-	}
-	value := r.constant()
-	return value != nil && value.Op == summary.Const, value != nil
-}
-
-// constant returns the constant that a value is, or that was passed down for it; otherwise nil.
-func (r Ref) constant() *summary.Instr {
-	for r.Valid() {
-		switch in := r.Instr(); {
-		case in.Op == summary.Const || in.Op == summary.Zero:
-			return in
-		case in.Op == summary.Param && r.Frame.Args[r.Index].Path == Path{}:
-			r = r.Frame.Args[r.Index].Ref
-		default:
-			return nil
-		}
-	}
-	return nil
-}
-
-func sameConstant(x, y *summary.Instr) bool { return x.Name == y.Name && x.Int == y.Int }

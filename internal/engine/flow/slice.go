@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -28,6 +29,17 @@ func (r Ref) Guards() []Guard {
 		guards = append(guards, Guard{r.Frame.At(guard.Branch), guard.Taken, guard.Always})
 	}
 	return guards
+}
+
+// Dominating visits the Guards that are Always passed, the nearest first. It costs only what is visited.
+func (r Ref) Dominating() iter.Seq[Guard] {
+	return func(yield func(Guard) bool) {
+		for guard := range r.Frame.Func.Dominating(int(r.Instr().Block)) {
+			if !yield(Guard{r.Frame.At(guard.Branch), guard.Taken, true}) {
+				return
+			}
+		}
+	}
 }
 
 // GuardsFrom lists the branches that decide whether the instruction runs, in all frames from top down.

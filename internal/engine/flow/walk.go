@@ -11,7 +11,8 @@ import (
 // Limits on one walk.
 const (
 	MaxFrames = 20000
-	// MaxContexts bounds the frames of one function, so that a few busy helpers do not use up MaxFrames.
+	// MaxContexts bounds the frames of one function, where the ways to it multiply. Each place that
+	// calls it, or a function on the way to it, adds one.
 	MaxContexts = 150
 )
 
@@ -21,7 +22,7 @@ type Tree struct {
 	// Frames and Sites are in the order of the source, callees where they are called.
 	Frames []*Frame
 	Sites  []Ref
-	// Cut are the calls that a limit or recursion kept the walk out of.
+	// Cut are the calls that a limit kept the walk out of.
 	Cut []Ref
 	// Open are the calls of function values and first-party interfaces that could not be resolved.
 	Open []Ref
@@ -72,7 +73,7 @@ func (w *walker) instruction(at Ref) {
 	case in.IsCall():
 		callees := w.Callees(at)
 		w.descend(at, callees)
-		if callees.Open && !callees.Cut && at.Role() == library.None && (in.Op == summary.CallValue || in.Op == summary.Invoke && w.Home(in.Name) != nil) {
+		if callees.Open && !callees.Cut && callees.Recursive == nil && at.Role() == library.None && (in.Op == summary.CallValue || in.Op == summary.Invoke && w.Home(in.Name) != nil) {
 			w.tree.Open = append(w.tree.Open, at)
 		}
 		if len(callees.Frames) == 0 {
@@ -111,7 +112,7 @@ func (w *walker) descend(at Ref, callees Callees) {
 	for _, frame := range callees.Frames {
 		switch {
 		case w.Reaches(frame.Func)&w.interest == 0:
-		case len(w.tree.Frames) >= MaxFrames || w.contexts[frame.Func] >= MaxContexts:
+		case len(w.tree.Frames) >= MaxFrames || w.isCrowded(frame):
 			cut = true
 		default:
 			w.frame(frame)
@@ -120,6 +121,14 @@ func (w *walker) descend(at Ref, callees Callees) {
 	if cut {
 		w.tree.Cut = append(w.tree.Cut, at)
 	}
+}
+
+func (w *walker) isCrowded(frame *Frame) bool {
+	spare := MaxContexts - w.contexts[frame.Func]
+	for outer := frame; spare <= 0 && outer != w.tree.Top; outer = outer.Caller.Frame {
+		spare += len(w.Calls(outer.Func))
+	}
+	return spare <= 0
 }
 
 // WhyCut says which limit kept a walk out of one of its Cut calls.

@@ -133,7 +133,7 @@ func (b *body) value(value ir.Value) int {
 	if value == nil {
 		return b.add(summary.Instr{Op: summary.Other, Type: b.typ(nil)}, token.NoPos)
 	}
-	in := summary.Instr{Op: summary.Other, Type: b.typ(value.Type())}
+	in := summary.Instr{Op: summary.Other, Type: b.typ(b.trueType(value))}
 	switch value := value.(type) {
 	case *ir.Const:
 		setConstant(&in, value.Value)

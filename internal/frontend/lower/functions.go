@@ -22,7 +22,7 @@ func (l *lowerer) functions() {
 	for i, file := range l.Files {
 		files[i] = l.withoutIgnoredBodies(file)
 	}
-	pkg := program.CreatePackage(l.Pkg, files, l.Info, false)
+	pkg := program.CreatePackage(l.Pkg, files, withPlainLoops(l.Info), false)
 	pkg.Build()
 
 	declared := slices.Clone(pkg.Functions)
@@ -91,6 +91,7 @@ func (l *lowerer) function(function *ir.Function) {
 		out.TypeParams = append(out.TypeParams, l.typ(parameter).Name)
 	}
 	newBody(l, function, out).lower()
+	normalise(out)
 	l.out.Funcs = append(l.out.Funcs, out)
 	for _, literal := range function.AnonFuncs {
 		l.function(literal)

@@ -12,7 +12,7 @@ import (
 func (b *body) instruction(instruction ir.Instruction) summary.Instr {
 	in := summary.Instr{Type: b.typ(nil)}
 	if value, ok := instruction.(ir.Value); ok {
-		in.Type = b.typ(value.Type())
+		in.Type = b.typ(b.trueType(value))
 	}
 	set := func(op summary.Op, operands ...ir.Value) { in.Op, in.Args = op, b.values(operands...) }
 	switch x := instruction.(type) {

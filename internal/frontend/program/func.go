@@ -19,16 +19,21 @@ type Func struct {
 	Notable []int
 
 	links      []link
+	defers     []int
 	static     []*Func
 	interfaces []interfaceCall
 	signatures []string
 
-	graphOnce sync.Once
-	graph     *Graph
-	usesOnce  sync.Once
-	uses      [][]int
-	liveOnce  sync.Once
-	live      []bitset
+	graphOnce   sync.Once
+	graph       *Graph
+	usesOnce    sync.Once
+	uses        [][]int
+	liveOnce    sync.Once
+	live        []bitset
+	mattersOnce sync.Once
+	matters     bitset
+	returnsOnce sync.Once
+	returns     []int
 }
 
 type link struct {
@@ -115,20 +120,50 @@ func (f *Func) Uses(value int) []int {
 
 // Returns lists the return instructions.
 func (f *Func) Returns() []int {
-	var returns []int
-	for b, block := range f.Blocks {
-		// The block that a recovered panic returns from has no predecessors.
-		if f.Instrs[block.End-1].Op == summary.Return && (b == 0 || len(block.Preds) > 0) {
-			returns = append(returns, block.End-1)
+	f.returnsOnce.Do(func() {
+		for b, block := range f.Blocks {
+			// The block that a recovered panic returns from has no predecessors.
+			if f.Instrs[block.End-1].Op == summary.Return && (b == 0 || len(block.Preds) > 0) {
+				f.returns = append(f.returns, block.End-1)
+			}
+		}
+		f.returns = slices.Clip(f.returns)
+	})
+	return f.returns
+}
+
+// Defers lists the deferred calls that may do something of note.
+func (f *Func) Defers() []int { return f.defers }
+
+// Result returns the value that a return statement gives as its nth result. In a function that defers,
+// results pass through variables; it looks through one that no deferred function can change.
+func (f *Func) Result(exit, n int) int {
+	result := f.Instrs[exit].Args[n]
+	if f.Instrs[result].Op != summary.Load {
+		return result
+	}
+	variable := f.Instrs[result].Args[0]
+	if f.Instrs[variable].Op != summary.Alloc || f.Instrs[variable].Int != 0 {
+		return result
+	}
+	for index := result - 1; index >= f.Blocks[f.Instrs[result].Block].Start; index-- {
+		if store := &f.Instrs[index]; store.Op == summary.Store && f.Base(store.Args[0]) == variable {
+			if store.Args[0] == variable {
+				return store.Args[1]
+			}
+			break
 		}
 	}
-	return returns
+	return result
 }
 
 func (f *Func) note(index int, interest Interest) {
 	f.Own |= interest
 	if len(f.Notable) == 0 || f.Notable[len(f.Notable)-1] != index {
 		f.Notable = append(f.Notable, index)
+		if f.Instrs[index].Mode == summary.Defer {
+			f.defers = append(f.defers, index)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -34,6 +35,7 @@ type bitset []uint64
 
 func newBitset(size int) bitset { return make(bitset, (size+63)/64) }
 func (s bitset) has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }
+func (s bitset) remove(i int)   { s[i/64] &^= 1 << (i % 64) }
 func (s bitset) add(i int)      { s[i/64] |= 1 << (i % 64) }
 
 // Graph returns the function's control flow.
@@ -141,6 +143,15 @@ func (g *Graph) Dominates(a, b int) bool {
 	return a == b
 }
 
+// LoopAt returns the loop whose header the block is, if any.
+func (g *Graph) LoopAt(header int) (Loop, bool) {
+	at, ok := slices.BinarySearchFunc(g.Loops, g.Rank[header], func(loop Loop, rank int) int { return g.Rank[loop.Header] - rank })
+	if !ok {
+		return Loop{}, false
+	}
+	return g.Loops[at], true
+}
+
 // LoopsAround lists the loops that contain a block, the innermost first.
 func (g *Graph) LoopsAround(block int) []Loop {
 	var around []Loop
@@ -219,7 +230,27 @@ func (f *Func) Guards(block int) []Guard {
 	return guards
 }
 
-// IsLive reports whether a value may still be used once the block's phis have run.
+// Dominating visits the Guards of a block that are Always passed, the nearest first.
+func (f *Func) Dominating(block int) iter.Seq[Guard] {
+	return func(yield func(Guard) bool) {
+		g := f.Graph()
+		for ; block > 0 && g.Rank[block] >= 0; block = g.idom[block] {
+			from := f.Blocks[g.idom[block]]
+			taken := slices.Index(from.Succs, block)
+			hasOtherWay := slices.ContainsFunc(f.Blocks[block].Preds, func(pred int) bool {
+				return pred != g.idom[block] && !g.IsBackEdge(pred, block)
+			})
+			if len(from.Succs) < 2 || taken < 0 || hasOtherWay || slices.Contains(from.Succs[taken+1:], block) {
+				continue
+			}
+			if !yield(Guard{from.End - 1, taken, true}) {
+				return
+			}
+		}
+	}
+}
+
+// IsLive reports whether a value may still be used, by an instruction that Matters, once the block's phis have run.
 func (f *Func) IsLive(value, block int) bool {
 	f.liveOnce.Do(f.liveness)
 	return f.live[value] != nil && f.live[value].has(block)
@@ -247,6 +278,9 @@ func (f *Func) liveness() {
 	}
 	for i := range f.Instrs {
 		in := &f.Instrs[i]
+		if !f.Matters(i) {
+			continue
+		}
 		for position, arg := range in.Args {
 			switch {
 			case f.Instrs[arg].Block < 0 && arg >= f.Params+f.Free:

@@ -188,6 +188,12 @@ func (p *Program) indexInstr(site Site) {
 				f.refersTo(method.Func)
 			}
 		}
+	case summary.Range:
+		// for pod := range r.pods(ctx)
+		if iterator := f.Instrs[in.Args[0]].Type; iterator.Class == summary.Signature {
+			f.callsValue(iterator)
+			f.note(site.Index, 0)
+		}
 	case summary.Select, summary.Recv:
 		f.note(site.Index, Waits)
 	}

@@ -19,12 +19,14 @@ type Program struct {
 	// ModuleFiles are the files of the root package's module; nil if they are not known.
 	ModuleFiles fs.FS
 
-	byPath  map[string]*Package
-	groups  map[string]summary.Group
-	reaches map[*Func]Interest
-	writes  map[*Func]uint64
-	sites   map[siteKey][]Site
-	methods map[methodKey][]Implementation
+	byPath   map[string]*Package
+	groups   map[string]summary.Group
+	reaches  map[*Func]Interest
+	writes   map[*Func]uint64
+	requests map[*Func]int
+	builds   map[*Func]bool
+	sites    map[siteKey][]Site
+	methods  map[methodKey][]Implementation
 }
 
 // Site is one instruction.
@@ -39,11 +41,13 @@ func (s Site) Instr() *summary.Instr { return &s.Func.Instrs[s.Index] }
 // New links root with its imports; lookup may return nil for a package that it does not have.
 func New(root *summary.Package, lookup func(path string) *summary.Package) *Program {
 	p := &Program{
-		byPath:  map[string]*Package{},
-		reaches: map[*Func]Interest{},
-		writes:  map[*Func]uint64{},
-		sites:   map[siteKey][]Site{},
-		methods: map[methodKey][]Implementation{},
+		byPath:   map[string]*Package{},
+		reaches:  map[*Func]Interest{},
+		writes:   map[*Func]uint64{},
+		requests: map[*Func]int{},
+		builds:   map[*Func]bool{},
+		sites:    map[siteKey][]Site{},
+		methods:  map[methodKey][]Implementation{},
 	}
 	p.Root = p.link(root, lookup)
 	return p
@@ -82,6 +86,13 @@ func (p *Program) Home(name string) *Package {
 		}
 	}
 	return nil
+}
+
+// InProject reports whether the project's own code declares a qualified name. Home also knows the
+// dependencies whose source was read.
+func (p *Program) InProject(name string) bool {
+	pkg := p.Home(name)
+	return pkg != nil && !pkg.Dependency
 }
 
 // Func returns the function of that name, or nil if the program does not have its body.

@@ -34,6 +34,9 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 	}
 	index := map[code.Site]int{}
 	for at := range sites {
+		if at.Frame.Func.Pkg.Dependency {
+			continue
+		}
 		i, seen := index[at.Site()]
 		if !seen {
 			i, index[at.Site()] = len(coverage.Requests), len(coverage.Requests)
@@ -45,7 +48,9 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 	}
 	for _, tree := range slices.Concat(o.Code.FromMain(), o.Controllers.Reconciles()) {
 		for _, call := range tree.Cut {
-			coverage.Unresolved = append(coverage.Unresolved, check.Unresolved{Pos: call.Pos(), Reason: o.Code.WhyCut(call)})
+			if at := call.InProject(); at.Valid() {
+				coverage.Unresolved = append(coverage.Unresolved, check.Unresolved{Pos: at.Pos(), Reason: o.Code.WhyCut(call)})
+			}
 		}
 	}
 	return coverage
