@@ -34,7 +34,8 @@ type Package struct {
 	Groups     []Group // of the package itself and its direct imports
 	Markers    []Marker
 	Decls      []Decl
-	// Funcs leaves out the functions of test helpers, and of generated files all but initialisers.
+	// Funcs leaves out the functions of test helpers, and of generated files all but initialisers
+	// and reconcilers.
 	Funcs []*Func
 
 	derive  sync.Once

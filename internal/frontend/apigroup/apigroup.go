@@ -14,6 +14,9 @@ type Group struct {
 	Name, Version string
 }
 
+// Names are the declarations that Read starts from.
+var Names = []string{"GroupVersion", "SchemeGroupVersion", "GroupName"}
+
 // Read finds the group in the package-level declarations GroupVersion, SchemeGroupVersion and
 // GroupName. It needs no function bodies and no types.Info.
 func Read(pkg *types.Package, files []*ast.File) (Group, bool) {

@@ -26,10 +26,15 @@ func (l *loader) check(n *node) {
 	case n.ImportPath == "unsafe":
 		n.types = types.Unsafe
 	case slices.ContainsFunc(n.imports, func(i *node) bool { return (i.stale || i.wanted != nil) && i.types == nil }):
+		return
 	case n.stale:
 		l.checkInFull(n)
 	case n.wanted != nil:
 		l.checkDeclarations(n)
+	}
+	if n.excerpt != nil {
+		n.release()
+		l.lowerExcerpt(n)
 	}
 }
 
@@ -100,12 +105,13 @@ func (l *loader) checkInFull(n *node) {
 		l.reject(n, found)
 		return
 	}
-	// A go.mod without a go line means Go 1.16.
-	config := types.Config{GoVersion: "go1.16", Sizes: l.sizes, Importer: n, Error: func(err error) { found = append(found, err) }}
-	if n.Module.GoVersion != "" {
-		config.GoVersion = "go" + n.Module.GoVersion
+	config := types.Config{GoVersion: n.goVersion(), Sizes: l.sizes, Importer: n}
+	config.Error = func(err error) { found = append(found, err) }
+	size := 0
+	for _, file := range n.sources {
+		size += min(len(file.text), 1<<18)
 	}
-	info := newInfo(n.sources)
+	info := newInfo(size)
 	pkg, _ := config.Check(n.ImportPath, l.fset, files, info)
 	if found == nil {
 		found = l.spoiled(n, info)
@@ -116,8 +122,19 @@ func (l *loader) checkInFull(n *node) {
 	}
 	n.publish(pkg, files)
 
-	s, err := lower.Package(lower.Input{
-		Fset: l.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module.Path,
+	s, err := lower.Package(l.input(n, files, pkg, info))
+	if err != nil {
+		n.fail("%s: not analysed: %v", n.ImportPath, err)
+		return
+	}
+	l.remember(n, n.key, s)
+	n.lowered = true
+}
+
+func (l *loader) input(n *node, files []*ast.File, pkg *types.Package, info *types.Info) lower.Input {
+	return lower.Input{
+		Fset: l.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module.Path, Dependency: !n.FirstParty(),
+		Followed:   func(path string) bool { return n.follows(n.byPath[path]) },
 		FirstParty: func(path string) bool { return n.byPath[path] != nil && n.byPath[path].FirstParty() },
 		Group: func(path string) (apigroup.Group, bool) {
 			if imported := n.byPath[path]; imported != nil && imported.group != nil {
@@ -125,20 +142,16 @@ func (l *loader) checkInFull(n *node) {
 			}
 			return apigroup.Group{}, false
 		},
-	})
-	if err != nil {
-		n.fail("%s: not analysed: %v", n.ImportPath, err)
-		return
 	}
-	l.remember(n, s)
 }
 
-// newInfo sizes the largest maps for typical code, which saves growing them.
-func newInfo(sources []source) *types.Info {
-	size := 0
-	for _, file := range sources {
-		size += min(len(file.text), 1<<18)
-	}
+func isSoft(err error) bool {
+	e, ok := errors.AsType[types.Error](err)
+	return ok && e.Soft
+}
+
+// newInfo sizes the largest maps for so many bytes of typical code, which saves growing them.
+func newInfo(size int) *types.Info {
 	return &types.Info{
 		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
 		Uses:         make(map[*ast.Ident]types.Object, size/25),

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/token"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 func (l *loader) markStale() int {
 	count := 0
 	for _, n := range l.nodes {
-		if n.stale = len(n.sources) > 0 && n.result == nil && !n.broken(); n.stale {
+		if n.stale = len(n.sources) > 0 && n.result == nil && !n.broken() && !n.testOnly; n.stale {
 			count++
 		}
 	}
@@ -51,14 +50,16 @@ func (l *loader) choose(n *node) {
 
 const everything = "*"
 
-func (n *node) want(name string) {
+func (n *node) want(names ...string) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	if n.wanted == nil {
 		n.wanted = map[string]bool{}
 	}
-	if !n.wanted[name] {
-		n.wanted[strings.Clone(name)] = true
+	for _, name := range names {
+		if !n.wanted[name] {
+			n.wanted[strings.Clone(name)] = true
+		}
 	}
 }
 
@@ -66,10 +67,12 @@ func (n *node) want(name string) {
 const fileSeparator = "\x00"
 
 func (l *loader) outlineOf(n *node) *outline.Outline {
+	n.outlining.Lock()
+	defer n.outlining.Unlock()
 	if n.outline != nil {
 		return n.outline
 	}
-	n.outline = n.newOutline()
+	n.outline = outline.New(n.nameOf)
 	if n.FirstParty() {
 		for _, file := range n.sources {
 			n.outline.Add(string(file.text))
@@ -89,7 +92,7 @@ func (l *loader) outlineOf(n *node) *outline.Outline {
 		return n.outline
 	}
 	for _, path := range n.Files() {
-		text, err := os.ReadFile(path)
+		text, err := l.tool.Overlay.ReadFile(path)
 		if err != nil {
 			n.fail("%v", err)
 			return n.outline

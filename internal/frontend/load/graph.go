@@ -1,7 +1,9 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/apigroup"
 	"github.com/opvet/opvet/internal/frontend/load/golist"
 	"github.com/opvet/opvet/internal/frontend/load/outline"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/cache"
 )
 
@@ -29,11 +32,25 @@ type node struct {
 
 	home    string // the directory that findings point to
 	sources []source
-	outline *outline.Outline
+
+	outlining sync.Mutex
+	outline   *outline.Outline
+
+	productionImports []string // those of its files that are not test code
+	testOnly          bool
+
+	// What follow works out for a dependency.
+	seesHandles bool                // it imports a client library, directly or not
+	mentioned   map[string]bool     // its names that followed code uses
+	helper      bool                // some of that code is in its own module
+	mentions    map[string][]string // the names that its excerpt uses in turn, by import path
+	excerpt     []*ast.File         // to be checked and lowered
+	excerptKey  cache.Key
 
 	key     cache.Key // of its summary
 	surface cache.Key // of what importers see of it, apart from first-party functions
 	stale   bool      // to be checked in full and lowered
+	lowered bool      // in this run
 	result  *Package
 
 	mutex  sync.Mutex
@@ -57,21 +74,23 @@ func (n *node) fail(format string, args ...any) {
 // lookup finds an import as written.
 func (n *node) lookup(written string) *node { return n.byPath[n.Resolve(written)] }
 
-func (n *node) newOutline() *outline.Outline {
-	return outline.New(func(written string) string {
-		if imported := n.lookup(written); imported != nil {
-			return imported.Name
-		}
-		return "C" // the only import that is no package
-	})
+// nameOf returns the package name of an import as written.
+func (n *node) nameOf(written string) string {
+	if imported := n.lookup(written); imported != nil {
+		return imported.Name
+	}
+	return "C" // the only import that is no package
 }
+
+// goVersion is Go 1.16 for a go.mod without a go line.
+func (n *node) goVersion() string { return "go" + cmp.Or(n.Module.GoVersion, "1.16") }
 
 // graph links packages to their imports. It has no cycles, even if the code does.
 func graph(packages []*golist.Package) []*node {
 	nodes := make([]*node, len(packages))
 	earlier := map[string]*node{}
 	for i, p := range packages {
-		n := &node{Package: p, byPath: map[string]*node{}}
+		n := &node{Package: p, byPath: map[string]*node{}, home: p.Dir, seesHandles: library.HasHandles(p.ImportPath)}
 		paths := p.Imports
 		if len(p.CgoFiles) > 0 && p.FirstParty() {
 			paths = append(slices.Clone(paths), "syscall", "runtime/cgo", "unsafe") // for the code that cgo writes
@@ -82,6 +101,7 @@ func graph(packages []*golist.Package) []*node {
 			case imported != nil:
 				n.imports, n.byPath[path] = append(n.imports, imported), imported
 				imported.importedBy = append(imported.importedBy, n)
+				n.seesHandles = n.seesHandles || imported.seesHandles
 			case p.Error == nil && slices.Contains(p.Imports, path):
 				n.fail("%s: not analysed: its import of %s is part of a cycle or invalid", p.ImportPath, path)
 			}

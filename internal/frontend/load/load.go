@@ -24,6 +24,9 @@ type Config struct {
 	Dir      string
 	Patterns []string // "./..." if empty
 	Tags     string
+	// Overlay has the content of files, by absolute path, that counts in place of what is on disk.
+	// It lies on top of an -overlay in GOFLAGS.
+	Overlay map[string][]byte
 	// BuildKey stands in for the identity of the running executable in cache keys. It must change
 	// whenever loading, lowering or the form of summaries does.
 	BuildKey string
@@ -58,6 +61,7 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		return nil, err
 	}
 	defer c.Trim()
+	tool = tool.With(config.Overlay, config.Progress)
 	listing, err := tool.List(ctx, config.Patterns, c)
 	if err != nil {
 		return nil, err
@@ -68,10 +72,12 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 	}
 	l.screen()
 	l.each(ctx, nil, func(n *node) { l.read(ctx, n) })
+	l.markTestOnly(listing.TestImports)
 	if c != nil {
 		l.each(ctx, (*node).imported, l.recall)
 	}
-	if stale := l.markStale(); stale > 0 {
+	l.each(ctx, (*node).importers, l.follow)
+	if stale := l.markStale(); stale > 0 || slices.ContainsFunc(l.nodes, func(n *node) bool { return n.excerpt != nil }) {
 		l.progress("reading dependencies")
 		l.each(ctx, (*node).importers, l.choose)
 		l.progress(fmt.Sprintf("type-checking %d of %d packages", stale, l.countFirstParty()))

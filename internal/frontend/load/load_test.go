@@ -1,8 +1,6 @@
 package load_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -272,6 +270,10 @@ func f(c *dep.Client) string {
 
 	tr.write("-- native/c.go --\npackage native\nimport \"C\"\n-- native/pure.go --\n//go:build !cgo\n\npackage native\n")
 	assert.Equal(t, []string{"m/native"}, loaded(tr.loadCleanly("./native")), "first-party code is seen as go build sees it")
+
+	t.Setenv("CGO_ENABLED", "1")
+	t.Setenv("CC", "absent-cc -O2")
+	assert.Regexp(t, `m/native: cgo failed: it needs a C compiler.*"absent-cc"`, tr.load("./native").Problems[0])
 }
 
 func TestFirstPartyCgo(t *testing.T) {
@@ -302,28 +304,13 @@ var _ int = native.Twice(1)
 }
 
 func TestDownloadsAreReported(t *testing.T) {
-	var archive bytes.Buffer
-	zipped := zip.NewWriter(&archive)
-	file, err := zipped.Create("example.com/dep@v1.0.0/dep.go")
-	require.NoError(t, err)
-	_, err = file.Write([]byte("package dep\nconst N = 1\n"))
-	require.NoError(t, err)
-	require.NoError(t, zipped.Close())
 	tr := newTree(t, goMod+`require example.com/dep v1.0.0
 -- a.go --
 package m
 import "example.com/dep"
 var _ = dep.N
--- _proxy/example.com/dep/@v/v1.0.0.mod --
-module example.com/dep
--- _proxy/example.com/dep/@v/v1.0.0.info --
-{"Version": "v1.0.0"}
 `)
-	require.NoError(t, os.WriteFile(tr.path("_proxy/example.com/dep/@v/v1.0.0.zip"), archive.Bytes(), 0o644))
-	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(tr.path("_proxy")))
-	t.Setenv("GOSUMDB", "off")
-	t.Setenv("GOMODCACHE", t.TempDir())
-	t.Setenv("GOFLAGS", "-mod=mod -modcacherw")
+	tr.publish("example.com/dep", "v1.0.0", "-- dep.go --\npackage dep\nconst N = 1\n")
 	assert.Contains(t, tr.progress(), "downloading example.com/dep v1.0.0")
 }
 

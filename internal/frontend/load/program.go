@@ -12,7 +12,7 @@ import (
 	"github.com/opvet/opvet/internal/support/directive"
 )
 
-// Program is the first-party code that loaded, and why the rest did not.
+// Program is the code that loaded, and why the rest did not.
 type Program struct {
 	Packages map[string]*Package // by import path
 	// Problems name the cause and the place of each thing that did not load.
@@ -21,9 +21,13 @@ type Program struct {
 	NestedModules []string
 	// Lowered are the packages whose summaries did not come from the cache.
 	Lowered []string
+	// TestCode are the requested packages that were left out because only tests use them.
+	TestCode []string
+	// Overlay has the files that were not taken from disk. Its ReadFile gives any file as it was analysed.
+	Overlay golist.Overlay
 }
 
-// Package is a first-party package that loaded, as did all that it imports.
+// Package is a package that has a summary. All that it imports loaded too.
 type Package struct {
 	Path, Name     string
 	Dir, ModuleDir string // absolute
@@ -61,7 +65,7 @@ func (p *Program) Requested() []*Package {
 }
 
 func (l *loader) program(listing *golist.Listing) *Program {
-	program := &Program{Packages: map[string]*Package{}}
+	program := &Program{Packages: map[string]*Package{}, Overlay: l.tool.Overlay}
 	for _, dir := range listing.NestedModules {
 		if relative, err := filepath.Rel(l.tool.Dir, dir); err == nil {
 			dir = relative
@@ -82,11 +86,14 @@ func (l *loader) program(listing *golist.Listing) *Program {
 			effects = append(effects, n.ImportPath+": not analysed: it is a dependency, and opvet analyses first-party code only")
 		case n.FirstParty() && n.blocked:
 			effects = append(effects, fmt.Sprintf("%s: not analysed: it depends on %s, which did not load", n.ImportPath, n.culprit().ImportPath))
+		case n.testOnly:
+			program.TestCode = append(program.TestCode, n.ImportPath)
 		case n.result != nil:
 			p := n.result
 			p.Path, p.Dir, p.ModuleDir, p.Requested = n.ImportPath, n.home, n.ModuleDir(), !n.DepOnly
+			p.Dependency = !n.FirstParty()
 			program.Packages[p.Path] = p
-			if n.stale {
+			if n.lowered {
 				program.Lowered = append(program.Lowered, p.Path)
 			}
 		}

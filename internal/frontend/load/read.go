@@ -12,8 +12,9 @@ import (
 // source is a first-party file. It is read once, so that an edit during the run cannot put one
 // version's summary under another's key.
 type source struct {
-	path string
-	text []byte
+	path     string
+	text     []byte
+	testCode bool
 }
 
 func (l *loader) read(ctx context.Context, n *node) {
@@ -29,14 +30,15 @@ func (l *loader) read(ctx context.Context, n *node) {
 		}
 	}
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
+		text, err := l.tool.Overlay.ReadFile(path)
 		if err != nil {
 			n.fail("%v", err)
 			return
 		}
-		n.sources = append(n.sources, source{path, text})
+		n.sources = append(n.sources, source{path: path, text: text})
 	}
 	n.home = home(n)
+	n.markTestCode()
 }
 
 // home is the directory that the user would edit: for a replaced module that is also vendored, the

@@ -1,17 +1,12 @@
 package load
 
 import (
-	"bytes"
-	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/opvet/opvet/internal/frontend/load/outline"
-	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/support/cache"
-	"github.com/opvet/opvet/internal/support/directive"
 )
 
 // recall works out a package's keys, and takes its summary from the cache if it is there.
@@ -53,8 +48,8 @@ func (l *loader) recall(n *node) {
 		}
 	}
 	n.key = key.Sum()
-	if data, ok := l.cache.Get(n.key); ok {
-		n.result = decodeEntry(data)
+	if !n.testOnly {
+		l.recallEntry(n, n.key)
 	}
 }
 
@@ -109,40 +104,4 @@ func exportedWords(sources []source) []string {
 		}
 	}
 	return inOrder
-}
-
-// header is the first line of a cache entry, and all that a run with nothing to do needs. The
-// encoded summary follows.
-type header struct {
-	Digest     cache.Key
-	Name       string
-	Imports    []string
-	Directives []directive.Directive
-}
-
-func (l *loader) remember(n *node, s *summary.Package) {
-	n.result = &Package{Name: s.Name, Imports: s.Imports, Directives: s.Directives, summary: func() *summary.Package { return s }}
-	encoded := s.Encode()
-	n.result.Digest, n.result.Size = cache.NewHash().Bytes(encoded).Sum(), len(encoded)
-	if line, err := json.Marshal(header{n.result.Digest, s.Name, s.Imports, s.Directives}); err == nil {
-		l.cache.Put(n.key, slices.Concat(line, []byte("\n"), encoded))
-	}
-}
-
-func decodeEntry(data []byte) *Package {
-	line, encoded, _ := bytes.Cut(data, []byte("\n"))
-	var h header
-	if json.Unmarshal(line, &h) != nil {
-		return nil
-	}
-	return &Package{
-		Name: h.Name, Imports: h.Imports, Directives: h.Directives, Digest: h.Digest, Size: len(encoded),
-		summary: sync.OnceValue(func() *summary.Package {
-			s, err := summary.Decode(encoded)
-			if err != nil {
-				panic(err) // this build wrote it, and its checksum is right
-			}
-			return s
-		}),
-	}
 }

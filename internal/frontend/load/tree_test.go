@@ -1,6 +1,9 @@
 package load_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -51,6 +54,27 @@ func (t tree) write(archive string) {
 		require.NoError(t, os.WriteFile(path, file.Data, 0o644))
 		defer func() { time.Sleep(time.Until(cache.StampOf(path).Settled)) }()
 	}
+}
+
+// publish serves a version of a module from a proxy in the tree.
+func (t tree) publish(module, version, archive string) {
+	var data bytes.Buffer
+	zipped := zip.NewWriter(&data)
+	modFile := "module " + module + "\ngo 1.26\n"
+	for _, file := range txtar.Parse([]byte("-- go.mod --\n" + modFile + archive)).Files {
+		w, err := zipped.Create(module + "@" + version + "/" + file.Name)
+		require.NoError(t, err)
+		_, err = w.Write(file.Data)
+		require.NoError(t, err)
+	}
+	require.NoError(t, zipped.Close())
+	base := "_proxy/" + module + "/@v/" + version
+	t.write(fmt.Sprintf("-- %[1]s.mod --\n%s-- %[1]s.info --\n{\"Version\": %[3]q}\n", base, modFile, version))
+	require.NoError(t, os.WriteFile(t.path(base+".zip"), data.Bytes(), 0o644))
+	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(t.path("_proxy")))
+	t.Setenv("GOSUMDB", "off")
+	t.Setenv("GOMODCACHE", t.path("_modules"))
+	t.Setenv("GOFLAGS", "-mod=mod -modcacherw")
 }
 
 func (t tree) path(name string) string { return filepath.Join(t.dir, name) }

@@ -72,7 +72,7 @@ func (l *lowerer) typeDecl(spec *ast.TypeSpec, role fileRole, markers []string) 
 	switch {
 	case decl.Type.Is(summary.Object):
 		decl.Markers = markers
-	case role == generated:
+	case role == generated && !l.generatedReconciler:
 		return
 	}
 	if !types.IsInterface(named) {

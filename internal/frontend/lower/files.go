@@ -22,6 +22,7 @@ const (
 // sortFiles gives each file its role, and returns those that are not _test.go files, by name.
 func (l *lowerer) sortFiles() []*ast.File {
 	var sources []*ast.File
+	l.generatedReconciler = HasGeneratedReconciler(l.Files)
 	for _, file := range l.Files {
 		role := handWritten
 		isTest := strings.HasSuffix(l.pos(file.Package).File, "_test.go")
@@ -47,6 +48,16 @@ func isGenerated(file *ast.File) bool {
 	return ast.IsGenerated(file) && !strings.Contains(file.Comments[0].Text(), "cmd/cgo")
 }
 
+// HasGeneratedReconciler reports whether a package's generated code is a controller, and so is read.
+func HasGeneratedReconciler(files []*ast.File) bool {
+	return slices.ContainsFunc(files, func(file *ast.File) bool {
+		return isGenerated(file) && !library.IsTestCode(file) && slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+			method, ok := decl.(*ast.FuncDecl)
+			return ok && method.Recv != nil && method.Name.Name == "Reconcile"
+		})
+	})
+}
+
 func importPaths(files []*ast.File) []string {
 	var paths []string
 	for _, file := range files {
@@ -64,7 +75,7 @@ func importPaths(files []*ast.File) []string {
 // keep their initialisers, which fill schemes.
 func (l *lowerer) withoutIgnoredBodies(file *ast.File) *ast.File {
 	role := l.role(file.Package)
-	if role == handWritten {
+	if role == handWritten || role == generated && l.generatedReconciler {
 		return file
 	}
 	stripped := *file

@@ -41,6 +41,8 @@ type lowerer struct {
 	types      map[types.Type]*summary.Type
 	typeNames  map[string]*summary.Type
 	funcNames  map[*types.Func]string
+
+	generatedReconciler bool
 }
 
 // Package summarises one package. It may run for several packages at once.

@@ -29,14 +29,15 @@ func IsTestCode(file *ast.File) bool {
 
 // usesTesting does not count testing.Testing(), with which production code asks whether it is under test.
 func usesTesting(file *ast.File) bool {
+	names := map[string]bool{}
 	for node := range ast.Preorder(file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name != "Testing" {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
 			if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == "testing" {
-				return true
+				names[selector.Sel.Name] = true
 			}
 		}
 	}
-	return false
+	return len(names) != 1 || !names["Testing"]
 }
 
 // IsWorkQueue reports whether a package holds the queue that controllers without a framework are built on.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ type Listing struct {
 	Unmatched []string
 	// NestedModules are the directories of modules that a "..." pattern left out.
 	NestedModules []string
+	// TestImports has an entry for each module of which every package is listed: what its tests import,
+	// apart from the package that they stand beside.
+	TestImports map[string][]string
 
 	// keep stores a listing that is new.
 	keep func()
@@ -37,7 +41,7 @@ func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listi
 	}
 	searched := slices.Concat(asked, patterns)
 	key := t.key(searched)
-	if known, ok := cache.GetValue[record](c, key); ok && known.holds() {
+	if known, ok := cache.GetValue[record](c, key); ok && known.holds(t.Overlay) {
 		return known.Listing, nil
 	}
 	start := time.Now()
@@ -52,6 +56,7 @@ func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listi
 		return t.List(ctx, asked, c)
 	}
 	listing := &Listing{Packages: packages, NestedModules: t.nestedModules(searched, packages)}
+	listing.TestImports = t.testImports(patterns, packages)
 	for _, note := range notes {
 		if match := unmatchedWarning.FindStringSubmatch(note); match != nil {
 			listing.Unmatched = append(listing.Unmatched, match[1])
@@ -59,7 +64,7 @@ func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listi
 	}
 	for _, p := range packages {
 		if !p.FirstParty() {
-			p.Stamp = p.stamp()
+			p.Stamp = t.Overlay.stamp(p)
 		}
 	}
 	if c != nil && len(notes) == 0 {
@@ -81,6 +86,9 @@ func (l *Listing) Keep() {
 
 // Translate runs cgo on a package, and returns the Go files that the compiler would be given.
 func (t *Tool) Translate(ctx context.Context, p *Package) ([]string, error) {
+	if err := t.findCompiler(); err != nil {
+		return nil, fmt.Errorf("it needs a C compiler: install one, or set CC or CGO_ENABLED=0: %w", err)
+	}
 	t.progress("running cgo on " + p.ImportPath)
 	packages, notes, err := t.list(ctx, "-compiled", "Dir,CompiledGoFiles,Error", []string{p.ImportPath})
 	switch {
@@ -99,6 +107,18 @@ func (t *Tool) list(ctx context.Context, mode, fields string, patterns []string)
 	args := []string{"list", "-e", "-pgo=off", mode, "-json=" + fields}
 	if t.tags != "" {
 		args = append(args, "-tags="+t.tags)
+	}
+	if len(t.Overlay) > 0 {
+		dir, err := os.MkdirTemp("", "opvet-overlay-")
+		if err != nil {
+			return nil, nil, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		flag, err := t.Overlay.writeTo(dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		args = append(args, flag)
 	}
 	out, notes, err := t.run(ctx, append(append(args, "--"), patterns...))
 	if err != nil {

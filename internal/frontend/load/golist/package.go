@@ -72,7 +72,3 @@ func (p *Package) Resolve(written string) string {
 	}
 	return written
 }
-
-func (p *Package) stamp() cache.Stamp {
-	return cache.StampOf(append(p.paths(p.GoFiles, p.CgoFiles, p.IgnoredGoFiles), p.Dir)...)
-}

@@ -31,8 +31,7 @@ type input struct {
 
 // rememberable rules out the settings and patterns whose inputs a record does not cover.
 func (t *Tool) rememberable(patterns []string) bool {
-	flags := t.Env["GOFLAGS"]
-	return !strings.Contains(flags, "-overlay") && !strings.Contains(flags, "-modfile") &&
+	return !strings.Contains(t.Env["GOFLAGS"], "-modfile") &&
 		!slices.ContainsFunc(patterns, func(pattern string) bool { return !isDirectory(pattern) })
 }
 
@@ -41,16 +40,19 @@ func (t *Tool) key(patterns []string) cache.Key {
 	for _, name := range settings {
 		h.Text(t.Env[name])
 	}
+	t.Overlay.digest(h)
 	return h.Text(patterns...).Sum()
 }
 
-func (r record) holds() bool {
+func (r record) holds(overlay Overlay) bool {
 	for _, in := range r.Inputs {
 		if cache.StampOf(in.Path).Key != in.Stamp && gist(in.Path) != in.Gist {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(r.Listing.Packages, func(p *Package) bool { return !p.FirstParty() && p.stamp().Key != p.Stamp.Key })
+	return !slices.ContainsFunc(r.Listing.Packages, func(p *Package) bool {
+		return !p.FirstParty() && overlay.stamp(p).Key != p.Stamp.Key
+	})
 }
 
 // record fails if the listing has errors, or if anything changed after `go list` started.
@@ -153,6 +155,11 @@ func gist(path string) cache.Key {
 		return h.Sum()
 	}
 	data, err := os.ReadFile(path)
+	return fileGist(path, data, err)
+}
+
+func fileGist(path string, data []byte, err error) cache.Key {
+	h := cache.NewHash()
 	if err != nil {
 		return h.Text(err.Error()).Sum()
 	}

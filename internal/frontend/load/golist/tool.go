@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,9 @@ import (
 type Tool struct {
 	Dir string // absolute
 	// Env holds the settings that decide which files make up a package.
-	Env      map[string]string
+	Env map[string]string
+	// Overlay replaces files, for the go command and for whoever reads what it lists.
+	Overlay  Overlay
 	tags     string
 	progress func(string)
 	// forceCgo lists cgo files although there is no C compiler.
@@ -56,11 +59,25 @@ func New(ctx context.Context, dir, tags string, progress func(string)) (*Tool, e
 		return nil, fmt.Errorf("no module: there is no go.mod in %s or any directory above it", dir)
 	}
 	// Without a compiler the go command turns cgo off, and the types of cgo dependencies would vanish.
-	if compiler := strings.Fields(t.Env["CC"]); t.Env["CGO_ENABLED"] == "0" && os.Getenv("CGO_ENABLED") == "" && len(compiler) > 0 {
-		_, err := exec.LookPath(compiler[0])
-		t.forceCgo = err != nil
-	}
-	return t, nil
+	t.forceCgo = t.Env["CGO_ENABLED"] == "0" && os.Getenv("CGO_ENABLED") == "" && t.findCompiler() != nil
+	t.Overlay, err = t.flagOverlay()
+	return t, err
+}
+
+// With returns a tool that sees these files on top of t's overlay.
+func (t *Tool) With(files Overlay, progress func(string)) *Tool {
+	with := *t
+	with.Overlay, with.progress = maps.Clone(t.Overlay), progress
+	maps.Copy(with.Overlay, files)
+	return &with
+}
+
+// firstWord matches the program in CC, which may be quoted and may have arguments.
+var firstWord = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+
+func (t *Tool) findCompiler() error {
+	_, err := exec.LookPath(strings.Trim(firstWord.FindString(t.Env["CC"]), `"'`))
+	return err
 }
 
 func (t *Tool) workFile() string {

@@ -94,6 +94,20 @@ func (o *Outline) Refs(decl *Decl, visit func(Ref)) {
 	}
 }
 
+// Uses calls visit for what src, the text of the index'th file that was added, takes from the imports
+// that matter. Unlike Refs it looks into function bodies.
+func (o *Outline) Uses(index int, src []byte, matters func(path string) bool, visit func(Ref)) {
+	imports := slices.DeleteFunc(slices.Clone(o.files[index].imports), func(i Import) bool { return !matters(i.Path) })
+	if len(imports) == 0 {
+		return
+	}
+	o.Refs(&Decl{File: &File{imports: imports}, Text: string(src)}, func(ref Ref) {
+		if ref.Path != "" {
+			visit(ref)
+		}
+	})
+}
+
 // Select returns source files, without package clauses, that declare the names and all that those
 // need from this package. It calls need for what they need from other packages.
 func (o *Outline) Select(names []string, need func(Ref)) []string {

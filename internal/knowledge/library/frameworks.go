@@ -1,0 +1,56 @@
+package library
+
+import (
+	"slices"
+	"strings"
+)
+
+// baseLibraries are known from models, so their source is never read.
+var baseLibraries = []string{"k8s.io/api", "k8s.io/apimachinery", "k8s.io/client-go", "sigs.k8s.io/controller-runtime"}
+
+// handlePackages declare what code needs to make requests or to be part of a controller.
+var handlePackages = []string{
+	"k8s.io/client-go/discovery", "k8s.io/client-go/dynamic", "k8s.io/client-go/gentype", "k8s.io/client-go/informers",
+	"k8s.io/client-go/kubernetes/typed", "k8s.io/client-go/listers", "k8s.io/client-go/metadata",
+	"k8s.io/client-go/scale", "k8s.io/client-go/util/workqueue",
+	"sigs.k8s.io/controller-runtime/pkg/builder", "sigs.k8s.io/controller-runtime/pkg/cache",
+	"sigs.k8s.io/controller-runtime/pkg/cluster", "sigs.k8s.io/controller-runtime/pkg/event",
+	"sigs.k8s.io/controller-runtime/pkg/handler", "sigs.k8s.io/controller-runtime/pkg/manager",
+	"sigs.k8s.io/controller-runtime/pkg/predicate", "sigs.k8s.io/controller-runtime/pkg/reconcile",
+	"sigs.k8s.io/controller-runtime/pkg/source",
+}
+
+// handleNames does the same for packages that also declare other things.
+var handleNames = map[string][]string{
+	"k8s.io/client-go/kubernetes": {"Interface", "Clientset"},
+	"k8s.io/client-go/tools/cache": {
+		"SharedInformer", "SharedIndexInformer", "Store", "Indexer", "GenericLister", "InformerSynced",
+		"ResourceEventHandler", "ResourceEventHandlerFuncs", "FilteringResourceEventHandler",
+	},
+	"sigs.k8s.io/controller-runtime": {"Manager", "Builder", "Request", "Result"},
+	"sigs.k8s.io/controller-runtime/pkg/client": {
+		"Client", "WithWatch", "Reader", "Writer", "FieldIndexer", "StatusClient", "StatusWriter",
+		"SubResourceClient", "SubResourceReader", "SubResourceWriter",
+	},
+	"sigs.k8s.io/controller-runtime/pkg/controller": {"Controller", "TypedController", "Options", "TypedOptions"},
+}
+
+// IsBase reports whether a package belongs to one of the Kubernetes libraries on which all others are built.
+func IsBase(path string) bool { return isBelow(path, baseLibraries) }
+
+// HasHandles reports whether IsHandle holds for anything in a package.
+func HasHandles(path string) bool { return handleNames[path] != nil || isBelow(path, handlePackages) }
+
+// IsHandle reports whether a name in a base library stands for a client, manager, builder, controller,
+// reconciler, queue or informer, or for a part of a watch.
+func IsHandle(path, name string) bool {
+	return slices.Contains(handleNames[path], name) || isBelow(path, handlePackages)
+}
+
+// IsTypeMeta reports whether a name is the struct that every API type embeds.
+func IsTypeMeta(path, name string) bool {
+	return name == "TypeMeta" && strings.HasPrefix(path, "k8s.io/apimachinery/")
+}
+
+// HasModel reports whether calls of a function are understood without its source.
+func HasModel(name string) bool { return Lookup(name) != unknownCall }
