@@ -163,6 +163,7 @@ func (c *codec) pkg(p *Package) {
 		c.string(&g.Version)
 	})
 	list(c, &p.Markers, func(c *codec, m *Marker) {
+		c.bool(&m.Attached)
 		c.string(&m.Text)
 		c.pos(&m.Pos)
 	})

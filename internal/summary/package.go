@@ -58,6 +58,8 @@ type Group struct {
 type Marker struct {
 	Text string // the whole comment
 	Pos  Pos
+	// Attached is set in the doc comment of a declaration, or inside one, where controller-gen does not look.
+	Attached bool
 }
 
 // Decl is a named type that the package declares.

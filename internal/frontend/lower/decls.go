@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -27,7 +28,9 @@ func (l *lowerer) declarations(file *ast.File) {
 		for _, comment := range group.List {
 			switch marker := markerText(comment); {
 			case strings.HasPrefix(marker, "rbac:"):
-				l.out.Markers = append(l.out.Markers, summary.Marker{Text: comment.Text, Pos: l.pos(comment.Pos())})
+				l.out.Markers = append(l.out.Markers, summary.Marker{
+					Text: comment.Text, Pos: l.pos(comment.Pos()), Attached: isAttached(file, group),
+				})
 			case marker != "":
 				markers = append(markers, comment)
 			}
@@ -44,6 +47,20 @@ func (l *lowerer) declarations(file *ast.File) {
 		}
 		previous = decl.End()
 	}
+}
+
+// isAttached reports whether comments are the doc of a declaration, or stand inside one.
+func isAttached(file *ast.File, comments *ast.CommentGroup) bool {
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		var doc *ast.CommentGroup
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			doc = decl.Doc
+		case *ast.GenDecl:
+			doc = decl.Doc
+		}
+		return comments == doc || decl.Pos() < comments.Pos() && comments.Pos() < decl.End()
+	})
 }
 
 func markerText(comment *ast.Comment) string {
