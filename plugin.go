@@ -3,6 +3,8 @@
 package opvet
 
 import (
+	"errors"
+
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
@@ -21,6 +23,9 @@ func New(settings any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
+	if decoded.Baseline != "" {
+		return nil, errors.New("baseline: only the opvet command reads one; golangci-lint has issues.new-from-rev")
+	}
 	return plugin{decoded}, nil
 }
 
@@ -37,6 +42,8 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	suite := adapter.NewSuite(adapter.Options{
 		Settings:      p.config.Checks,
 		Excludes:      p.config.Excludes,
+		MinSeverity:   p.config.MinSeverity,
+		FixesInPlace:  true,
 		KeepsAllFacts: true,
 		LeaveNolint:   true, // or nolintlint would take every //nolint:opvet for unused
 		OmitRelated:   true, // or each step of a path would become an issue

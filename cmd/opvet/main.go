@@ -23,6 +23,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal ends the run in good order, and a second one at once.
 	context.AfterFunc(ctx, stop)
-	command := cli.Command{Checks: analyzers.Checks(), Analyse: driver.Run, Stdout: os.Stdout, Stderr: os.Stderr, Version: version}
+	command := cli.Command{
+		Checks: analyzers.Checks(), Analyse: driver.Run, Version: version,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}
 	os.Exit(command.Run(ctx, os.Args[1:]))
 }

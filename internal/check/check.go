@@ -15,10 +15,16 @@ type Check struct {
 	Run       func(*Pass)
 }
 
+// HelpURL is where the check of that name is explained.
+func HelpURL(name string) string {
+	return "https://github.com/opvet/opvet/blob/main/docs/checks.md#" + name
+}
+
 // Settings are the per-check settings.
 type Settings struct {
 	OptionalKind   OptionalKindSettings   `json:"optionalkind"   yaml:"optionalkind"`
 	StaleDiscovery StaleDiscoverySettings `json:"stalediscovery" yaml:"stalediscovery"`
+	UnlockedPatch  UnlockedPatchSettings  `json:"unlockedpatch"  yaml:"unlockedpatch"`
 }
 
 // OptionalKindSettings tune the optionalkind check.
@@ -30,5 +36,11 @@ type OptionalKindSettings struct {
 // StaleDiscoverySettings tune the stalediscovery check.
 type StaleDiscoverySettings struct {
 	// Strict also reports an answer that only decides which controllers are set up.
+	Strict bool `json:"strict" yaml:"strict"`
+}
+
+// UnlockedPatchSettings tune the unlockedpatch check.
+type UnlockedPatchSettings struct {
+	// Strict also reports such a patch of finalizers or owner references.
 	Strict bool `json:"strict" yaml:"strict"`
 }

@@ -21,6 +21,8 @@ type Options struct {
 	Settings check.Settings
 	// Runs, if set, is asked before each check runs, and so after flags are parsed.
 	Runs func(*check.Check) bool
+	// MinSeverity drops the findings below it.
+	MinSeverity check.Severity
 	// Excludes, if set, drops the findings in a file. Both paths are absolute.
 	Excludes func(file, moduleDir string) bool
 
@@ -34,6 +36,8 @@ type Options struct {
 	LeaveNolint bool
 	// OmitRelated leaves out the path to the fault.
 	OmitRelated bool
+	// FixesInPlace leaves out a fix in another file than its finding, for a driver that would drop the edits.
+	FixesInPlace bool
 	// NameCheck ends each message with the check's name, for a driver that does not print it.
 	NameCheck bool
 }
@@ -69,7 +73,7 @@ func (s *Suite) Analyzer(c *check.Check) *analysis.Analyzer {
 		}
 		r.unsuppressed(check.WithoutGranted(findings, r.unit.sources.moduleDir(r.unit.root)))
 	})
-	a.URL = "https://github.com/opvet/opvet/blob/main/docs/checks.md#" + c.Name
+	a.URL = check.HelpURL(c.Name)
 	bindFlags(&a.Flags, c.Name, &s.options.Settings)
 	return a
 }
@@ -86,7 +90,7 @@ func (s *Suite) Directives(known []string) *analysis.Analyzer {
 			return
 		}
 		for _, problem := range directive.Malformed(r.unit.root.Directives, known) {
-			finding := check.Finding{Check: directive.Check, Message: problem.Message}
+			finding := check.Finding{Check: directive.Check, Severity: check.Note, Message: problem.Message}
 			finding.Pos.Pkg, finding.Pos.File = r.unit.root.Path, problem.File
 			finding.Pos.Line, finding.Pos.Col = problem.Line, problem.Col
 			r.finding(finding)

@@ -37,6 +37,12 @@ func (r reporter) suppressed(f check.Finding) bool {
 }
 
 func (r reporter) finding(f check.Finding) {
+	if f.Severity < r.options.MinSeverity {
+		return
+	}
+	if len(f.Offers)+len(f.Wordings) > 0 {
+		f = r.unit.resolve(f)
+	}
 	pos, err := r.locate(f.Pos)
 	if err != nil {
 		r.report(analysis.Diagnostic{
@@ -48,7 +54,7 @@ func (r reporter) finding(f check.Finding) {
 	if r.excluded(f.Pos, pos) {
 		return
 	}
-	r.report(analysis.Diagnostic{Pos: pos, Message: f.Message, Related: r.related(f.Related), SuggestedFixes: r.fixes(f.Fix)})
+	r.report(analysis.Diagnostic{Pos: pos, Message: f.Message, Related: r.related(f.Related), SuggestedFixes: r.fixes(f)})
 }
 
 func (r reporter) failure(err error) {
@@ -92,7 +98,8 @@ func (r reporter) related(steps []check.Related) []analysis.RelatedInformation {
 }
 
 // fixes gives all of a fix's edits or none.
-func (r reporter) fixes(fix *check.Fix) []analysis.SuggestedFix {
+func (r reporter) fixes(f check.Finding) []analysis.SuggestedFix {
+	fix := f.Fix
 	if fix == nil {
 		return nil
 	}
@@ -100,7 +107,8 @@ func (r reporter) fixes(fix *check.Fix) []analysis.SuggestedFix {
 	for _, edit := range fix.Edits {
 		start, startErr := r.locate(edit.Start)
 		end, endErr := r.locate(edit.End)
-		if startErr != nil || endErr != nil {
+		elsewhere := edit.Start.Pkg != f.Pos.Pkg || edit.Start.File != f.Pos.File
+		if startErr != nil || endErr != nil || elsewhere && r.options.FixesInPlace {
 			return nil
 		}
 		suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: start, End: end, NewText: []byte(edit.Text)})

@@ -1,10 +1,14 @@
 package adapter
 
 import (
+	"os"
+	"sync"
 	"sync/atomic"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/runner"
+	"github.com/opvet/opvet/internal/check/source"
+	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -18,12 +22,39 @@ type unit struct {
 	imports map[string]*packedSummary
 	sources *sources
 	damage  atomic.Pointer[error]
+
+	parsing sync.Mutex
+	parsed  *source.Files
 }
 
 func newUnit(root *summary.Package, imports map[string]*packedSummary, sources *sources) *unit {
 	u := &unit{root: root, imports: imports, sources: sources}
 	u.engine = runner.NewUnit(root, u.lookup)
+	u.parsed = source.NewFiles(u.dir, os.ReadFile)
+	u.engine.ModuleFiles = openModule(sources.moduleDir(root))
 	return u
+}
+
+// modules lets the packages of one run share the manifests of their module, by its folder.
+var modules sync.Map
+
+func openModule(dir string) *manifest.Module {
+	module, _ := modules.LoadOrStore(dir, manifest.Open(dir, nil))
+	return module.(*manifest.Module)
+}
+
+func (u *unit) dir(path string) (dir string) {
+	if p := u.lookup(path); p != nil {
+		dir, _ = u.sources.packageDir(p)
+	}
+	return dir
+}
+
+// resolve fits a finding's offers and wordings to its source.
+func (u *unit) resolve(f check.Finding) check.Finding {
+	u.parsing.Lock()
+	defer u.parsing.Unlock()
+	return u.parsed.Resolve(f)
 }
 
 func (u *unit) lookup(path string) *summary.Package {

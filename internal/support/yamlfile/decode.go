@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"encoding"
 	"fmt"
 	"reflect"
 	"slices"
@@ -66,6 +67,12 @@ func Keys(node *yaml.Node) []*yaml.Node {
 
 func decode(node *yaml.Node, target reflect.Value, path string) error {
 	if node = resolve(node); isNull(node) {
+		return nil
+	}
+	if text, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok && node.Kind == yaml.ScalarNode {
+		if err := text.UnmarshalText([]byte(node.Value)); err != nil {
+			return Errorf(node, "%s%w", prefix(path), err)
+		}
 		return nil
 	}
 	switch target.Kind() {

@@ -6,7 +6,7 @@ import (
 )
 
 // Directive documents the findings about //opvet:ignore comments, which come from no check.
-var Directive = &check.Check{Name: directive.Check, Doc: `
+var Directive = &check.Check{Name: directive.Check, Severity: check.Note, Doc: `
 // Package directive reports an //opvet:ignore comment that is malformed or suppresses nothing.
 //
 // # Fault

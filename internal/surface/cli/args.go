@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -8,41 +9,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/support/suggest"
 	"github.com/opvet/opvet/internal/surface/config"
 )
 
-const (
-	lintCommand    = ""
-	mapCommand     = "map"
-	listCommand    = "list"
-	explainCommand = "explain"
-	versionCommand = "version"
-	helpCommand    = "help"
-)
-
-var commandNames = []string{mapCommand, listCommand, explainCommand, versionCommand, helpCommand}
-
-// accepted holds what each command takes. Linting takes every flag.
-var accepted = map[string]struct{ flags, formats []string }{
-	lintCommand:    {formats: []string{"text", "json", "sarif", "github"}},
-	mapCommand:     {flags: []string{"C", "color", "format", "tags", "config"}, formats: []string{"text", "json", "mermaid"}},
-	listCommand:    {flags: []string{"C", "color", "format", "config", "enable", "disable"}, formats: []string{"text", "json"}},
-	explainCommand: {flags: []string{"C", "color"}, formats: []string{"text"}},
-	versionCommand: {flags: []string{"C", "version"}, formats: []string{"text"}},
-}
-
 type options struct {
-	command  string
+	command  subcommand
 	operands []string
 
 	dir, tags, configFile       string
 	enable, disable             []string
 	format, colour              string
+	minSeverity                 check.Severity
 	baselineFile, writeBaseline string
+	failOnUnresolved            bool
 	fix, diff, showVersion      bool
 }
 
+// flags are those of linting, which other commands may share.
 func (o *options) flags() *flag.FlagSet {
 	flags := flag.NewFlagSet("opvet", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -57,10 +42,12 @@ func (o *options) flags() *flag.FlagSet {
 	flags.StringVar(&o.configFile, "config", "", "read settings from `file`, not the nearest .opvet.yml")
 	flags.Func("enable", "also run these `checks` (a,b or all)", names(&o.enable))
 	flags.Func("disable", "do not run these `checks` (a,b or all)", names(&o.disable))
-	flags.StringVar(&o.format, "format", "text", "output `form`: text, json, sarif or github;\nfor map: text, json or mermaid")
+	flags.StringVar(&o.format, "format", "", "output `form`: text, json, sarif or github")
 	flags.StringVar(&o.colour, "color", "auto", "`when` to colour text: auto, always or never")
+	flags.TextVar(&o.minSeverity, "min-severity", o.minSeverity, "the least `level` to report: note, warning or error")
 	flags.StringVar(&o.baselineFile, "baseline", "", "report only findings that `file` does not accept")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings in `file`")
+	flags.BoolVar(&o.failOnUnresolved, "fail-on-unresolved", false, "list the places that opvet could not decide, and fail")
 	flags.BoolVar(&o.fix, "fix", false, "apply the fixes that are certainly right")
 	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and change nothing")
 	flags.BoolVar(&o.showVersion, "version", false, "the same as opvet version")
@@ -69,32 +56,40 @@ func (o *options) flags() *flag.FlagSet {
 
 // parseArgs takes flags before, between and after the other arguments, up to a "--".
 func parseArgs(args []string) (options, error) {
-	var o options
+	commands := subcommands()
+	o := options{command: commands[0]}
 	flags := o.flags()
 	var literal []string
 	if i := slices.Index(args, "--"); i >= 0 {
 		args, literal = args[:i], args[i+1:]
 	}
-	for len(args) > 0 {
+	for first := true; len(args) > 0; first = false {
 		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return options{command: helpCommand}, nil
+			return options{command: helpCommand()}, nil
 		} else if err != nil {
 			return o, flagError(err, flags)
 		}
-		if args = flags.Args(); len(args) > 0 {
-			o.operands, args = append(o.operands, args[0]), args[1:]
+		if args = flags.Args(); len(args) == 0 {
+			break
 		}
+		if i := slices.IndexFunc(commands, func(c subcommand) bool { return c.name == args[0] }); first && i > 0 {
+			if o.command = commands[i]; o.command.flags != nil {
+				o.command.flags(flags)
+			}
+		} else {
+			o.operands = append(o.operands, args[0])
+		}
+		args = args[1:]
 	}
 	if o.showVersion {
-		o.command = versionCommand
-	} else if len(o.operands) > 0 && slices.Contains(commandNames, o.operands[0]) {
-		o.command, o.operands = o.operands[0], o.operands[1:]
+		o.command = versionCommand()
 	}
 	o.operands = append(o.operands, literal...)
-	if o.command == helpCommand {
+	if o.command.name == helpCommand().name {
 		return o, nil
 	}
-	return o, o.validate(flags)
+	err := o.validate(flags)
+	return o, err
 }
 
 func flagError(err error, flags *flag.FlagSet) error {
@@ -110,33 +105,38 @@ func flagError(err error, flags *flag.FlagSet) error {
 	return fmt.Errorf("unknown flag %s; see opvet -h", name)
 }
 
+// needsValue names the flags that an unset variable in a script must not quietly turn off.
+var needsValue = map[string]string{
+	"config": "a file name", "baseline": "a file name", "write-baseline": "a file name",
+	"format": "a value", "min-severity": "a value",
+}
+
 func (o *options) validate(flags *flag.FlagSet) error {
-	takes := accepted[o.command]
+	command, linting := o.command, new(options).flags()
 	var err error
 	flags.Visit(func(f *flag.Flag) {
+		applies := command.name == "" || linting.Lookup(f.Name) == nil || slices.Contains(command.shared, f.Name)
 		switch {
-		case o.command != lintCommand && !slices.Contains(takes.flags, f.Name):
-			err = fmt.Errorf("-%s does not apply to opvet %s", f.Name, o.command)
-		case f.Value.String() == "" && slices.Contains([]string{"config", "baseline", "write-baseline"}, f.Name):
-			err = fmt.Errorf("-%s needs a file name", f.Name)
+		case !applies:
+			err = fmt.Errorf("-%s does not apply to opvet %s", f.Name, command.name)
+		case f.Value.String() == "" && needsValue[f.Name] != "":
+			err = fmt.Errorf("-%s needs %s", f.Name, needsValue[f.Name])
 		}
 	})
-	colours := []string{"auto", "always", "never"}
+	formats, colours := command.formats, []string{"auto", "always", "never"}
+	if formats == nil {
+		formats = []string{"text"}
+	}
+	o.format = cmp.Or(o.format, formats[0])
 	switch {
 	case err != nil:
 		return err
-	case !slices.Contains(takes.formats, o.format):
-		return suggest.Unknown("format", o.format, takes.formats)
+	case !slices.Contains(formats, o.format):
+		return suggest.Unknown("format", o.format, formats)
 	case !slices.Contains(colours, o.colour):
 		return suggest.Unknown("-color value", o.colour, colours)
-	case o.diff && o.format != "text":
-		return fmt.Errorf("-diff prints a patch, so it cannot be used with -format=%s", o.format)
-	case o.writeBaseline != "" && (o.fix || o.diff):
-		return errors.New("-write-baseline cannot be used with -fix or -diff; fix first, then write the baseline")
-	case o.command == explainCommand && len(o.operands) == 0:
-		return errors.New("explain needs the name of a check; opvet list shows them")
-	case (o.command == listCommand || o.command == versionCommand) && len(o.operands) > 0:
-		return fmt.Errorf("opvet %s takes no arguments, but got %q", o.command, o.operands[0])
+	case command.operands == "" && len(o.operands) > 0:
+		return fmt.Errorf("opvet %s takes no arguments, but got %q", command.name, o.operands[0])
 	}
 	return nil
 }
@@ -150,10 +150,14 @@ func (o *options) patterns() []string {
 
 // commandHint is for a mistyped command, which fails as a package that does not exist.
 func (o *options) commandHint() string {
-	if o.command != lintCommand || len(o.operands) == 0 || strings.ContainsAny(o.operands[0], "./") {
+	if o.command.name != "" || len(o.operands) == 0 || strings.ContainsAny(o.operands[0], "./") {
 		return ""
 	}
-	if closest, ok := suggest.Closest(o.operands[0], commandNames); ok {
+	var names []string
+	for _, command := range subcommands()[1:] {
+		names = append(names, command.name)
+	}
+	if closest, ok := suggest.Closest(o.operands[0], names); ok {
 		return fmt.Sprintf("\ndid you mean \"opvet %s\"?", closest)
 	}
 	return ""

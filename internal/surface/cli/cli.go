@@ -13,6 +13,7 @@ import (
 	"github.com/opvet/opvet/internal/support/terminal"
 	"github.com/opvet/opvet/internal/surface/config"
 	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
@@ -27,6 +28,7 @@ const (
 type Command struct {
 	Checks         []*check.Check
 	Analyse        func(context.Context, driver.Request) (*driver.Result, error)
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Version is the release. If it is empty, the build information gives it.
 	Version string
@@ -68,20 +70,7 @@ func (s *session) run(ctx context.Context, args []string) (int, error) {
 	if s.workDir, err = workDir(s.dir); err != nil {
 		return ExitFailure, err
 	}
-	switch s.command {
-	case helpCommand:
-		_, err := io.WriteString(s.Stdout, usage())
-		return ExitClean, err
-	case versionCommand:
-		return ExitClean, s.printVersion()
-	case listCommand:
-		return ExitClean, s.list()
-	case explainCommand:
-		return ExitClean, s.explain()
-	case mapCommand:
-		return s.drawMap(ctx)
-	}
-	return s.lint(ctx)
+	return s.command.run(s, ctx)
 }
 
 func workDir(dir string) (string, error) {
@@ -97,26 +86,30 @@ func workDir(dir string) (string, error) {
 
 // path resolves a file named on the command line as the go command does: after -C.
 func (s *session) path(name string) string {
-	if filepath.IsAbs(name) {
+	if name == "" || filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(s.dir, name)
 }
 
+// lintOptions are those of the command line.
+func (s *session) lintOptions() lint.Options {
+	return lint.Options{
+		Dir: s.workDir, Patterns: s.patterns(), Tags: s.tags, Checks: s.Checks, Analyse: s.analyse,
+		ConfigFile: s.path(s.configFile), BaselineFile: s.path(s.baselineFile),
+		Enable: s.enable, Disable: s.disable, MinSeverity: s.minSeverity,
+	}
+}
+
 // settings returns the configuration, and the checks that it and the flags select.
 func (s *session) settings() (*config.Config, []*check.Check, error) {
-	var settings *config.Config
-	var err error
-	if s.configFile != "" {
-		settings, err = config.Load(s.path(s.configFile), s.Checks)
-	} else {
-		settings, err = config.Discover(s.workDir, s.Checks)
-	}
+	options := s.lintOptions()
+	options.NoBaseline = true
+	job, err := lint.New(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	selected, err := settings.Select(s.Checks, s.enable, s.disable)
-	return settings, selected, err
+	return job.Config, job.Selected, nil
 }
 
 // analyse runs the driver on the packages of the command line, with progress on a terminal.
@@ -135,11 +128,7 @@ func (s *session) analyse(ctx context.Context, request driver.Request) (*driver.
 }
 
 func (s *session) locator(result *driver.Result) report.Locator {
-	folders := make(map[string]report.Folder, len(result.Packages))
-	for path, pkg := range result.Packages {
-		folders[path] = report.Folder{Dir: pkg.Dir, ModuleDir: pkg.ModuleDir}
-	}
-	return report.Locator{WorkDir: s.workDir, Folders: folders}
+	return lint.Locator(s.workDir, result)
 }
 
 func (s *session) style() terminal.Style {

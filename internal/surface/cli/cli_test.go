@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/driver"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
@@ -18,15 +20,51 @@ func TestFindingsAndClosingLine(t *testing.T) {
 	p.code("lib", `plain("B")`, `optin("C")`)
 	p.code("cmd", `plain("A")`)
 	r := p.run().expect(t, 1, "cmd/code.go:4:2: bad A (plain)\nlib/code.go:4:2: bad B (plain)\n")
-	assert.Equal(t, "opvet: analysed 2 packages and 0 controllers: 2 findings; no controllers recognised, so most checks had nothing to judge\n", r.stderr)
+	assert.Equal(t, "opvet: analysed 2 packages and 0 controllers: 2 findings; "+
+		"0 of 0 API requests resolved, 0 places unresolved; no controllers recognised, so most checks had nothing to judge\n", r.stderr)
 
 	r = p.run("-disable=all", "./lib", "--enable", "optin", "-format=json")
-	assert.JSONEq(t, `{"findings": [{"check": "optin", "file": "lib/code.go", "line": 5, "column": 2, "message": "bad C", "related": []}]}`, r.stdout)
+	assert.JSONEq(t, `{"findings": [{"check": "optin", "severity": "warning", "message": "bad C", "related": [],
+		"file": "lib/code.go", "line": 5, "column": 2, "endLine": 5, "endColumn": 12}],
+		"coverage": {"requests": 0, "resolved": 0, "unresolved": []}}`, r.stdout)
 	p.run("-C", filepath.Join(p.dir, "lib"), "--", "../cmd").expect(t, 1, "../cmd/code.go:4:2: bad A (plain)\n")
 	p.run("-disable=plain").expect(t, 0, "")
 	assert.Contains(t, p.run("-color=always").stdout, "\x1b[1mcmd/code.go:4:2:\x1b[0m")
 	assert.Contains(t, p.run("-format=sarif").stdout, `"ruleId": "plain"`)
-	assert.Contains(t, p.run("-format=github").stdout, "::error file=cmd/code.go,line=4,col=2,")
+	assert.Contains(t, p.run("-format=github").stdout, "::warning file=cmd/code.go,line=4,col=2,")
+}
+
+func TestMinSeverity(t *testing.T) {
+	p := newProject(t)
+	p.code("cmd", `plain("note")`, `plain("warning")`)
+	const note, warning = "cmd/code.go:4:2: note: bad note (plain)\n", "cmd/code.go:5:2: warning: bad warning (plain)\n"
+	p.run().expect(t, 1, "cmd/code.go:4:2: bad note (plain)\ncmd/code.go:5:2: bad warning (plain)\n")
+	assert.Contains(t, p.run("-min-severity=warning").expect(t, 1, warning).stderr, "1 finding (1 below warning)")
+	p.write(".opvet.yml", "min-severity: error")
+	p.run().expect(t, 0, "")
+	p.run("-min-severity=note").expect(t, 1, note+warning)
+
+	p.run("-write-baseline=b.yml").expect(t, 0, "")
+	p.run("-baseline=b.yml", "-min-severity=note").expect(t, 0, "")
+	assert.NotContains(t, p.run("-baseline=b.yml").stderr, "no longer sees")
+}
+
+func TestUnresolvedPlaces(t *testing.T) {
+	p := newProject(t)
+	p.code("cmd", `fine("")`)
+	p.analyse = func(ctx context.Context, request driver.Request) (*driver.Result, error) {
+		result, err := analyse(ctx, request)
+		at := summary.Pos{Pkg: "example.com/m/cmd", File: "code.go", Line: 4, Col: 2}
+		place := check.Unresolved{Pos: at, Checks: []string{"plain"}, Reason: "it is hard"}
+		result.Coverage = check.Coverage{Requests: 3, Resolved: 2, Unresolved: []check.Unresolved{place}}
+		return result, err
+	}
+	assert.Contains(t, p.run().expect(t, 0, "").stderr, "0 findings; 2 of 3 API requests resolved, 1 place unresolved")
+	p.run("-fail-on-unresolved").
+		expect(t, 1, "cmd/code.go:4:2: plain could not decide here, because it is hard (unresolved)\n")
+	assert.Contains(t, p.run("-fail-on-unresolved", "-format=github").stdout, "::warning file=cmd/code.go,line=4")
+	p.write(".opvet.yml", "exclude: cmd")
+	p.run("-fail-on-unresolved").expect(t, 0, "")
 }
 
 func TestWhatWasNotLintedIsNamed(t *testing.T) {
@@ -60,6 +98,7 @@ func TestBadCommandLines(t *testing.T) {
 		"-disable=all":           "every check is disabled",
 		"-format=mermaid":        `unknown format "mermaid"; choose from text, json, sarif, github`,
 		"-color=sometimes":       "choose from auto, always, never",
+		"-min-severity=warn":     `unknown severity "warn"`,
 		"map -fix":               "-fix does not apply to opvet map",
 		"-diff -format=json":     "cannot be used with -format=json",
 		"-fix -write-baseline=b": "fix first",

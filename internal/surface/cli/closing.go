@@ -3,70 +3,70 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
 // sayOutcome tells on standard error everything about a run but its findings.
 func (l *linter) sayOutcome(o *outcome) {
 	l.sayGaps(o.Result)
-	if len(o.Problems) > 0 && l.writeBaseline != "" {
+	if !o.complete() && l.writeBaseline != "" {
 		l.say("did not write the baseline %s, because not everything could be analysed", l.writeBaseline)
 	}
-	if len(o.Problems) > 0 && l.fix && !l.diff {
+	if !o.complete() && l.fix && !l.diff {
 		l.say("fixed nothing, because not everything could be analysed")
 	}
 	var idle []string
-	for _, c := range l.selected {
+	for _, c := range l.job.Selected {
 		if c.NeedsMain {
 			idle = append(idle, c.Name)
 		}
 	}
-	if len(idle) > 0 && !lintsMain(o.Result) {
+	if len(idle) > 0 && !lint.HasMain(o.Result) {
 		l.say("no main package was among those linted, so these checks could not report: %s", strings.Join(idle, ", "))
 	}
-	if gone := l.goneFromBaseline(o); gone > 0 {
-		l.say("the baseline accepts %s that opvet no longer sees; prune it with -write-baseline %s", count(gone, "finding"), l.baselineFile)
+	if o.Gone > 0 {
+		file, _ := filepath.Abs(l.job.BaselineFile)
+		l.say("the baseline accepts %s that opvet no longer sees; prune it with -write-baseline %s",
+			count(o.Gone, "finding"), report.Relative(l.workDir, file))
 	}
-	fixable := len(slices.DeleteFunc(slices.Clone(o.findings), func(f report.Finding) bool { return f.Fix == nil }))
-	if fixable > 0 && !l.fix && !l.diff && len(o.Problems) == 0 {
+	fixable := 0
+	for _, f := range o.Findings {
+		if f.Fix != nil {
+			fixable++
+		}
+	}
+	if fixable > 0 && o.complete() && !l.fix && !l.diff {
 		l.say("-fix can mend %s; -diff shows how", count(fixable, "finding"))
 	}
-	l.sayClosing(o.Result, o.tally())
+	l.sayClosing(o.Result, l.tally(o)+"; "+coverageText(o.Coverage))
 }
 
-func (l *linter) goneFromBaseline(o *outcome) (gone int) {
-	for path, pkg := range o.Packages {
-		if pkg.Requested && !l.coversModule(path, pkg) {
-			return 0
-		}
-	}
-	for id, left := range o.unusedBaseline {
-		if l.hadItsChance(id.Check, o.Result) {
-			gone += left
-		}
-	}
-	return gone
-}
-
-func (o *outcome) tally() string {
+func (l *linter) tally(o *outcome) string {
 	var asides []string
-	for _, aside := range []struct {
-		number int
-		fate   string
-	}{{o.fixed, "fixed"}, {o.baselined, "in the baseline"}, {o.suppressed, "suppressed"}, {o.excluded, "excluded"}} {
-		if aside.number > 0 {
-			asides = append(asides, fmt.Sprint(aside.number, " ", aside.fate))
+	aside := func(number int, fate string) {
+		if number > 0 {
+			asides = append(asides, fmt.Sprint(number, " ", fate))
 		}
 	}
-	tally := count(len(o.findings), "finding")
+	aside(o.fixed, "fixed")
+	aside(o.Baselined, "in the baseline")
+	aside(o.Minor, "below "+l.job.MinSeverity.String())
+	aside(o.Suppressed, "suppressed")
+	aside(o.Excluded, "excluded")
+	tally := count(len(o.Findings), "finding")
 	if len(asides) > 0 {
 		tally += " (" + strings.Join(asides, ", ") + ")"
 	}
 	return tally
+}
+
+func coverageText(c report.Coverage) string {
+	return fmt.Sprintf("%d of %s resolved, %s unresolved",
+		c.Resolved, count(c.Requests, "API request"), count(len(c.Unresolved), "place"))
 }
 
 // sayGaps names what was not analysed.

@@ -25,7 +25,7 @@ func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
 		return nil, fmt.Errorf("fixed nothing: %w", cause)
 	}
 	for range maxFixRounds {
-		changes, err := fix.Plan(o.findings, o.started)
+		changes, err := fix.Plan(o.Findings, o.started)
 		if err != nil {
 			return giveUp(err)
 		}
@@ -39,8 +39,9 @@ func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
 		if o, err = l.pass(ctx); err != nil {
 			return giveUp(err)
 		}
-		if len(o.Problems) > 0 {
-			return giveUp(errors.New("the fixed code would not load, which is a bug in opvet:\n" + strings.Join(o.Problems, "\n")))
+		if !o.complete() {
+			problems := strings.Join(o.Result.Problems, "\n")
+			return giveUp(errors.New("the fixed code would not load, which is a bug in opvet:\n" + problems))
 		}
 	}
 	named := map[string]bool{}
@@ -55,7 +56,7 @@ func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
 }
 
 func (l *linter) printDiff(o *outcome) error {
-	changes, err := fix.Plan(o.findings, o.started)
+	changes, err := fix.Plan(o.Findings, o.started)
 	if err != nil {
 		return err
 	}
@@ -66,8 +67,8 @@ func (l *linter) printDiff(o *outcome) error {
 			return fmt.Errorf("writing the patch: %w", err)
 		}
 	}
-	if len(o.findings) > fixes {
-		l.say("the patch leaves %s; run without -diff to see all", count(len(o.findings)-fixes, "finding"))
+	if len(o.Findings) > fixes {
+		l.say("the patch leaves %s; run without -diff to see all", count(len(o.Findings)-fixes, "finding"))
 	}
 	return nil
 }

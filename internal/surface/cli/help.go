@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/support/suggest"
 	"github.com/opvet/opvet/internal/surface/checkdoc"
 	"github.com/opvet/opvet/internal/surface/config"
@@ -17,19 +21,14 @@ import (
 const usageText = `opvet finds bugs in Kubernetes operators that are written in Go.
 
 Usage:
-  opvet [flags] [packages]       lint the packages (default ./...)
-  opvet map [flags] [packages]   show the controllers that opvet recognises
-  opvet list                     list the checks
-  opvet explain <check>          describe a check, with examples
-  opvet version                  print the version
-
+%s
 Flags:
 %s
 Suppress one finding on its line, the line above or its function:
   //opvet:ignore <check> <reason>
 
 Examples:
-  opvet -enable=all ./...
+  opvet -min-severity=warning -enable=all ./...
   opvet -disable=all -enable=retryreuse ./internal/...
   opvet -write-baseline .opvet-baseline.yml
   go vet -vettool=$(which opvet) ./...
@@ -37,15 +36,64 @@ Examples:
 Exit status: 0 no findings, 1 findings, 2 could not analyse what was asked.
 `
 
+func helpCommand() subcommand {
+	return subcommand{name: "help", run: func(s *session, _ context.Context) (int, error) {
+		_, err := io.WriteString(s.Stdout, usage())
+		return ExitClean, err
+	}}
+}
+
+func versionCommand() subcommand {
+	return subcommand{
+		name: "version", summary: "print the version", shared: []string{"C", "version"},
+		run: func(s *session, _ context.Context) (int, error) { return ExitClean, s.printVersion() },
+	}
+}
+
+func listCommand() subcommand {
+	return subcommand{
+		name: "list", summary: "list the checks",
+		shared: []string{"C", "color", "format", "config", "enable", "disable"}, formats: []string{"text", "json"},
+		run: func(s *session, _ context.Context) (int, error) { return ExitClean, s.list() },
+	}
+}
+
+func explainCommand() subcommand {
+	return subcommand{
+		name: "explain", operands: "<check>", summary: "describe a check, with examples", shared: []string{"C", "color"},
+		run: func(s *session, _ context.Context) (int, error) { return ExitClean, s.explain() },
+	}
+}
+
 func usage() string {
+	var commands []byte
+	flags := describeFlags(new(options).flags())
+	for _, c := range subcommands() {
+		if c.summary != "" {
+			commands = fmt.Appendf(commands, "  opvet %-26s%s\n", strings.TrimSpace(c.name+" "+c.operands), c.summary)
+		}
+		own := new(flag.FlagSet)
+		if c.flags != nil {
+			c.flags(own)
+		}
+		if c.name != "" && c.formats != nil {
+			own.String("format", "", "output `form`: "+strings.Join(c.formats, ", "))
+		}
+		if lines := describeFlags(own); lines != nil {
+			flags = fmt.Appendf(flags, "After %s:\n%s", c.name, lines)
+		}
+	}
+	return fmt.Sprintf(usageText, commands, flags)
+}
+
+func describeFlags(flags *flag.FlagSet) (lines []byte) {
 	const margin = 24
-	var lines []byte
-	new(options).flags().VisitAll(func(f *flag.Flag) {
+	flags.VisitAll(func(f *flag.Flag) {
 		value, text := flag.UnquoteUsage(f)
 		text = strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", margin))
-		lines = fmt.Appendf(lines, "%-*s%s\n", margin, "  -"+f.Name+" "+value, text)
+		lines = fmt.Appendf(lines, "%-*s %s\n", margin-1, "  -"+f.Name+" "+value, text)
 	})
-	return fmt.Sprintf(usageText, lines)
+	return lines
 }
 
 func (s *session) release() string {
@@ -59,16 +107,18 @@ func (s *session) release() string {
 }
 
 func (s *session) printVersion() error {
-	_, err := fmt.Fprintf(s.Stdout, "opvet %s, built with %s for %s/%s\n", s.release(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Fprintf(s.Stdout, "opvet %s, built with %s for %s/%s\n",
+		s.release(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
 }
 
 type listedCheck struct {
-	Name      string `json:"name"`
-	Enabled   bool   `json:"enabled"`
-	Default   bool   `json:"default"`
-	NeedsMain bool   `json:"needsMain"`
-	Summary   string `json:"summary"`
+	Name      string         `json:"name"`
+	Enabled   bool           `json:"enabled"`
+	Default   bool           `json:"default"`
+	NeedsMain bool           `json:"needsMain"`
+	Severity  check.Severity `json:"severity"`
+	Summary   string         `json:"summary"`
 }
 
 // list shows each check as the settings and flags leave it.
@@ -85,7 +135,8 @@ func (s *session) list() error {
 	width := 0
 	for _, doc := range docs {
 		c := doc.Check
-		checks = append(checks, listedCheck{c.Name, slices.Contains(selected, c), !c.OptIn, c.NeedsMain, doc.Summary})
+		enabled := slices.Contains(selected, c)
+		checks = append(checks, listedCheck{c.Name, enabled, !c.OptIn, c.NeedsMain, c.Severity, doc.Summary})
 		width = max(width, len(c.Name))
 	}
 	if s.format == "json" {
@@ -108,6 +159,9 @@ func (s *session) list() error {
 }
 
 func (s *session) explain() error {
+	if len(s.operands) == 0 {
+		return errors.New("explain needs the name of a check; opvet list shows them")
+	}
 	checks := append(slices.Clip(s.Checks), checkdoc.Directive)
 	names := config.Names(checks)
 	var pages []string

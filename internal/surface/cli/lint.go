@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,29 +12,32 @@ import (
 	"github.com/opvet/opvet/internal/support/terminal"
 	"github.com/opvet/opvet/internal/surface/baseline"
 	"github.com/opvet/opvet/internal/surface/checkdoc"
-	"github.com/opvet/opvet/internal/surface/config"
-	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/report"
 )
+
+func lintCommand() subcommand {
+	return subcommand{
+		operands: "[flags] [packages]", summary: "lint the packages (default ./...)",
+		formats: []string{"text", "json", "sarif", "github"},
+		run:     (*session).lint,
+	}
+}
 
 // linter is a session that lints, with its inputs read.
 type linter struct {
 	*session
-	config   *config.Config
-	selected []*check.Check
-	accepted baseline.Baseline
+	job *lint.Linter
 }
 
 // outcome is one analysis, sifted.
 type outcome struct {
-	*driver.Result
+	*lint.Outcome
 	started time.Time
-	// findings are the ones to report, and the counts tell what became of the others.
-	findings                               []report.Finding
-	suppressed, excluded, baselined, fixed int
-	// unusedBaseline has the accepted findings that did not occur.
-	unusedBaseline baseline.Baseline
+	fixed   int
 }
+
+func (o *outcome) complete() bool { return len(o.Result.Problems) == 0 }
 
 func (s *session) lint(ctx context.Context) (int, error) {
 	l, err := s.newLinter()
@@ -45,11 +49,10 @@ func (s *session) lint(ctx context.Context) (int, error) {
 		return ExitFailure, err
 	}
 	// Changes rest on complete evidence only.
-	complete := len(o.Problems) == 0
 	switch {
-	case complete && s.writeBaseline != "":
+	case o.complete() && s.writeBaseline != "":
 		err = l.acceptAll(o)
-	case complete && s.fix && !s.diff:
+	case o.complete() && s.fix && !s.diff:
 		o, err = l.applyFixes(ctx, o)
 	}
 	if err != nil {
@@ -60,9 +63,9 @@ func (s *session) lint(ctx context.Context) (int, error) {
 	}
 	l.sayOutcome(o)
 	switch {
-	case !complete:
+	case !o.complete():
 		return ExitFailure, nil
-	case len(o.findings) > 0:
+	case len(o.Findings) > 0, s.failOnUnresolved && len(o.Coverage.Unresolved) > 0:
 		return ExitFindings, nil
 	}
 	return ExitClean, nil
@@ -70,44 +73,35 @@ func (s *session) lint(ctx context.Context) (int, error) {
 
 // newLinter finds bad input before the slow part starts.
 func (s *session) newLinter() (*linter, error) {
-	l := &linter{session: s}
-	var err error
-	if l.config, l.selected, err = s.settings(); err != nil {
-		return nil, err
-	}
+	options := s.lintOptions()
 	switch {
+	case s.diff && s.format != "text":
+		return nil, fmt.Errorf("-diff prints a patch, so it cannot be used with -format=%s", s.format)
+	case s.writeBaseline != "" && (s.fix || s.diff):
+		return nil, errors.New("-write-baseline cannot be used with -fix or -diff; fix first, then write the baseline")
 	case s.writeBaseline != "":
-		err = baseline.CheckReplaceable(s.path(s.writeBaseline))
-	case s.baselineFile != "":
-		l.accepted, err = baseline.Load(s.path(s.baselineFile))
+		if err := baseline.CheckReplaceable(s.path(s.writeBaseline)); err != nil {
+			return nil, err
+		}
+		// A baseline holds every severity, so that it serves whatever a later run asks for.
+		options.NoBaseline, options.MinSeverity = true, check.Note
 	}
-	return l, err
+	job, err := lint.New(options)
+	return &linter{s, job}, err
 }
 
-// pass analyses the packages, and sifts the findings through directives, exclusions and the baseline.
 func (l *linter) pass(ctx context.Context) (*outcome, error) {
-	o := &outcome{started: time.Now()}
-	var err error
-	if o.Result, err = l.analyse(ctx, driver.Request{Checks: l.selected, Settings: l.config.Checks}); err != nil {
-		return nil, err
-	}
-	locator := l.locator(o.Result)
-	var findings []check.Finding
-	findings, o.suppressed = l.obeyDirectives(o.Result)
-	included := slices.DeleteFunc(findings, func(f check.Finding) bool {
-		return l.config.Excludes(locator.Locate(f.Pos).Path, o.Packages[f.Pos.Pkg].ModuleDir)
-	})
-	o.findings, o.unusedBaseline = l.accepted.Filter(locator.Place(included))
-	o.excluded, o.baselined = len(findings)-len(included), len(included)-len(o.findings)
-	return o, nil
+	started := time.Now()
+	sifted, err := l.job.Run(ctx)
+	return &outcome{Outcome: sifted, started: started}, err
 }
 
 func (l *linter) acceptAll(o *outcome) error {
-	if err := baseline.New(o.findings).Write(l.path(l.writeBaseline)); err != nil {
+	if err := baseline.New(o.Findings).Write(l.path(l.writeBaseline)); err != nil {
 		return err
 	}
-	l.say("wrote %s to the baseline %s", count(len(o.findings), "finding"), l.writeBaseline)
-	o.baselined, o.findings = len(o.findings), nil
+	l.say("wrote %s to the baseline %s", count(len(o.Findings), "finding"), l.writeBaseline)
+	o.Baselined, o.Findings = len(o.Findings), nil
 	return nil
 }
 
@@ -115,21 +109,28 @@ func (l *linter) print(o *outcome) error {
 	if l.diff {
 		return l.printDiff(o)
 	}
-	// GitHub finds a file only by its path in the repository, wherever the job runs opvet.
-	root := os.Getenv("GITHUB_WORKSPACE")
+	run := report.Run{
+		Findings: o.Findings, Coverage: o.Coverage, Problems: o.Result.Problems, UnresolvedFails: l.failOnUnresolved,
+		// GitHub finds a file only by its path in the repository, wherever the job runs opvet.
+		Root: os.Getenv("GITHUB_WORKSPACE"),
+	}
 	var err error
 	switch l.format {
 	case "json":
-		err = report.JSON(l.Stdout, o.findings)
+		err = run.JSON(l.Stdout)
 	case "github":
-		err = report.GitHub(l.Stdout, o.findings, o.Problems, root)
+		err = run.GitHub(l.Stdout)
 	case "sarif":
-		log := report.SARIF{Version: l.release(), Problems: o.Problems, Root: root}
-		if log.Rules, err = checkdoc.ParseAll(append(slices.Clip(l.selected), checkdoc.Directive)); err == nil {
-			err = log.Write(l.Stdout, o.findings)
+		var rules []*checkdoc.Doc
+		if rules, err = checkdoc.ParseAll(append(slices.Clip(l.job.Selected), checkdoc.Directive)); err == nil {
+			err = run.SARIF(l.Stdout, l.release(), rules)
 		}
 	default:
-		err = report.Text(l.Stdout, o.findings, l.style(), terminal.Is(l.Stdout))
+		// Asking for a severity shows them all. Without that, a script gets the lines that it always got.
+		forPerson, asked := terminal.Is(l.Stdout), l.job.MinSeverity != 0
+		err = run.Text(l.Stdout, report.Layout{
+			Style: l.style(), Terminal: forPerson, Severity: forPerson || asked, Fold: forPerson && !asked,
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("writing the findings: %w", err)

@@ -53,6 +53,7 @@ func analyse(ctx context.Context, request driver.Request) (*driver.Result, error
 			}
 			start := summary.Pos{Pkg: path, File: "code.go", Line: i + 1, Col: 2}
 			finding := check.Finding{Check: call[1], Pos: start, Message: "bad " + call[2], Func: "main", Subject: call[2]}
+			_ = finding.Severity.UnmarshalText([]byte(call[2])) // plain("note") is a note
 			if text, ok := replacements[call[1]]; ok {
 				end := start
 				end.Col += len(call[1])

@@ -3,6 +3,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -19,13 +20,24 @@ const Version = 1
 
 // Config is a project's settings. The zero value is the defaults.
 type Config struct {
-	Version int            `yaml:"version"`
-	Enable  []string       `yaml:"enable"`
-	Disable []string       `yaml:"disable"`
-	Exclude []string       `yaml:"exclude"`
-	Checks  check.Settings `yaml:"checks"`
+	Version     int            `yaml:"version"`
+	Enable      []string       `yaml:"enable"`
+	Disable     []string       `yaml:"disable"`
+	Exclude     []string       `yaml:"exclude"`
+	MinSeverity check.Severity `yaml:"min-severity"`
+	// Baseline is relative to the settings file.
+	Baseline string         `yaml:"baseline"`
+	Checks   check.Settings `yaml:"checks"`
 	// Path is the absolute path of the file that was read, if any.
 	Path string `yaml:"-"`
+}
+
+// BaselineFile is the absolute path of the baseline, or empty.
+func (c *Config) BaselineFile() string {
+	if c.Baseline == "" || filepath.IsAbs(c.Baseline) {
+		return c.Baseline
+	}
+	return filepath.Join(filepath.Dir(c.Path), c.Baseline)
 }
 
 // Decode reads settings that another program has parsed already, as golangci-lint has its plugins'.

@@ -13,8 +13,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/support/atomicfile"
 	"github.com/opvet/opvet/internal/surface/report"
 )
@@ -32,15 +30,16 @@ type Change struct {
 // whole. analysed is when the analysis began: the positions do not fit a file saved since.
 func Plan(findings []report.Finding, analysed time.Time) ([]Change, error) {
 	var files []report.Location
-	fixes := map[string][]*check.Fix{}
+	fixes := map[string][]*report.Fix{}
 	for _, f := range findings {
 		if f.Fix == nil {
 			continue
 		}
-		if fixes[f.Path] == nil {
-			files = append(files, f.Location)
+		file := f.Fix.Edits[0].Location
+		if fixes[file.Path] == nil {
+			files = append(files, file)
 		}
-		fixes[f.Path] = append(fixes[f.Path], f.Fix)
+		fixes[file.Path] = append(fixes[file.Path], f.Fix)
 	}
 	var changes []Change
 	for _, file := range files {
@@ -57,7 +56,7 @@ func Plan(findings []report.Finding, analysed time.Time) ([]Change, error) {
 
 var errChanged = errors.New("it changed while opvet ran; run opvet again")
 
-func planFile(file report.Location, fixes []*check.Fix, analysed time.Time) (Change, error) {
+func planFile(file report.Location, fixes []*report.Fix, analysed time.Time) (Change, error) {
 	old, err := os.ReadFile(file.Path)
 	if err != nil {
 		return Change{}, err
@@ -91,7 +90,7 @@ func (s span) clashes(other span) bool {
 	return s != other && (s.start < other.end && other.start < s.end || s.start == other.start && s.end == other.end)
 }
 
-func edit(source []byte, fixes []*check.Fix) (edited []byte, applied int, err error) {
+func edit(source []byte, fixes []*report.Fix) (edited []byte, applied int, err error) {
 	lines := bytes.SplitAfter(source, []byte("\n"))
 	var taken []span
 	for _, fix := range fixes {
@@ -118,12 +117,12 @@ func edit(source []byte, fixes []*check.Fix) (edited []byte, applied int, err er
 	return append(edited, source[done:]...), applied, nil
 }
 
-func spansOf(fix *check.Fix, lines [][]byte) ([]span, error) {
+func spansOf(fix *report.Fix, lines [][]byte) ([]span, error) {
 	var spans []span
 	for _, e := range fix.Edits {
-		start, end := offset(lines, e.Start), offset(lines, e.End)
+		start, end := offset(lines, e.Line, e.Column), offset(lines, e.EndLine, e.EndColumn)
 		if start < 0 || end < start {
-			return nil, fmt.Errorf("the edit at line %d does not fit the file", e.Start.Line)
+			return nil, fmt.Errorf("the edit at line %d does not fit the file", e.Line)
 		}
 		spans = append(spans, span{start, end, e.Text})
 	}
@@ -131,13 +130,13 @@ func spansOf(fix *check.Fix, lines [][]byte) ([]span, error) {
 }
 
 // offset is -1 for a position outside the text.
-func offset(lines [][]byte, pos summary.Pos) int {
-	if pos.Line < 1 || pos.Line > len(lines) || pos.Col < 1 || pos.Col > len(lines[pos.Line-1])+1 {
+func offset(lines [][]byte, line, column int) int {
+	if line < 1 || line > len(lines) || column < 1 || column > len(lines[line-1])+1 {
 		return -1
 	}
-	total := pos.Col - 1
-	for _, line := range lines[:pos.Line-1] {
-		total += len(line)
+	total := column - 1
+	for _, earlier := range lines[:line-1] {
+		total += len(earlier)
 	}
 	return total
 }

@@ -10,20 +10,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/fix"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
 const source = "package p\n\nvar a, b = 10, 20\n"
 
-func edit(line, from, to int, text string) check.Edit {
-	return check.Edit{Start: summary.Pos{Line: line, Col: from}, End: summary.Pos{Line: line, Col: to}, Text: text}
+func edit(line, from, to int, text string) report.Edit {
+	return report.Edit{Location: report.Location{Line: line, Column: from, EndLine: line, EndColumn: to}, Text: text}
 }
 
-func fixable(path string, edits ...check.Edit) report.Finding {
-	return report.Finding{Location: report.Location{File: filepath.Base(path), Path: path}, Fix: &check.Fix{Edits: edits}}
+func fixable(path string, edits ...report.Edit) report.Finding {
+	for i := range edits {
+		edits[i].File, edits[i].Path = filepath.Base(path), path
+	}
+	return report.Finding{Fix: &report.Fix{Edits: edits}}
 }
 
 func file(t *testing.T, content string) string {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/source"
 	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/support/terminal"
 )
@@ -22,6 +23,9 @@ type Location struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"` // in bytes
+	// The end, which is not part of the place, is known for a finding and for an edit.
+	EndLine   int `json:"endLine,omitempty"`
+	EndColumn int `json:"endColumn,omitempty"`
 	// Path is absolute.
 	Path string `json:"-"`
 }
@@ -33,14 +37,45 @@ func (l Location) String() string {
 	return fmt.Sprintf("%s:%d:%d", terminal.Escape(l.File), l.Line, l.Column)
 }
 
+func (l Location) compare(other Location) int {
+	return cmp.Or(cmp.Compare(l.File, other.File), cmp.Compare(l.Line, other.Line), cmp.Compare(l.Column, other.Column))
+}
+
+// Run is what the formats tell of one run.
+type Run struct {
+	Findings []Finding
+	Coverage Coverage
+	// UnresolvedFails shows the unresolved places in the formats that otherwise have only findings.
+	UnresolvedFails bool
+	// Problems are what kept code from being analysed.
+	Problems []string
+	// Root is the repository's checkout, if known. For GitHub and in SARIF, files under it are relative to it.
+	Root string
+	// ReadFile reads the source as it was analysed. The default is os.ReadFile.
+	ReadFile func(path string) ([]byte, error)
+}
+
 // Finding is a check's finding, placed in the user's files.
 type Finding struct {
-	Check string `json:"check"`
+	Check    string         `json:"check"`
+	Severity check.Severity `json:"severity"`
 	Location
-	Message  string     `json:"message"`
-	Related  []Step     `json:"related"`
-	Identity Identity   `json:"-"`
-	Fix      *check.Fix `json:"-"`
+	Message  string   `json:"message"`
+	Related  []Step   `json:"related"`
+	Fix      *Fix     `json:"fix,omitempty"`
+	Identity Identity `json:"-"`
+}
+
+// Fix is a change that is certainly right. Its edits are all in one file, which need not be the finding's.
+type Fix struct {
+	Message string `json:"message"`
+	Edits   []Edit `json:"edits"`
+}
+
+// Edit replaces the text of a place.
+type Edit struct {
+	Location
+	Text string `json:"text"`
 }
 
 // Step is one step of the path to a fault.
@@ -80,26 +115,48 @@ func (l Locator) Locate(pos summary.Pos) Location {
 	return location
 }
 
-// Place locates findings and puts them in a stable order.
-func (l Locator) Place(findings []check.Finding) []Finding {
+// span places the text from start up to end.
+func (l Locator) span(start, end summary.Pos) Location {
+	at := l.Locate(start)
+	at.EndLine, at.EndColumn = end.Line, end.Col
+	return at
+}
+
+// Place locates findings, fits them to their source, and puts them in a stable order.
+func (l Locator) Place(findings []check.Finding, files *source.Files) []Finding {
 	placed := make([]Finding, len(findings))
 	for i, f := range findings {
-		at := l.Locate(f.Pos)
+		f = files.Resolve(f)
+		at := l.span(f.Pos, files.End(f.Pos))
 		identity := Identity{File: at.File, Func: f.Func, Check: f.Check, Subject: f.Subject}
 		if at.Path != "" {
 			identity.File = Relative(l.Folders[f.Pos.Pkg].ModuleDir, at.Path)
 		}
-		placed[i] = Finding{Check: f.Check, Location: at, Message: f.Message, Related: []Step{}, Identity: identity, Fix: f.Fix}
+		placed[i] = Finding{
+			Check: f.Check, Severity: cmp.Or(f.Severity, check.Warning), Location: at,
+			Message: f.Message, Related: []Step{}, Fix: l.fix(f.Fix), Identity: identity,
+		}
 		for _, related := range f.Related {
 			// Every format needs a place for a step.
-			step := Step{cmp.Or(l.Locate(related.Pos), at), related.Message}
+			step := Step{cmp.Or(l.Locate(related.Pos), l.Locate(f.Pos)), related.Message}
 			placed[i].Related = append(placed[i].Related, step)
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
-			cmp.Compare(a.Check, b.Check), cmp.Compare(a.Identity.Subject, b.Identity.Subject), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.compare(b.Location), cmp.Compare(a.Check, b.Check),
+			cmp.Compare(a.Identity.Subject, b.Identity.Subject), cmp.Compare(a.Message, b.Message))
 	})
+	return placed
+}
+
+func (l Locator) fix(fix *check.Fix) *Fix {
+	if fix == nil || len(fix.Edits) == 0 {
+		return nil
+	}
+	placed := &Fix{Message: fix.Message}
+	for _, edit := range fix.Edits {
+		placed.Edits = append(placed.Edits, Edit{l.span(edit.Start, edit.End), edit.Text})
+	}
 	return placed
 }
 
@@ -140,9 +197,13 @@ func (l Location) fromRoot(root string) string {
 	return l.File
 }
 
-// JSON writes {"findings": [...]}.
-func JSON(w io.Writer, findings []Finding) error {
-	return WriteJSON(w, map[string][]Finding{"findings": append([]Finding{}, findings...)})
+// JSON writes {"findings": [...], "coverage": {...}}.
+func (r Run) JSON(w io.Writer) error {
+	r.Coverage.Unresolved = append([]Step{}, r.Coverage.Unresolved...)
+	return WriteJSON(w, struct {
+		Findings []Finding `json:"findings"`
+		Coverage Coverage  `json:"coverage"`
+	}{append([]Finding{}, r.Findings...), r.Coverage})
 }
 
 // WriteJSON writes any value as opvet writes all its JSON.

@@ -1,102 +1,154 @@
 package report
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
+	"cmp"
 	"io"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/support/terminal"
 	"github.com/opvet/opvet/internal/surface/checkdoc"
 )
 
-// SARIF describes the run that a SARIF log is about.
-type SARIF struct {
-	Version string
-	// Rules document the checks that ran.
-	Rules []*checkdoc.Doc
-	// Problems are what kept code from being analysed.
-	Problems []string
-	// Root is the repository's checkout, if known. Files under it are relative to it.
-	Root string
-}
-
 // object spares a struct for each of the format's many nested, written-once objects.
 type object = map[string]any
 
-// Write writes a SARIF 2.1.0 log.
-func (s SARIF) Write(w io.Writer, findings []Finding) error {
-	rules, notifications, results := []object{}, []object{}, []object{}
-	for _, doc := range s.Rules {
-		rules = append(rules, rule(doc))
+// sarifLog is a log that is being written.
+type sarifLog struct {
+	Run
+	rules       []*checkdoc.Doc
+	files       sources
+	occurrences map[Identity]int
+	lineHashes  map[string][]string // by path
+}
+
+// SARIF writes a SARIF 2.1.0 log. rules document the checks that ran.
+func (r Run) SARIF(w io.Writer, version string, rules []*checkdoc.Doc) error {
+	log := sarifLog{r, rules, r.sources(), map[Identity]int{}, map[string][]string{}}
+	descriptors, results := []object{}, []object{}
+	for _, doc := range rules {
+		descriptors = append(descriptors, rule(doc))
 	}
-	for _, problem := range s.Problems {
-		notifications = append(notifications, object{"level": "error", "message": message(problem)})
-	}
-	files, occurrences := sources{}, map[Identity]int{}
-	for _, f := range findings {
-		occurrences[f.Identity]++
-		results = append(results, s.result(f, occurrences[f.Identity], files))
+	for _, f := range r.Findings {
+		results = append(results, log.result(f))
 	}
 	return WriteJSON(w, object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool": object{"driver": object{
-				"name": "opvet", "version": s.Version, "informationUri": "https://github.com/opvet/opvet", "rules": rules,
+				"name": "opvet", "version": version, "informationUri": "https://github.com/opvet/opvet",
+				"rules": descriptors,
 			}},
-			"invocations": []object{{"executionSuccessful": len(s.Problems) == 0, "toolExecutionNotifications": notifications}},
-			"columnKind":  "utf16CodeUnits",
-			"results":     results,
+			"invocations": []object{{
+				"executionSuccessful": len(r.Problems) == 0, "toolExecutionNotifications": log.notifications(),
+			}},
+			"columnKind": "utf16CodeUnits",
+			"results":    results,
+			"properties": object{"requests": r.Coverage.Requests, "resolved": r.Coverage.Resolved},
 		}},
 	})
 }
 
 func rule(doc *checkdoc.Doc) object {
+	level := cmp.Or(doc.Check.Severity, check.Warning).String()
 	return object{
 		"id":                   doc.Check.Name,
+		"name":                 doc.Check.Name,
 		"shortDescription":     object{"text": doc.Summary},
 		"fullDescription":      object{"text": doc.Summary},
 		"help":                 object{"text": doc.Text(terminal.Style{}.Bold), "markdown": doc.Markdown(2)},
-		"defaultConfiguration": object{"level": "warning"},
-		"properties":           object{"tags": []string{"correctness", "kubernetes"}},
+		"helpUri":              check.HelpURL(doc.Check.Name),
+		"defaultConfiguration": object{"level": level},
+		"properties": object{
+			"tags": []string{"correctness", "kubernetes"},
+			// Code scanning has its own word for the lowest level.
+			"problem.severity": strings.Replace(level, "note", "recommendation", 1),
+		},
 	}
 }
 
-func (s SARIF) result(f Finding, occurrence int, files sources) object {
+func (s sarifLog) notifications() []object {
+	notifications := []object{}
+	for _, problem := range s.Problems {
+		notifications = append(notifications, object{"level": "error", "message": message(problem)})
+	}
+	level := "note"
+	if s.UnresolvedFails {
+		level = "warning"
+	}
+	for _, place := range s.Coverage.Unresolved {
+		notifications = append(notifications, object{
+			"descriptor": object{"id": "unresolved"}, "level": level, "message": message(place.Message),
+			"locations": []object{{"physicalLocation": s.physical(place.Location)}},
+		})
+	}
+	return notifications
+}
+
+func (s sarifLog) result(f Finding) object {
 	result := object{
 		"ruleId":              f.Check,
-		"level":               "warning",
+		"level":               f.Severity.String(),
 		"message":             message(f.Message),
-		"locations":           []object{{"physicalLocation": s.physical(f.Location, files)}},
-		"partialFingerprints": object{"opvet/v1": fingerprint(f.Identity, occurrence)},
+		"locations":           []object{{"physicalLocation": s.physical(f.Location)}},
+		"partialFingerprints": s.fingerprints(f),
 	}
-	if i := slices.IndexFunc(s.Rules, func(doc *checkdoc.Doc) bool { return doc.Check.Name == f.Check }); i >= 0 {
+	if i := slices.IndexFunc(s.rules, func(doc *checkdoc.Doc) bool { return doc.Check.Name == f.Check }); i >= 0 {
 		result["ruleIndex"] = i
 	}
 	var flow []object
 	for _, step := range f.Related {
-		flow = append(flow, object{"location": object{"physicalLocation": s.physical(step.Location, files), "message": message(step.Message)}})
+		location := object{"physicalLocation": s.physical(step.Location), "message": message(step.Message)}
+		flow = append(flow, object{"location": location})
 	}
 	if len(flow) > 0 {
 		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow}}}}
 	}
+	if f.Fix != nil {
+		result["fixes"] = []object{s.fix(f.Fix)}
+	}
 	return result
 }
 
-func (s SARIF) physical(at Location, files sources) object {
-	column := at.Column
-	if before, _, ok := files.split(at); ok {
-		column = len(utf16.Encode([]rune(strings.TrimPrefix(before, "\ufeff")))) + 1
+func (s sarifLog) fix(fix *Fix) object {
+	var replacements []object
+	for _, edit := range fix.Edits {
+		replacements = append(replacements, object{
+			"deletedRegion": s.region(edit.Location), "insertedContent": object{"text": edit.Text},
+		})
 	}
+	change := object{"artifactLocation": s.artifact(fix.Edits[0].Location), "replacements": replacements}
+	return object{"description": message(fix.Message), "artifactChanges": []object{change}}
+}
+
+func (s sarifLog) physical(at Location) object {
+	// Code scanning wants an end everywhere. A step goes to the end of its line.
+	if at.EndLine == 0 {
+		_, rest, _ := s.files.split(at.Path, at.Line, at.Column)
+		at.EndLine, at.EndColumn = at.Line, at.Column+len(rest)
+	}
+	return object{"artifactLocation": s.artifact(at), "region": s.region(at)}
+}
+
+func (s sarifLog) artifact(at Location) object {
 	uri := url.URL{Path: at.fromRoot(s.Root)}
+	return object{"uri": uri.String(), "uriBaseId": "%SRCROOT%"}
+}
+
+func (s sarifLog) region(at Location) object {
+	inUTF16 := func(line, column int) int {
+		if before, _, ok := s.files.split(at.Path, line, column); ok {
+			return len(utf16.Encode([]rune(strings.TrimPrefix(before, "\ufeff")))) + 1
+		}
+		return max(column, 1)
+	}
 	return object{
-		"artifactLocation": object{"uri": uri.String(), "uriBaseId": "%SRCROOT%"},
-		"region":           object{"startLine": max(at.Line, 1), "startColumn": max(column, 1)},
+		"startLine": max(at.Line, 1), "startColumn": inUTF16(at.Line, at.Column),
+		"endLine": max(at.EndLine, 1), "endColumn": inUTF16(at.EndLine, at.EndColumn),
 	}
 }
 
@@ -104,9 +156,3 @@ func (s SARIF) physical(at Location, files sources) object {
 var messageText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 func message(text string) object { return object{"text": messageText.Replace(text)} }
-
-// fingerprint must never change for "opvet/v1": code scanning would reopen every dismissed alert.
-func fingerprint(id Identity, occurrence int) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", id.Check, id.File, id.Func, id.Subject))
-	return fmt.Sprintf("%s:%d", hex.EncodeToString(sum[:16]), occurrence)
-}

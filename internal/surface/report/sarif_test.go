@@ -43,9 +43,9 @@ func TestSARIF(t *testing.T) {
 		require.NoError(t, err)
 		return schema.Validate(value)
 	}
-	write := func(log report.SARIF, findings []report.Finding) *sarif.Run {
+	write := func(run report.Run) *sarif.Run {
 		var out strings.Builder
-		require.NoError(t, log.Write(&out, findings))
+		require.NoError(t, run.SARIF(&out, "v1", []*checkdoc.Doc{rule}))
 		require.NoError(t, validate(out.String()))
 		require.Error(t, validate(strings.Replace(out.String(), `"columnKind"`, `"columns"`, 1)), "the schema must bite")
 		var read sarif.Report
@@ -58,7 +58,7 @@ func TestSARIF(t *testing.T) {
 	moved := findings[0]
 	moved.Line, moved.Message, moved.Related = 1, "reworded", nil
 
-	run := write(report.SARIF{Version: "v1", Rules: []*checkdoc.Doc{rule}, Root: root}, append(findings, moved))
+	run := write(report.Run{Root: root, Findings: append(findings, moved)})
 	assert.Contains(t, *run.Tool.Driver.Rules[0].Help.Markdown, "## Wrong")
 	result := run.Results[0]
 	assert.Equal(t, "100% \\[x\\](1) {{0}} <b>\n::error::\x1b\\[31m", *result.Message.Text)
@@ -68,9 +68,20 @@ func TestSARIF(t *testing.T) {
 	assert.Equal(t, "called here", *result.CodeFlows[0].ThreadFlows[0].Locations[0].Location.Message.Text)
 	assert.Equal(t, "41bfa2bebc30c5fae0fb319c7f317b09:1", result.PartialFingerprints["opvet/v1"], "fingerprints must never change")
 	assert.NotEqual(t, result.PartialFingerprints, run.Results[1].PartialFingerprints)
-	assert.Equal(t, result.PartialFingerprints, write(report.SARIF{}, []report.Finding{moved}).Results[0].PartialFingerprints)
+	alone := write(report.Run{Findings: []report.Finding{moved}}).Results[0]
+	assert.Equal(t, result.PartialFingerprints["opvet/v1"], alone.PartialFingerprints["opvet/v1"])
+	assert.Regexp(t, "^[0-9a-f]+:1$", result.PartialFingerprints["primaryLocationLineHash"])
+	assert.Equal(t, "error", result.Level)
+	assert.Equal(t, 19, *at.Region.EndColumn)
+	replacement := result.Fixes[0].ArtifactChanges[0].Replacements[0]
+	assert.Equal(t, []int{14, 17}, []int{*replacement.DeletedRegion.StartColumn, *replacement.DeletedRegion.EndColumn})
+	assert.Equal(t, "put", *replacement.InsertedContent.Text)
 
-	failed := write(report.SARIF{Problems: []string{"a.go:1:1: undefined: x"}}, nil)
+	unresolved := write(report.Run{Coverage: report.Coverage{Unresolved: findings[0].Related}}).Invocations[0]
+	assert.True(t, *unresolved.ExecutionSuccessful)
+	assert.Equal(t, "main.go", *unresolved.ToolExecutionNotifications[0].Locations[0].PhysicalLocation.ArtifactLocation.URI)
+
+	failed := write(report.Run{Problems: []string{"a.go:1:1: undefined: x"}})
 	assert.Empty(t, failed.Results)
 	assert.False(t, *failed.Invocations[0].ExecutionSuccessful)
 }

@@ -6,23 +6,38 @@ import (
 )
 
 // sources holds the lines of each file read so far.
-type sources map[string][]string
+type sources struct {
+	read  func(path string) ([]byte, error)
+	files map[string][]string
+}
 
-// split returns the location's line, cut at its column.
-func (s sources) split(at Location) (before, after string, ok bool) {
-	lines, read := s[at.Path]
-	if !read {
-		if data, err := os.ReadFile(at.Path); err == nil {
-			lines = strings.Split(string(data), "\n")
+func (r Run) sources() sources {
+	if r.ReadFile == nil {
+		r.ReadFile = os.ReadFile
+	}
+	return sources{r.ReadFile, map[string][]string{}}
+}
+
+// lines are cut at each "\n". A file that cannot be read has none.
+func (s sources) lines(path string) []string {
+	if _, read := s.files[path]; !read {
+		s.files[path] = nil
+		if data, err := s.read(path); err == nil {
+			s.files[path] = strings.Split(string(data), "\n")
 		}
-		s[at.Path] = lines
 	}
-	if at.Line < 1 || at.Line > len(lines) {
+	return s.files[path]
+}
+
+// split returns a line, cut at a column.
+func (s sources) split(path string, line, column int) (before, after string, ok bool) {
+	lines := s.lines(path)
+	if line < 1 || line > len(lines) {
 		return "", "", false
 	}
-	line := strings.TrimSuffix(lines[at.Line-1], "\r")
-	if at.Column < 1 || at.Column > len(line)+1 {
+	text := strings.TrimSuffix(lines[line-1], "\r")
+	if column < 1 || column > len(text)+1 {
 		return "", "", false
 	}
-	return line[:at.Column-1], line[at.Column-1:], true
+	return text[:column-1], text[column-1:], true
 }

@@ -94,7 +94,7 @@ func unitOptions(file string, known []*check.Check) (adapter.Options, error) {
 	if err != nil {
 		return options, err
 	}
-	options.Settings, options.Excludes = settings.Checks, settings.Excludes
+	options.Settings, options.Excludes, options.MinSeverity = settings.Checks, settings.Excludes, settings.MinSeverity
 	options.Runs = func(c *check.Check) bool {
 		// As with go vet's own checks, -name runs that check whatever the default.
 		if flag.Lookup(c.Name).Value.(flag.Getter).Get() == true {

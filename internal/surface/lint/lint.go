@@ -1,0 +1,160 @@
+// Package lint runs the checks that a project's settings choose, and sifts their findings. The command
+// and the language server both show what comes out.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/source"
+	"github.com/opvet/opvet/internal/surface/baseline"
+	"github.com/opvet/opvet/internal/surface/config"
+	"github.com/opvet/opvet/internal/surface/driver"
+	"github.com/opvet/opvet/internal/surface/report"
+)
+
+// Options say what to lint. Dir, Checks and Analyse are needed; the others override the settings.
+type Options struct {
+	// Dir is absolute.
+	Dir string
+	// Checks are all that opvet has.
+	Checks []*check.Check
+	// Analyse is driver.Run, or a function around it.
+	Analyse func(context.Context, driver.Request) (*driver.Result, error)
+	// ReadFile reads the source as it was analysed. The default is os.ReadFile.
+	ReadFile func(path string) ([]byte, error)
+
+	// Patterns are "./..." by default.
+	Patterns         []string
+	Tags, ConfigFile string
+	Enable, Disable  []string
+	MinSeverity      check.Severity
+	BaselineFile     string
+	// NoBaseline reports the findings that a baseline accepts too.
+	NoBaseline bool
+}
+
+// Linter has its settings and its baseline read.
+type Linter struct {
+	Options
+	Config   *config.Config
+	Selected []*check.Check
+	accepted baseline.Baseline
+}
+
+// New finds bad input before the slow part starts.
+func New(options Options) (*Linter, error) {
+	l := &Linter{Options: options}
+	var err error
+	if l.ConfigFile != "" {
+		l.Config, err = config.Load(l.ConfigFile, l.Checks)
+	} else {
+		l.Config, err = config.Discover(l.Dir, l.Checks)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if l.Selected, err = l.Config.Select(l.Checks, l.Enable, l.Disable); err != nil {
+		return nil, err
+	}
+	if len(l.Patterns) == 0 {
+		l.Patterns = []string{"./..."}
+	}
+	l.MinSeverity = cmp.Or(l.MinSeverity, l.Config.MinSeverity)
+	if l.BaselineFile = cmp.Or(l.BaselineFile, l.Config.BaselineFile()); l.BaselineFile != "" && !l.NoBaseline {
+		l.accepted, err = baseline.Load(l.BaselineFile)
+	}
+	return l, err
+}
+
+// Outcome is one analysis, sifted.
+type Outcome struct {
+	// Result is the analysis as it came.
+	Result *driver.Result
+	// Findings are the ones to report, and the counts tell what became of the others.
+	Findings                               []report.Finding
+	Suppressed, Excluded, Baselined, Minor int
+	// Gone counts the findings that the baseline accepts, and that certainly do not occur any more.
+	Gone     int
+	Coverage report.Coverage
+}
+
+// Run analyses the packages, and sifts the result.
+func (l *Linter) Run(ctx context.Context) (*Outcome, error) {
+	result, err := l.Analyse(ctx, l.Request())
+	if err != nil {
+		return nil, err
+	}
+	return l.Sift(result), nil
+}
+
+// Sift passes the findings through directives, exclusions, the baseline and the least severity.
+func (l *Linter) Sift(result *driver.Result) *Outcome {
+	o := &Outcome{Result: result}
+	locator := Locator(l.Dir, result)
+	excluded := func(at report.Location, pkg string) bool {
+		return l.Config.Excludes(at.Path, result.Packages[pkg].ModuleDir)
+	}
+
+	var findings []check.Finding
+	findings, o.Suppressed = l.obeyDirectives(result)
+	o.Excluded = drop(&findings, func(f check.Finding) bool { return excluded(locator.Locate(f.Pos), f.Pos.Pkg) })
+	placed := locator.Place(findings, l.files(result))
+
+	var unused baseline.Baseline
+	o.Findings, unused = l.accepted.Filter(placed)
+	o.Baselined, o.Gone = len(placed)-len(o.Findings), l.gone(unused, result)
+	o.Minor = drop(&o.Findings, func(f report.Finding) bool { return f.Severity < l.MinSeverity })
+
+	coverage := result.Coverage
+	coverage.Unresolved = slices.Clone(coverage.Unresolved)
+	drop(&coverage.Unresolved, func(u check.Unresolved) bool { return excluded(locator.Locate(u.Pos), u.Pos.Pkg) })
+	o.Coverage = locator.Cover(coverage)
+	return o
+}
+
+// Request is what the options and the settings ask of the driver.
+func (l *Linter) Request() driver.Request {
+	return driver.Request{Dir: l.Dir, Patterns: l.Patterns, Tags: l.Tags, Checks: l.Selected, Settings: l.Config.Checks}
+}
+
+// Locator places the positions of a result, as seen from dir.
+func Locator(dir string, result *driver.Result) report.Locator {
+	folders := make(map[string]report.Folder, len(result.Packages))
+	for path, pkg := range result.Packages {
+		folders[path] = report.Folder{Dir: pkg.Dir, ModuleDir: pkg.ModuleDir}
+	}
+	return report.Locator{WorkDir: dir, Folders: folders}
+}
+
+func (l *Linter) files(result *driver.Result) *source.Files {
+	read := l.ReadFile
+	if read == nil {
+		read = os.ReadFile
+	}
+	return source.NewFiles(func(pkg string) string { return result.Packages[pkg].Dir }, read)
+}
+
+func (l *Linter) gone(unused baseline.Baseline, result *driver.Result) (gone int) {
+	for path, pkg := range result.Packages {
+		if pkg.Requested && !l.coversModule(path, pkg) {
+			return 0
+		}
+	}
+	for id, left := range unused {
+		if l.hadItsChance(id.Check, result) {
+			gone += left
+		}
+	}
+	return gone
+}
+
+// drop deletes from a list, and returns how many it deleted.
+func drop[T any](list *[]T, unwanted func(T) bool) int {
+	before := len(*list)
+	*list = slices.DeleteFunc(*list, unwanted)
+	return before - len(*list)
+}
