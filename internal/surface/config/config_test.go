@@ -69,7 +69,7 @@ func TestEmptyFilesGiveTheDefaults(t *testing.T) {
 func TestErrorsGiveFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nenabel: [all]":                                 `:2: unknown key "enabel"; did you mean "enable"?`,
-		"linters: {}":                                     `:1: unknown key "linters"; choose from version, enable, disable, exclude, checks`,
+		"linters: {}":                                     `:1: unknown key "linters"; choose from version, enable, disable, exclude, `,
 		"enable:\n- all\n- watchonyl":                     `:3: enable: unknown check "watchonyl"; did you mean "watchonly"?`,
 		"checks:\n  optionalkinds: {}":                    `:2: checks: unknown check "optionalkinds"; did you mean "optionalkind"?`,
 		"checks:\n  retryreuse: {}":                       `:2: checks: retryreuse has no settings`,

@@ -43,6 +43,8 @@ func TestSARIF(t *testing.T) {
 		require.NoError(t, err)
 		return schema.Validate(value)
 	}
+	rule, err := checkdoc.Parse(checkdoc.Directive)
+	require.NoError(t, err)
 	write := func(run report.Run) *sarif.Run {
 		var out strings.Builder
 		require.NoError(t, run.SARIF(&out, "v1", []*checkdoc.Doc{rule}))
@@ -52,8 +54,6 @@ func TestSARIF(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(out.String()), &read))
 		return read.Runs[0]
 	}
-	rule, err := checkdoc.Parse(checkdoc.Directive)
-	require.NoError(t, err)
 	findings, root := awkward(t)
 	moved := findings[0]
 	moved.Line, moved.Message, moved.Related = 1, "reworded", nil
