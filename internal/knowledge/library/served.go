@@ -1,63 +1,10 @@
 package library
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/summary"
 )
-
-var (
-	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
-	groupName   = regexp.MustCompile(`^[a-z][a-z0-9-]*(\.[a-z0-9-]+)+$`)
-	kindName    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{2,}$`)
-)
-
-// ParseAPI finds the group, and the kind or resource, in a text such as "apps/v1", "Route" or
-// "routes.route.openshift.io". The name of a CRD cannot be told from a group's, and is returned as one.
-func ParseAPI(text string) (group, name string) {
-	text = strings.Trim(strings.TrimPrefix(text, "/apis/"), "./")
-	head, rest, _ := strings.Cut(text, "/")
-	version, name, _ := strings.Cut(rest, "/")
-	switch {
-	case versionName.MatchString(head), servedVerbs[text]:
-	case groupName.MatchString(head), builtInGroups[head], versionName.MatchString(version):
-		return head, name
-	case kindName.MatchString(text):
-		return "", text
-	}
-	return "", ""
-}
-
-// servedVerbs are what discovery lists beside the name of a resource.
-var servedVerbs = words("get list watch create update patch delete deletecollection")
-
-// IsBuiltInName is IsBuiltIn for a name that may start with a resource, or be a well-known kind.
-func IsBuiltInName(name string) bool {
-	resource, group, _ := strings.Cut(name, ".")
-	return IsBuiltIn(name) || withStatusSubresource[name] || withoutGeneration[name] ||
-		group != "" && strings.HasSuffix(resource, "s") && IsBuiltIn(group)
-}
-
-// Vendor returns the domain that a group lies in.
-func Vendor(group string) string {
-	labels := strings.Split(group, ".")
-	return strings.Join(labels[max(len(labels)-2, 0):], ".")
-}
-
-var platforms = []string{OpenShift, "gke.io", "tanzu.vmware.com", "eks.amazonaws.com", "vpcresources.k8s.aws", "k3s.cattle.io"}
-
-// IsPlatform reports whether the group comes with a distribution of Kubernetes, and so with the cluster.
-func IsPlatform(group string) bool {
-	return slices.ContainsFunc(platforms, func(domain string) bool { return group == domain || strings.HasSuffix(group, "."+domain) })
-}
-
-var platformKinds = words(`openshift route routes securitycontextconstraints clusterversion clusterversions clusteroperator clusteroperators
-	project projects imagestream imagestreams deploymentconfig deploymentconfigs consoleplugin consoleplugins`)
-
-// IsPlatformKind reports whether a kind or resource, named without its group, is one that tells OpenShift.
-func IsPlatformKind(name string) bool { return platformKinds[strings.ToLower(name)] }
 
 // NamesAPI reports whether the named type is one of those that name a group, kind or resource.
 func NamesAPI(named string) bool { return Has(named, APIName) }
@@ -116,11 +63,6 @@ func Holds(method string) bool { return Has(method, Holder) }
 
 // DeletesEntries reports whether the function removes entries from the map that it is given.
 func DeletesEntries(name string) bool { return Has(name, Deleter) }
-
-// HoldsSettings reports whether objects of the kind are there to configure programs.
-func HoldsSettings(group, kind string) bool {
-	return group == "" && (kind == "ConfigMap" || kind == "Secret")
-}
 
 // NamesObject reports whether the instruction takes from an object what tells it, or its version, from others.
 func NamesObject(in *summary.Instr, call *Call) bool {

@@ -70,9 +70,6 @@ func (k Kind) Is(other Kind) bool {
 	return k.Name == other.Name && (k.Group == other.Group || !k.HasGroup || !other.HasGroup)
 }
 
-// IsBuiltIn reports whether kube-apiserver itself serves the kind.
-func (k Kind) IsBuiltIn() bool { return k.HasGroup && library.IsBuiltIn(k.Group) }
-
 // IsOwn reports whether the project itself declares the kind.
 func (m *Resolver) IsOwn(k Kind) bool {
 	if k.Type != "" {

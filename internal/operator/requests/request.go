@@ -165,21 +165,33 @@ func (m *Model) KindName(request flow.Ref) string {
 	return "object"
 }
 
-// HasStatusSubresource reports whether a kind certainly has a status subresource: it is built in
-// and has one, its type is marked so, or the root package writes to it.
+// HasStatusSubresource reports whether a kind certainly has a status subresource: its definition says
+// so, or the root package writes to it.
 func (m *Model) HasStatusSubresource(kind kinds.Kind) bool {
-	if kind.IsBuiltIn() {
-		return library.HasStatusSubresource(kind.Group, kind.Name)
+	has, known := m.Kinds.HasSubresource(kind, "status")
+	if definition, _ := m.Kinds.Definition(kind); has || known && (kind.IsBuiltIn() || definition.FromCRD) {
+		return has
 	}
-	if decl := m.Decl(kind.Type); decl != nil && slices.Contains(decl.Markers, "subresource:status") {
-		return true
-	}
-	for at := range code.Sites(m.Local(program.Writes), library.Request) {
-		if at.Library().Status && m.Subresource(at) == "status" {
-			if written, ok := m.KindsOf(at).One(); ok && written == kind {
-				return true
+	return m.statusWritten()[kind]
+}
+
+// LacksStatusSubresource reports whether a kind certainly has none, so that its status is a field like any other.
+func (m *Model) LacksStatusSubresource(kind kinds.Kind) bool {
+	_, known := m.Kinds.HasSubresource(kind, "status")
+	return known && !m.HasStatusSubresource(kind)
+}
+
+func (m *Model) statusWritten() map[kinds.Kind]bool {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() map[kinds.Kind]bool {
+		written := map[kinds.Kind]bool{}
+		for at := range code.Sites(m.Local(program.Writes), library.Request) {
+			if at.Library().Status && m.Subresource(at) == "status" {
+				if kind, ok := m.KindsOf(at).One(); ok {
+					written[kind] = true
+				}
 			}
 		}
-	}
-	return false
+		return written
+	})
 }

@@ -1,11 +1,11 @@
-package library_test
+package kubernetes_test
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 )
 
 func TestUsualPluralComesFirst(t *testing.T) {
@@ -13,6 +13,6 @@ func TestUsualPluralComesFirst(t *testing.T) {
 		"Pod": "pods", "Ingress": "ingresses", "NetworkPolicy": "networkpolicies", "Gateway": "gateways", "Endpoints": "endpoints",
 		"BuildDetails": "builddetails", "ComponentStatus": "componentstatuses", "Sandbox": "sandboxes",
 	} {
-		assert.Equal(t, plural, library.Plurals(kind)[0])
+		assert.Equal(t, plural, kubernetes.Plurals(kind)[0])
 	}
 }
