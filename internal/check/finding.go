@@ -17,6 +17,10 @@ type Finding struct {
 	// and it holds no position, so baselines and fingerprints can rest on it.
 	Subject string
 	Related []Related
+	// Callers are the calls that lead to Func. Repeats are the same finding by other calls: only a baseline
+	// tells them apart.
+	Callers []Caller
+	Repeats []Finding
 	Fix     *Fix
 	// Offers and Wordings need the source, so package source turns them into Fix and Message.
 	Offers, Wordings []Draft
