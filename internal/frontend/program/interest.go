@@ -49,8 +49,10 @@ func interestOf(call *library.Call) Interest {
 		library.IndexField, library.GetInformer:
 		return Boot
 	case library.NewBuilder, library.For, library.Owns, library.Watches, library.EventFilter, library.BuilderOptions,
-		library.Complete, library.NewController, library.Watch:
+		library.Complete, library.NewController, library.Watch, library.TakeKey, library.NewInformer, library.AddHandler:
 		return SetUp
+	case library.Enqueue:
+		return Requeues
 	case library.Retry:
 		return Retries
 	case library.Poll:

@@ -1,7 +1,7 @@
 package controllers
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -34,21 +34,18 @@ type Predicate struct {
 	watch  flow.Ref
 }
 
-// maxPredicateDepth bounds the nesting of And, Or and Not, which a loop can make endless.
-const maxPredicateDepth = 6
-
 // Filter returns all the predicates of a watch as one.
 func (m *Model) Filter(w *Watch) *Predicate {
 	return code.Memo(m.Code, w, func() *Predicate {
 		filter := &Predicate{Form: And}
 		for _, value := range w.Predicates {
-			filter.Parts = append(filter.Parts, m.predicates(w.At, value, 0)...)
+			filter.Parts = append(filter.Parts, m.predicates(w.At, value, nil)...)
 		}
 		return filter
 	})
 }
 
-func (m *Model) predicates(watch flow.Ref, value flow.Value, depth int) (found []*Predicate) {
+func (m *Model) predicates(watch flow.Ref, value flow.Value, outer []flow.Ref) (found []*Predicate) {
 	for _, concrete := range m.Concrete(value) {
 		if concrete.IsConcrete() && m.Decl(concrete.Type().Named) != nil {
 			found = append(found, &Predicate{Form: OwnType, Origin: concrete, watch: watch})
@@ -60,11 +57,14 @@ func (m *Model) predicates(watch flow.Ref, value flow.Value, depth int) (found [
 			continue
 		}
 		origins := m.Origins(concrete.Value)
-		if len(origins) == 0 && concrete.IsConcrete() && isFuncs(concrete.Type().Named) {
-			found = append(found, &Predicate{Form: Funcs, Origin: concrete, watch: watch}) // filled field by field
+		if len(origins) == 0 && concrete.IsConcrete() {
+			empty := &Predicate{Origin: concrete, watch: watch}
+			if found = append(found, empty); IsFuncs(concrete.Type().Named) {
+				empty.Form = Funcs // filled field by field
+			}
 		}
 		for _, origin := range origins {
-			found = append(found, m.predicate(watch, origin, depth))
+			found = append(found, m.predicate(watch, origin, outer))
 		}
 	}
 	return found
@@ -72,17 +72,17 @@ func (m *Model) predicates(watch flow.Ref, value flow.Value, depth int) (found [
 
 var combiners = map[library.Role]PredicateForm{library.PredicateAnd: And, library.PredicateOr: Or, library.PredicateNot: Not}
 
-func (m *Model) predicate(watch flow.Ref, origin flow.Origin, depth int) *Predicate {
+func (m *Model) predicate(watch flow.Ref, origin flow.Origin, outer []flow.Ref) *Predicate {
 	p := &Predicate{Origin: origin, watch: watch}
 	switch form := combiners[origin.Role()]; {
-	case depth > maxPredicateDepth:
+	case slices.Contains(outer, origin.Ref): // for ... { p = predicate.Or(p, next) }
 	case form == Not:
-		p.Form, p.Parts = Not, m.predicates(watch, origin.Arg(0).Whole(), depth+1)
+		p.Form, p.Parts = Not, m.predicates(watch, origin.Arg(0).Whole(), append(outer, origin.Ref))
 	case form != UnknownPredicate:
-		p.Form, p.Parts = form, m.predicates(watch, origin.Arg(0).Select(flow.Elem), depth+1)
+		p.Form, p.Parts = form, m.predicates(watch, origin.Arg(0).Select(flow.Elem), append(outer, origin.Ref))
 	case origin.Role() == library.PredicateFunc:
 		p.Form = ObjectTest
-	case isFuncs(origin.Type().Named) && (origin.Op() == summary.Composite || origin.Op() == summary.Alloc):
+	case IsFuncs(origin.Type().Named) && (origin.Op() == summary.Composite || origin.Op() == summary.Alloc):
 		p.Form = Funcs
 	}
 	return p
@@ -100,7 +100,7 @@ func (m *Model) Functions(p *Predicate, event string) flow.Callees {
 		if method == nil || m.Home(method.Func) != nil || method.Abstract {
 			return m.Methods(p.watch, p.Origin, event)
 		}
-		if owner, _ := summary.SplitName(method.Func); !isFuncs(owner) {
+		if owner, _ := summary.SplitName(method.Func); !IsFuncs(owner) {
 			return flow.Callees{Open: true}
 		}
 		function = p.Origin.Through(method.Through).Select(flow.Field(event + "Func"))
@@ -114,7 +114,8 @@ func (m *Model) Functions(p *Predicate, event string) flow.Callees {
 	return m.Callbacks(p.watch, function, flow.Handed)
 }
 
-func isFuncs(named string) bool {
+// IsFuncs reports whether a type is the predicate that has a field for the function of each event.
+func IsFuncs(named string) bool {
 	field, _ := library.StockPredicate(named)
 	return field == "Funcs"
 }
@@ -128,27 +129,4 @@ func (p *Predicate) Leaves() (leaves []*Predicate) {
 		leaves = append(leaves, part.Leaves()...)
 	}
 	return leaves
-}
-
-// String describes the predicate; it is empty for none.
-func (p *Predicate) String() string {
-	var parts []string
-	for _, part := range p.Parts {
-		parts = append(parts, part.String())
-	}
-	switch p.Form {
-	case And, Or, Not:
-		if p.Form != Not && len(parts) <= 1 {
-			return strings.Join(parts, "")
-		}
-		return map[PredicateForm]string{And: "And", Or: "Or", Not: "Not"}[p.Form] + "(" + strings.Join(parts, ", ") + ")"
-	case Changed:
-		return strings.TrimSuffix(p.Field, "s") + "Changed"
-	case Funcs, ObjectTest:
-		return "Funcs"
-	case OwnType:
-		_, name := summary.SplitName(p.Origin.Type().Named)
-		return name
-	}
-	return "unknown"
 }

@@ -2,21 +2,43 @@ package controllers
 
 import (
 	"slices"
+	"time"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// Timer is a source of runs that needs no event: a resync, a schedule or a poll.
+// Timer is a source of runs that needs no event: a resync or a schedule.
 type Timer struct {
 	At flow.Ref
-	// Period is zero if it is not one value.
-	Period flow.Value
+	// Period is 0 if it is not one constant.
+	Period time.Duration
 }
+
+// rarePeriod is the period from which a resync is only a safety net, as controller-runtime's ten hours are.
+const rarePeriod = time.Hour
 
 // IsPeriodic reports whether the clock, or the program itself, starts runs that no change of an object asked for.
 func (c *Controller) IsPeriodic() bool {
-	return len(c.Timers) > 0 || slices.ContainsFunc(c.Watches, func(w *Watch) bool { return w.Role == Channel })
+	return slices.ContainsFunc(c.Timers, func(t Timer) bool { return t.Period < rarePeriod }) ||
+		slices.ContainsFunc(c.Watches, func(w *Watch) bool { return w.Role == Channel })
+}
+
+func (m *Model) timer(at flow.Ref, period flow.Value) Timer {
+	origins := m.AllOrigins(period)
+	if len(origins) == 1 && origins[0].Op() == summary.Const && period.Type().Named == library.Duration {
+		return Timer{At: at, Period: time.Duration(origins[0].Instr().Int)}
+	}
+	return Timer{At: at}
+}
+
+// resync is timer for an informer's period, where 0 means never.
+func (m *Model) resync(at flow.Ref, period flow.Value) Timer {
+	if !slices.ContainsFunc(m.AllOrigins(period), func(origin flow.Origin) bool { return origin.Op() != summary.Zero }) {
+		return Timer{}
+	}
+	return m.timer(at, period)
 }
 
 // HasWorker reports whether the project's own loop takes the keys from a work queue. Then a tree's
@@ -34,19 +56,3 @@ func GivenObject(tree *flow.Tree) (flow.Ref, bool) {
 	}
 	return flow.Ref{}, false
 }
-
-// IsRequeue reports whether a step puts a key on the controller's own work queue.
-func (m *Model) IsRequeue(c *Controller, at flow.Ref) bool {
-	return slices.ContainsFunc(m.Requeues(c), func(r Requeue) bool { return r.Queued && r.At.Site() == at.Site() })
-}
-
-// Requeues lists the places of a controller's runs that ask for another.
-func (m *Model) Requeues(c *Controller) (requeues []Requeue) {
-	for _, tree := range c.Trees {
-		requeues = append(requeues, RequeuesIn(tree)...)
-	}
-	return requeues
-}
-
-// InformerHandlers returns the functions that an informer's watch runs for "Create", "Update" or "Delete".
-func (m *Model) InformerHandlers(w *Watch, event string) flow.Callees { return w.handlers[event] }

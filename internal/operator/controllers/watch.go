@@ -15,14 +15,18 @@ import (
 func (m *Model) FollowsControllerOnly(w *Watch) bool {
 	if w.Role == Owns {
 		// An option that is not understood may be MatchEveryOwner.
-		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.At.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Role() != library.WithPredicates })
+		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.At.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool {
+			return option.Role() != library.WithPredicates && !library.Has(option.Instr().Name, library.WatchOption)
+		})
 	}
 	return code.Every(m.Origins(w.Handler), func(handler flow.Origin) bool {
 		if handler.Op() == summary.Call && library.IsOwnerHandler(handler.Instr().Name) {
-			return code.Every(m.Origins(handler.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Instr().Name == library.OnlyControllerOwner })
+			options := m.Origins(handler.Arg(-1).Select(flow.Elem))
+			return code.Every(options, func(option flow.Origin) bool { return option.Instr().Name == library.OnlyControllerOwner })
 		}
+		flags := m.AllOrigins(handler.Select(flow.Field("IsController")))
 		return library.IsOwnerHandler(handler.Type().Named) &&
-			code.Every(m.AllOrigins(handler.Select(flow.Field("IsController"))), func(flag flow.Origin) bool { return flag.Op() == summary.Const })
+			code.Every(flags, func(flag flow.Origin) bool { return flag.Op() == summary.Const })
 	})
 }
 
@@ -78,11 +82,15 @@ type Watch struct {
 
 	takesFilters bool
 	handlers     map[string]flow.Callees
+	resync       Timer
 }
 
 // watchesAt describes the watches that a For, Owns, Watches or Watch call adds.
 func (m *Model) watchesAt(at flow.Ref) []*Watch {
 	call, args := at.Library(), at.Args()
+	if call.Text == library.Informers {
+		return m.informerWatches(at)
+	}
 	base := Watch{At: at, Role: Watches, takesFilters: call.Role != library.Watch}
 	switch {
 	case call.Role == library.For:
@@ -113,7 +121,7 @@ func (m *Model) watchesAt(at flow.Ref) []*Watch {
 		}
 		handlers := m.Concrete(w.Handler)
 		w.Primary = w.Role == For || w.Role != Channel && len(handlers) > 0 && !slices.ContainsFunc(handlers, func(h flow.Origin) bool {
-			return !library.IsSelfHandler(h.Type())
+			return !library.IsSelfHandler(h.Type()) && !library.Has(h.Instr().Name, library.SelfHandler)
 		})
 	}
 	return watches
@@ -124,10 +132,9 @@ func (m *Model) watchOptions(w *Watch, options flow.Ref) (onlyMetadata bool) {
 		switch name := option.Instr().Name; {
 		case option.Role() == library.WithPredicates:
 			w.Predicates = append(w.Predicates, option.Arg(0).Select(flow.Elem))
-		case name == library.OnlyMetadata:
-			onlyMetadata = true
-		case name == library.MatchEveryOwner:
-			w.EveryOwner = true
+		case library.Has(name, library.WatchOption):
+			onlyMetadata = onlyMetadata || library.Detail(name, library.WatchOption) == "metadata"
+			w.EveryOwner = w.EveryOwner || library.Detail(name, library.WatchOption) == "every-owner"
 		default:
 			w.Predicates = append(w.Predicates, option.Value) // it may be one, and is not understood
 		}
@@ -155,6 +162,12 @@ func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
 		}
 		if w.Object.Valid() {
 			w.Kinds = m.Kinds.Of(w.Object)
+		} else if library.Has(origin.Type().Named, library.InformerSource) {
+			w.Kinds = m.Kinds.OfInformer(origin.Select(flow.Field("Informer")))
+			if !w.Handler.Valid() {
+				w.Handler = origin.Select(flow.Field("Handler"))
+				w.Predicates = append(slices.Clone(w.Predicates), origin.Select(flow.Field("Predicates"), flow.Elem))
+			}
 		}
 		watches = append(watches, &w)
 	}

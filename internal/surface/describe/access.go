@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -11,18 +12,54 @@ import (
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
-// accesses gathers a controller's requests by kind.
-func accesses(m *operator.Operator, c *controllers.Controller) (reads, writes []opmap.Access) {
-	for request := range code.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
+// controllerAccesses adds to the requests of a controller's runs the read that a framework makes for them.
+func controllerAccesses(m *operator.Operator, c *controllers.Controller) (reads, writes []opmap.Access) {
+	for _, tree := range c.Trees {
+		object, isGiven := controllers.GivenObject(tree)
+		if kind, ok := m.Kinds.OfType(typeOf(object)); ok && isGiven && c.Adapter.Valid() {
+			source := requests.Agreed(m.Code.Origins(c.Adapter.Arg(0).Whole()), m.Requests.SourceOf)
+			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Client: string(source), Pos: place(c.Adapter)}
+			access.Watched = isWatched(c, kind, true)
+			reads = merge(reads, access, []string{"get"})
+		}
+	}
+	return accesses(m, c, slices.Collect(requestsIn(m, c.Trees)), reads)
+}
+
+func typeOf(value flow.Ref) *summary.Type {
+	if !value.Valid() {
+		return &summary.Type{}
+	}
+	return value.Type()
+}
+
+// requestsIn visits the requests of the trees, and their reads of the stores that informers fill.
+func requestsIn(m *operator.Operator, trees []*flow.Tree) iter.Seq[flow.Ref] {
+	return func(yield func(flow.Ref) bool) {
+		for at := range code.Sites(trees, library.Request, library.CreateOrUpdate, library.StoreRead) {
+			if (at.Role() != library.StoreRead || len(kindsOf(m, at).List) > 0) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// accesses gathers requests by kind, and adds them to the given reads.
+func accesses(m *operator.Operator, c *controllers.Controller, calls []flow.Ref, reads []opmap.Access) (_, writes []opmap.Access) {
+	for _, request := range calls {
 		readVerbs, writeVerbs := verbs(m, request)
 		for _, kind := range withUnknown(kindsOf(m, request)) {
-			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Pos: request.Pos()}
+			access := opmap.Access{Kind: kind.String(), Form: string(kind.Form), Pos: place(request)}
 			access.Watched = isWatched(c, kind, false)
 			writes = merge(writes, access, writeVerbs)
-			source := m.Managers.ReadSource(request, kind)
+			source := requests.Cached
+			if request.Role() != library.StoreRead {
+				source = m.Managers.ReadSource(request, kind)
+			}
 			access.Client, access.Watched = string(source), isWatched(c, kind, source == requests.Cached)
 			reads = merge(reads, access, readVerbs)
 		}
@@ -32,7 +69,7 @@ func accesses(m *operator.Operator, c *controllers.Controller) (reads, writes []
 
 // kindsOf names what a dynamic client acts on by its resource, since the kind is written nowhere.
 func kindsOf(m *operator.Operator, request flow.Ref) kinds.Set {
-	kinds := m.Requests.KindsOf(request)
+	kinds := m.Controllers.KindsRead(request)
 	if len(kinds.List) == 0 && request.Library().Style == library.Clientset {
 		return m.Requests.DynamicResources(request)
 	}
@@ -43,6 +80,9 @@ func verbs(m *operator.Operator, request flow.Ref) (reads, writes []string) {
 	call := request.Library()
 	if call.Role == library.CreateOrUpdate {
 		return []string{"get"}, []string{"create", call.Verb}
+	}
+	if call.Role == library.StoreRead {
+		return []string{controllers.ReadVerb(request)}, nil
 	}
 	verb := call.Verb
 	if subresource := m.Requests.Subresource(request); subresource == "?" {

@@ -18,7 +18,9 @@ func ControllerIDs(m *operator.Operator) (ids []string) {
 	for _, c := range m.Controllers.All() {
 		// Controllers may share their set-up and a wrapper, and differ only in what that wraps.
 		if list := reconcilers(m, c); len(list) > 0 {
-			ids = append(ids, fmt.Sprint(c.SetUp.Pos(), list[len(list)-1].Name))
+			ids = append(ids, fmt.Sprint(place(c.SetUp), list[len(list)-1].Name))
+		} else if m.Code.IsBinary() {
+			ids = append(ids, fmt.Sprint(place(c.SetUp)))
 		}
 	}
 	return ids
@@ -29,9 +31,9 @@ func Unit(m *operator.Operator) opmap.Unit {
 	unit := opmap.Unit{Package: m.Code.Program.Root.Path, Binary: m.Code.IsBinary(), Unresolved: looseEnds(m)}
 	var linked []opmap.Reconciler
 	for _, c := range m.Controllers.All() {
-		reads, writes := accesses(m, c)
+		reads, writes := controllerAccesses(m, c)
 		described := opmap.Controller{
-			Reconcilers: reconcilers(m, c), SetUp: c.SetUp.Pos(), Watches: watches(m, c),
+			Reconcilers: reconcilers(m, c), SetUp: place(c.SetUp), Watches: watches(m, c), Timers: timers(c),
 			Reads: reads, Writes: writes, Requeues: requeues(m, c), Unresolved: blindSpots(m, c),
 		}
 		// A set-up that is called from several places is still one controller to the reader.
@@ -40,9 +42,15 @@ func Unit(m *operator.Operator) opmap.Unit {
 		}
 		linked = append(linked, described.Reconcilers...)
 	}
+	if unit.Binary {
+		unit.Entries = entries(m)
+	}
 	for _, pkg := range m.Code.Packages {
+		if pkg.Dependency || !unit.Binary && pkg != m.Code.Program.Root {
+			continue
+		}
 		for i := range pkg.Decls {
-			if decl := &pkg.Decls[i]; (m.Code.IsBinary() || pkg == m.Code.Program.Root) && declaresReconcile(m, decl) && !slices.Contains(linked, named(decl)) {
+			if decl := &pkg.Decls[i]; declaresReconcile(m, decl) && !slices.Contains(linked, named(decl)) {
 				unit.Unlinked = append(unit.Unlinked, named(decl))
 			}
 		}
@@ -64,43 +72,69 @@ func named(decl *summary.Decl) opmap.Reconciler {
 	return opmap.Reconciler{Name: decl.Type.Named, Pos: decl.Pos}
 }
 
-// reconcilers lists what a controller runs, each before the reconcilers that it calls.
+// reconcilers lists the project's code that a controller runs, each before the reconcilers that it calls.
 func reconcilers(m *operator.Operator, c *controllers.Controller) (list []opmap.Reconciler) {
 	for _, tree := range c.Trees {
+		known := len(list)
 		for _, frame := range tree.Frames {
-			if frame == tree.Top || m.Code.IsReconcile(frame.Func) {
-				list = appendNew(list, reconcilersOf(m, frame)...)
+			isEntry := frame == tree.Top || m.Code.IsReconcile(frame.Func) || isHook(frame, tree)
+			if isEntry && !frame.Func.Pkg.Dependency && !frame.Func.Generated {
+				list = appendNew(list, reconcilersOf(m, frame, frame == tree.Top)...)
+			}
+		}
+		// A whole controller that a library provides.
+		if len(list) == known {
+			for _, r := range reconcilersOf(m, innermostReconcile(m, tree), true) {
+				list = appendNew(list, opmap.Reconciler{Name: r.Name, Pos: place(c.SetUp)})
 			}
 		}
 	}
 	return list
 }
 
-// reconcilersOf names a Reconcile method by its type, after any type that it is promoted to, and a function by itself.
-func reconcilersOf(m *operator.Operator, frame *flow.Frame) (list []opmap.Reconciler) {
+// isHook reports whether a frame is a method of the project that a framework's reconciler calls.
+func isHook(frame *flow.Frame, tree *flow.Tree) bool {
+	if frame.Func.IsLiteral() || !frame.Blocks(tree.Top) || frame.Func.Params == 0 || frame.At(0).Type().Is(summary.Object) {
+		return false
+	}
+	return !slices.ContainsFunc(frame.Caller.Chain(tree.Top), func(call flow.Ref) bool {
+		return !call.Frame.Func.Pkg.Dependency && !call.Frame.Func.Generated
+	})
+}
+
+func innermostReconcile(m *operator.Operator, tree *flow.Tree) *flow.Frame {
+	for _, frame := range slices.Backward(tree.Frames) {
+		if m.Code.IsReconcile(frame.Func) {
+			return frame
+		}
+	}
+	return tree.Top
+}
+
+// reconcilersOf names a Reconcile method, or a hook, by its type, after any type that it is promoted to.
+// Any other function goes by its own name.
+func reconcilersOf(m *operator.Operator, frame *flow.Frame, isTop bool) (list []opmap.Reconciler) {
 	f := frame.Func
 	owner, name := summary.SplitName(f.Name)
 	decl := m.Code.Decl(owner)
-	if decl == nil || name != "Reconcile" {
+	if decl == nil || name != "Reconcile" && isTop {
 		return []opmap.Reconciler{{Name: f.Pkg.Path + "." + f.ShortName(), Pos: f.Pos}}
 	}
 	if receiver := frame.Args[0]; receiver.Valid() && !receiver.Path.Empty() {
-		if outer := m.Code.Decl(receiver.Type().Named); outer != nil && len(outer.Methods) > 0 && outer.Type.Is(summary.Reconciler) {
+		outer := m.Code.Decl(receiver.Type().Named)
+		if outer != nil && outer.Type.Is(summary.Reconciler) && !m.Code.Home(outer.Type.Named).Dependency {
 			list = append(list, named(outer))
 		}
 	}
 	return append(list, named(decl))
 }
 
-func watches(m *operator.Operator, c *controllers.Controller) (list []opmap.Watch) {
-	for _, w := range c.Watches {
-		for _, kind := range withUnknown(w.Kinds) {
-			list = appendNew(list, opmap.Watch{
-				Role: string(w.Role), Kind: kind.String(), Form: string(kind.Form), Predicate: m.Controllers.Filter(w).String(), Pos: w.At.Pos(),
-			})
-		}
+// place is the position of a step or, if that is in a dependency, of the project's call that leads there.
+func place(at flow.Ref) summary.Pos {
+	for at.Frame.Func.Pkg.Dependency && at.Frame.Caller.Valid() {
+		at = at.Frame.Caller
 	}
-	return list
+	return at.Pos()
 }
 
 // withUnknown lists the kinds, with a zero one for those that are not known.

@@ -84,8 +84,7 @@ func TestUnit(t *testing.T) {
 		assert.Empty(t, widget.Unresolved)
 		assert.Equal(t, []string{
 			"a predicate", "the kind of a watch", "code that may add more watches",
-			"paths past a recursion or the limit of 120000 steps",
-			"a call of a function value", "the kind in a call of Delete", "a recursive call",
+			"a call of a function value", "the kind in a call of Delete",
 		}, lines(open.Unresolved, func(u opmap.Unresolved) []any { return []any{u.What} }))
 	})
 }

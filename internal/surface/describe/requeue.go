@@ -13,51 +13,108 @@ import (
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
-// requeues lists the results that ask for another reconcile. Errors, which all do, are left out.
+// requeues lists the places that ask for another run. Returned errors, which as a rule all do, are left out.
 func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Requeue) {
-	for _, tree := range c.Trees {
-		for _, index := range tree.Top.Func.Returns() {
-			exit := tree.Top.At(index)
-			if len(exit.Args()) != 2 {
-				continue
-			}
-			for _, field := range []string{"RequeueAfter", "Requeue"} {
-				for _, value := range m.Code.Origins(exit.Arg(0).Select(flow.Field(field))) {
-					if at, ok := assignment(value, field); ok {
-						list = appendNew(list, opmap.Requeue{How: how(value, field), Pos: at.Pos()})
-					}
-				}
-			}
+	for _, requeue := range m.Controllers.Requeues(c) {
+		switch {
+		case requeue.After.Valid():
+			list = appendNew(list, delays(m, requeue.At, requeue.After)...)
+		case requeue.Queued && requeue.At.Library().Text != library.RateLimited:
+			list = appendNew(list, opmap.Requeue{How: "at once", Pos: place(requeue.At)})
 		}
+		if requeue.Now.Valid() && m.Code.IsSet(requeue.Now.Whole()) || requeue.At.Library().Text == library.RateLimited {
+			list = appendNew(list, opmap.Requeue{How: "rate-limited", Pos: place(requeue.At)})
+		}
+	}
+	for _, tree := range c.Trees {
+		list = appendNew(list, requeueErrors(m, tree)...)
 	}
 	slices.SortStableFunc(list, func(a, b opmap.Requeue) int { return a.Pos.Compare(b.Pos) })
 	return list
 }
 
-// assignment returns the first place that puts the value in that field of a Result.
-func assignment(value flow.Origin, field string) (flow.Ref, bool) {
-	for at := range value.Route() {
-		in := at.Instr()
-		if in.Op == summary.Store {
-			in = at.Arg(0).Instr()
-		}
-		if in.Owner == library.Result && (in.Name == field && at.Instr().Op == summary.Store || slices.Contains(in.Fields, field)) {
-			return at, true
+// requeueErrors lists the errors that a run returns only to be run again.
+func requeueErrors(m *operator.Operator, tree *flow.Tree) (list []opmap.Requeue) {
+	for _, frame := range tree.Frames {
+		for index := range frame.Func.Instrs {
+			switch at := frame.At(index); {
+			case at.Role() != library.NewError || !library.Has(at.Instr().Name, library.RequeueError):
+			case len(at.Args()) == 0:
+				list = append(list, opmap.Requeue{How: "at once", Pos: place(at)})
+			default:
+				list = append(list, delays(m, at, at.Arg(0))...)
+			}
 		}
 	}
-	return flow.Ref{}, false
+	return list
 }
 
-func how(value flow.Origin, field string) string {
-	switch {
-	case field == "Requeue":
-		return "rate-limited"
-	case value.Op() != summary.Const:
-		return "after a computed delay"
+// delays describes each value that a requeue's delay may have.
+func delays(m *operator.Operator, at, delay flow.Ref) (list []opmap.Requeue) {
+	if name := variableOf(delay); name != "" {
+		return []opmap.Requeue{{How: "after " + name, Pos: place(at)}}
 	}
-	delay := time.Duration(value.Instr().Int).String()
-	if strings.HasSuffix(delay, "m0s") {
-		delay = strings.TrimSuffix(delay, "0s")
+	for _, origin := range m.Code.AllOrigins(delay.Whole()) {
+		fields := origin.Path.Fields()
+		isCopy := len(fields) > 0 && fields[len(fields)-1] == delayField
+		requeue := opmap.Requeue{How: "after a computed delay", Pos: place(statedAt(origin, at))}
+		switch {
+		case origin.Op() == summary.Zero, origin.IsUnset() && isCopy:
+			continue
+		case origin.Op() == summary.Const:
+			requeue.How = "after " + duration(time.Duration(origin.Instr().Int))
+		}
+		list = append(list, requeue)
 	}
-	return "after " + strings.Replace(delay, "h0m", "h", 1)
+	return list
+}
+
+// delayField holds the delay in a Result, and in the structs that frameworks use in its place.
+const delayField = "RequeueAfter"
+
+// variableOf names the field or package-level variable that a delay is read from, which a flag may well set.
+func variableOf(delay flow.Ref) string {
+	in := delay.Instr()
+	if in.Op == summary.Load {
+		in = delay.Arg(0).Instr()
+	}
+	switch in.Op {
+	case summary.Global:
+		return lastName(in.Name)
+	case summary.FieldAddr, summary.FieldValue:
+		if in.Name != delayField && in.Name != "Duration" {
+			return in.Name
+		}
+	}
+	return ""
+}
+
+// statedAt returns the first place that puts a delay in a result, on its way to the requeue.
+func statedAt(delay flow.Origin, requeue flow.Ref) flow.Ref {
+	for at := range delay.Route() {
+		in := at.Instr()
+		if in.Op == summary.Store && at.Arg(0).Instr().Name == delayField || slices.Contains(in.Fields, delayField) {
+			return at
+		}
+	}
+	return requeue
+}
+
+func timers(c *controllers.Controller) (list []opmap.Requeue) {
+	for _, timer := range c.Timers {
+		how := "periodically"
+		if timer.Period > 0 {
+			how = "every " + duration(timer.Period)
+		}
+		list = appendNew(list, opmap.Requeue{How: how, Pos: place(timer.At)})
+	}
+	return list
+}
+
+func duration(d time.Duration) string {
+	text := d.String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	return strings.Replace(text, "h0m", "h", 1)
 }

@@ -34,29 +34,30 @@ func (n notes) list() (list []opmap.Unresolved) {
 func blindSpots(m *operator.Operator, c *controllers.Controller) []opmap.Unresolved {
 	n := notes{}
 	if len(c.Trees) == 0 {
-		n.add(c.SetUp.Pos(), "the reconciler")
+		n.add(place(c.SetUp), "the reconciler")
 	}
 	for _, at := range c.Escapes {
-		n.add(at.Pos(), "code that may add more watches")
+		n.add(place(at), "code that may add more watches")
 	}
 	for _, w := range c.Watches {
 		if w.Kinds.Open {
-			n.add(w.At.Pos(), "the kind of a watch")
+			n.add(place(w.At), "the kind of a watch")
 		}
-		if slices.ContainsFunc(m.Controllers.Filter(w).Leaves(), func(p *controllers.Predicate) bool { return m.Controllers.Functions(p, "Update").Open }) {
-			n.add(w.At.Pos(), "a predicate")
+		isUnknown := func(p *controllers.Predicate) bool { return m.Controllers.Functions(p, "Update").Open }
+		if slices.ContainsFunc(m.Controllers.Filter(w).Leaves(), isUnknown) {
+			n.add(place(w.At), "a predicate")
 		}
 	}
 	for request := range code.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
 		if kindsOf(m, request).Open {
-			n.add(request.Pos(), "the kind in a call of %s", code.CallName(request))
+			n.add(place(request), "the kind in a call of %s", code.CallName(request))
 		}
 	}
 	for _, tree := range c.Trees {
 		n.calls(m, tree)
 		m.Code.Machine.Run(m.Code.Machine.Begin(eval.Query{Smooth: true}), tree.Top)
 		if m.Code.Machine.Cut {
-			n.add(tree.Top.Func.Pos, "paths past a recursion or the limit of %d steps", eval.MaxSteps)
+			n.add(topPlace(tree), "paths past a recursion or the limit of %d steps", eval.MaxSteps)
 		}
 	}
 	return n.list()
@@ -66,14 +67,21 @@ func blindSpots(m *operator.Operator, c *controllers.Controller) []opmap.Unresol
 func (n notes) calls(m *operator.Operator, tree *flow.Tree) {
 	for _, call := range tree.Open {
 		switch {
-		case isThirdParty(m, call.Arg(0)):
+		case call.Frame.Func.Pkg.Dependency, isThirdParty(m, call.Arg(0)): // a framework's optional hooks
+		case call.Instr().Op == summary.Invoke && isGeneratedAccess(m, call):
 		case call.Instr().Op == summary.Invoke:
-			n.add(call.Pos(), "a call of method %s", code.CallName(call))
+			n.add(place(call), "a call of method %s", code.CallName(call))
 		default:
-			n.add(call.Pos(), "a call of a function value")
+			n.add(place(call), "a call of a function value")
 		}
 	}
 	n.limits(m, tree)
+}
+
+// isGeneratedAccess reports whether a method only leads to a generated client, lister or informer.
+func isGeneratedAccess(m *operator.Operator, call flow.Ref) bool {
+	owner, _ := summary.SplitName(call.Instr().Name)
+	return m.Code.Decl(owner) == nil || library.IsInformerPart(call.Instr())
 }
 
 // isThirdParty reports whether a function value or receiver comes from third-party code, such as a context's cancel function.
@@ -94,13 +102,13 @@ func (n notes) limits(m *operator.Operator, tree *flow.Tree) {
 	for _, call := range tree.Cut {
 		switch {
 		case call.Frame.Depth >= flow.MaxDepth:
-			n.add(call.Pos(), "calls beyond the depth limit of %d", flow.MaxDepth)
+			n.add(place(call), "calls beyond the depth limit of %d", flow.MaxDepth)
 		case call.Instr().IsCall() && m.Code.Callees(call).Cut:
-			n.add(call.Pos(), "a recursive call")
+			n.add(place(call), "a recursive call")
 		case len(tree.Frames) >= flow.MaxFrames:
-			n.add(tree.Top.Func.Pos, "calls beyond the limit of %d frames", flow.MaxFrames)
+			n.add(topPlace(tree), "calls beyond the limit of %d frames", flow.MaxFrames)
 		default:
-			n.add(call.Pos(), "a function reached in over %d ways", flow.MaxContexts)
+			n.add(place(call), "a function reached in over %d ways", flow.MaxContexts)
 		}
 	}
 }
@@ -110,11 +118,11 @@ func looseEnds(m *operator.Operator) []opmap.Unresolved {
 	n, placed := notes{}, map[summary.Pos]bool{}
 	for _, c := range m.Controllers.All() {
 		for _, w := range c.Watches {
-			placed[w.At.Pos()] = true
+			placed[place(w.At)] = true
 		}
 	}
 	for _, w := range m.Controllers.Watches() {
-		if pos := w.At.Pos(); !placed[pos] && m.Code.IsBinary() {
+		if pos := place(w.At); !placed[pos] && m.Code.IsBinary() {
 			n.add(pos, "the controller of a watch")
 		}
 	}
@@ -122,4 +130,11 @@ func looseEnds(m *operator.Operator) []opmap.Unresolved {
 		n.limits(m, tree)
 	}
 	return n.list()
+}
+
+func topPlace(tree *flow.Tree) summary.Pos {
+	if tree.Top.Func.Pkg.Dependency && tree.Top.Caller.Valid() {
+		return place(tree.Top.Caller)
+	}
+	return tree.Top.Func.Pos
 }

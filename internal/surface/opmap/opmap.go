@@ -9,6 +9,10 @@ type Unit struct {
 	Package     string
 	Binary      bool
 	Controllers []Controller
+	// Entries, Informers and Permissions are known of a binary only.
+	Entries     []Entry
+	Informers   []Informer
+	Permissions []Permission
 	// Unlinked are types that implement reconcile.Reconciler but belong to no controller found.
 	Unlinked   []Reconciler
 	Unresolved []Unresolved
@@ -26,10 +30,35 @@ type Controller struct {
 	Reconcilers []Reconciler
 	SetUp       summary.Pos
 	Watches     []Watch
+	Timers      []Requeue
 	Reads       []Access
 	Writes      []Access
 	Requeues    []Requeue
 	Unresolved  []Unresolved
+}
+
+// Entry is code outside the controllers that makes requests.
+type Entry struct {
+	Role          string // "webhook", "runnable", "HTTP handler", "event handler", "start-up" or "function"
+	Name          string // "import/path.Type.Method"
+	Pos           summary.Pos
+	Reads, Writes []Access
+}
+
+// Informer is a copy of all of a kind's objects, within its scope and selectors, that a binary keeps.
+type Informer struct {
+	Kind, Form string
+	Scope      string // such as "all namespaces"
+	Selector   string // empty for none
+	Cause      string // "watch", "read" or "index"
+	Pos        summary.Pos
+}
+
+// Permission is what a binary's requests need on one resource.
+type Permission struct {
+	Group, Resource string
+	Verbs           []string
+	Pos             summary.Pos // the first of them
 }
 
 // Watch is one source of events.
@@ -37,8 +66,10 @@ type Watch struct {
 	Role      string // "for", "owns", "watches" or "channel"
 	Kind      string // "Deployment.apps", "Secret"; empty if unknown or a channel
 	Form      string // "typed", "metadata" or "unstructured"
-	Predicate string // such as "Or(GenerationChanged, Funcs)"; empty for none
-	Pos       summary.Pos
+	Predicate string // such as "Or(GenerationChanged, isReady)"; empty for none
+	// IgnoresStatus is set if a change of nothing but the status certainly starts no run.
+	IgnoresStatus bool
+	Pos           summary.Pos
 }
 
 // Access is all of a controller's reads, or writes, of one kind through one sort of client.
@@ -50,7 +81,7 @@ type Access struct {
 	Pos        summary.Pos // the first of them
 }
 
-// Requeue is one place that asks for another reconcile.
+// Requeue is one place that asks for another reconcile, or a timer.
 type Requeue struct {
 	How string // such as "after 30s", "after a computed delay" or "rate-limited"
 	Pos summary.Pos

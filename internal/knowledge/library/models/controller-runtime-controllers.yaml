@@ -20,6 +20,8 @@ packages:
       - {of: *builders, names: [Named, WithLogConstructor, WithLogger], effect: builder.other}
       - {of: *builders, names: [Complete, Build], effect: builder.complete, reconciler: 1}
       - {names: WithPredicates, effect: builder.predicates}
+      - {names: OnlyMetadata, is: {watch-option: metadata}}
+      - {names: MatchEveryOwner, is: {watch-option: every-owner}}
       - {names: ["*.ApplyTo*", WebhookManagedBy, WebhookBuilder.*], effect: none}
 
   - path: sigs.k8s.io/controller-runtime/pkg/controller
@@ -31,6 +33,7 @@ packages:
   - path: sigs.k8s.io/controller-runtime/pkg/reconcile
     rows:
       - {names: Result, is: result}
+      - {names: AsReconciler, effect: none, is: reads-for-run}
       - {names: Result.IsZero, effect: value.is-zero}
       - {names: TerminalError, effect: error.terminal}
 
@@ -39,6 +42,23 @@ packages:
       - {names: [Kind, TypedKind], effect: source.kind, object: 1}
       - {names: NewKindWithCache, effect: source.kind, object: 0}
       - {names: [Channel, TypedChannel], effect: source.channel}
+      - {names: [Informer, TypedInformer], is: informer-source}
+
+  - path: [sigs.k8s.io/controller-runtime/pkg/cache, sigs.k8s.io/controller-runtime/pkg/cache/cacheapi]
+    rows:
+      - {of: Informer, names: [AddEventHandler, AddEventHandlerWithOptions], effect: informer.handle, handler: 1}
+      - {names: Informer.AddEventHandlerWithResyncPeriod, effect: informer.handle, handler: 1, period: 2}
+
+  - path: sigs.k8s.io/controller-runtime/pkg/manager
+    rows:
+      - {names: [Runnable, RunnableFunc], is: {entry-point: runnable}}
+  - path: sigs.k8s.io/controller-runtime/pkg/webhook/admission
+    rows:
+      - names: [Request, Handler, HandlerFunc, Validator, Defaulter, CustomValidator, CustomDefaulter]
+        is: {entry-point: webhook}
+  - path: net/http
+    rows:
+      - {names: ResponseWriter, is: {entry-point: HTTP handler}}
 
   - path: sigs.k8s.io/controller-runtime/pkg/event
     rows:
@@ -53,6 +73,7 @@ packages:
       - {names: [EnqueueRequestForOwner, TypedEnqueueRequestForOwner], is: owner-handler}
       - {names: [EnqueueRequestForObject, TypedEnqueueRequestForObject], is: self-handler}
       - {names: [Funcs, TypedFuncs], is: handler-funcs}
+      - {names: [EventHandler, TypedEventHandler, MapFunc, TypedMapFunc], is: {entry-point: event handler}}
       - {names: WithLowPriorityWhenUnchanged, effect: value.same}
       - {names: [OnlyControllerOwner, EnqueueRequestForOwner.Inject*], effect: none}
       # The library calls these. An operator that calls one itself is followed as with any other interface.
