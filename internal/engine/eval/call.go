@@ -9,9 +9,6 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// maxTargets is how many functions one call is followed into.
-const maxTargets = 6
-
 // visit is the states that enter one frame.
 type visit struct {
 	frame  *flow.Frame
@@ -25,6 +22,8 @@ func (m *Machine) call(at flow.Ref, states []*State) []*State {
 		return m.retry(at, states)
 	case role == library.CreateOrUpdate:
 		return m.createOrUpdate(at, states)
+	case role == library.None && at.Library().Runs == library.AtOnce:
+		return m.runAtOnce(at, states)
 	case role == library.None:
 		return m.firstParty(at, states)
 	}
@@ -44,7 +43,7 @@ func (m *Machine) firstParty(at flow.Ref, states []*State) []*State {
 		if at.Instr().Op == summary.CallValue {
 			args = args[1:]
 		}
-		if callees.Open || len(callees.Frames) > maxTargets || !slices.ContainsFunc(callees.Frames, func(f *flow.Frame) bool { return m.worthFollowing(s, f, args) }) {
+		if callees.Open || !slices.ContainsFunc(callees.Frames, func(f *flow.Frame) bool { return m.worthFollowing(s, f, args) }) {
 			if callees.Cut {
 				m.cut(at, m.flow.WhyCut(at))
 			}
@@ -187,7 +186,7 @@ func (m *Machine) observe(s *State, call *Call) {
 
 // skip gives the effect of a call without entering it.
 func (m *Machine) skip(s *State, at flow.Ref, callees []*flow.Frame) []*State {
-	call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args()), callees: callees}
+	call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args()), Callees: callees}
 	for _, frame := range callees {
 		call.Reaches |= m.flow.Reaches(frame.Func)
 	}
@@ -202,8 +201,8 @@ func (m *Machine) skip(s *State, at flow.Ref, callees []*flow.Frame) []*State {
 	default:
 		value := m.library(s, call)
 		if value == nil {
-			if call.Role == library.None {
-				m.disturb(s, call, callees)
+			if call.Role == library.None && !call.Inert {
+				m.disturb(s, call)
 			}
 			value = m.opaque(call)
 		}
@@ -237,15 +236,15 @@ func (m *Machine) opaque(call *Call) *Val {
 
 // errorOf returns the error of a call that was not followed.
 func (m *Machine) errorOf(call *Call, name string, tags Tags) *Val {
-	always, byItself := len(call.callees) > 0, len(call.callees) == 0 && call.At.MayMakeError()
-	for _, frame := range call.callees {
+	always, byItself := len(call.Callees) > 0, len(call.Callees) == 0 && call.At.MayMakeError()
+	for _, frame := range call.Callees {
 		failing := m.flow.FailingOf(frame.Func)
 		always, byItself = always && failing == flow.AlwaysFails, byItself || failing != flow.FailsWithCalls
 	}
 	switch {
 	case always && !m.flow.Callees(call.At).Open:
 		return m.unknown(call.At, name, tags|nonNil)
-	case m.query.Smooth && !byItself && tags == 0, call.At.Instr().Op == summary.Call && len(call.callees) == 1 && neverFails(call.callees[0].Func):
+	case m.query.Smooth && !byItself && tags == 0, call.At.Instr().Op == summary.Call && len(call.Callees) == 1 && neverFails(call.Callees[0].Func):
 		return Nil
 	}
 	return m.unknown(call.At, name, tags)
@@ -256,8 +255,8 @@ func neverFails(f *program.Func) bool {
 }
 
 // disturb forgets what a call that was not followed may have changed.
-func (m *Machine) disturb(s *State, call *Call, callees []*flow.Frame) {
-	args := call.At.Args()
+func (m *Machine) disturb(s *State, call *Call) {
+	args, callees := call.At.Args(), call.Callees
 	remote := call.Reaches&program.Requests != 0 || len(callees) == 0 && mayBeRemote(call.At)
 	for i, arg := range call.Args {
 		t, target := args[i].Type(), arg.Unboxed()
@@ -271,6 +270,7 @@ func (m *Machine) disturb(s *State, call *Call, callees []*flow.Frame) {
 		}
 		unknown := m.unknown(call.At, "after"+indexName(int64(i)), 0)
 		switch {
+		case slices.Contains(call.Spares, target):
 		case target.Op == Func:
 			m.disturbCaptured(s, target, unknown)
 		case target == Nil, t.Is(summary.Context|summary.Error) && target.Op != Cell:

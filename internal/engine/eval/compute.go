@@ -195,7 +195,7 @@ func (m *Machine) assert(x *Val, to *summary.Type) (value, ok *Val) {
 	case x == Nil:
 		return Nil, Nil
 	case x.Op == Err && !to.Abstract():
-		if reason, known := library.ErrorTypes[to.Named]; known || x.X != nil {
+		if reason := library.Detail(to.Named, library.ErrorType); reason != "" || x.X != nil {
 			matches := x.X == nil && x.Name == reason
 			return m.term("as", x, nil), boolean(matches)
 		}
@@ -258,6 +258,9 @@ func (m *Machine) equal(x, y *Val) *Val {
 		return True
 	case isConstant(x), y == Nil && isNeverZero(x):
 		return Nil
+	case x.Op == Term && x.Name == reasonOf && y.Op == Const:
+		// ReasonForError(err) == metav1.StatusReasonNotFound
+		return m.hasReason(x.X, library.StatusReason(y.Name))
 	case x.Op == Box && y.Op == Box:
 		return m.equal(x.X, y.X)
 	case x.Op == With:

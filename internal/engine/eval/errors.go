@@ -12,6 +12,8 @@ import (
 const (
 	// reasonTest starts the name of the Term that asks for an unknown error's reason.
 	reasonTest = "reason "
+	// reasonOf names the Term for the reason itself.
+	reasonOf = "reason"
 	// terminal is the Name of an Err that stops retries.
 	terminal = "terminal"
 )
@@ -39,6 +41,8 @@ func (m *Machine) errorCall(s *State, call *Call) *Val {
 		return m.joinErrors(s, call)
 	case library.TestError:
 		return m.hasReason(args[0], call.Text)
+	case library.ReasonOf:
+		return m.term(reasonOf, args[0], nil)
 	case library.IgnoreError:
 		switch ignored, known := s.Truth(m.hasReason(args[0], call.Text)); {
 		case !known:
@@ -151,7 +155,7 @@ func (m *Machine) errorAs(s *State, call *Call) *Val {
 		return nil
 	}
 	matches := m.term("as "+wanted.Name, err, nil)
-	if reason, ok := library.ErrorTypes[wanted.Named]; ok {
+	if reason := library.Detail(wanted.Named, library.ErrorType); reason != "" {
 		matches = m.hasReason(err, reason)
 	} else if cause, _ := err.Cause(); err == Nil || cause != nil && !wanted.Abstract() && m.flow.Home(wanted.Named) != nil {
 		matches = Nil

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -12,7 +13,7 @@ func (m *Machine) library(s *State, call *Call) *Val {
 	at, args := call.At, call.Args
 	switch call.Role {
 	case library.NewError, library.Errorf, library.WrapError, library.JoinErrors, library.Aggregate, library.Terminal,
-		library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs:
+		library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs, library.ReasonOf:
 		return m.errorCall(s, call)
 	case library.Getter:
 		return m.getter(s, call)
@@ -43,7 +44,7 @@ func (m *Machine) library(s *State, call *Call) *Val {
 		}
 		return m.make(found)
 	case library.MergeFrom:
-		return m.make(Val{Op: Term, Name: mergeFrom, X: args[0].Unboxed(), Tags: nonNil})
+		return m.PatchAgainst(args[0])
 	case library.DeepCopy:
 		return m.deepCopy(s, call)
 	case library.DeepCopyInto:
@@ -73,6 +74,19 @@ func (m *Machine) library(s *State, call *Call) *Val {
 
 // mergeFrom names the Term for a patch that is computed against the object at X.
 const mergeFrom = "mergeFrom"
+
+// PatchAgainst returns a patch that is computed against an object.
+func (m *Machine) PatchAgainst(base *Val) *Val {
+	return m.make(Val{Op: Term, Name: mergeFrom, X: base.Unboxed(), Tags: nonNil})
+}
+
+// DeepCopy returns a pointer to a copy of an object, which the call makes.
+func (m *Machine) DeepCopy(s *State, call flow.Ref, object *Val) *Val {
+	content := s.Load(object)
+	clone := m.newCell(s, call, Nil)
+	s.Store(clone, m.snapshot(s, content, clone))
+	return clone
+}
 
 // PatchBase returns the object that a patch is computed against, or nil if it has none that is known.
 func (v *Val) PatchBase() *Val {
@@ -144,9 +158,7 @@ func (m *Machine) deepCopy(s *State, call *Call) *Val {
 	if from.Class != summary.Pointer && !from.Abstract() {
 		return m.snapshot(s, original, m.unknown(call.At, "", 0))
 	}
-	content := s.Load(original)
-	clone := m.newCell(s, call.At, Nil)
-	s.Store(clone, m.snapshot(s, content, clone))
+	clone := m.DeepCopy(s, call.At, original)
 	if original.Op == Box {
 		from = original.Type
 	}

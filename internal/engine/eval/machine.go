@@ -67,8 +67,10 @@ type Call struct {
 	Fail *Val
 	// Results, when a query sets them, are all that the call returns.
 	Results []*Val
-
-	callees []*flow.Frame
+	// Spares, when a query sets them, are pointers that it knows the call to leave alone.
+	Spares []*Val
+	// Callees are the first-party functions that it steps over.
+	Callees []*flow.Frame
 }
 
 // Object returns the pointer that a request or other library call acts on.
@@ -107,6 +109,7 @@ type Machine struct {
 	gaveUp               bool
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut  bool
+	gap  Gap
 	gaps []Gap
 }
 
@@ -123,10 +126,14 @@ func (m *Machine) TakeGaps() []Gap {
 	return gaps
 }
 
+// Unfinished returns the place and the reason, if the current run has met a limit. A Stop is none.
+func (m *Machine) Unfinished() (Gap, bool) { return m.gap, m.gap.Reason != "" }
+
 // cut notes the first place at which a run leaves something out.
 func (m *Machine) cut(at flow.Ref, reason string) {
 	if !m.Cut {
-		m.Cut, m.gaps = true, append(m.gaps, Gap{at, reason})
+		m.Cut, m.gap = true, Gap{at, reason}
+		m.gaps = append(m.gaps, m.gap)
 	}
 }
 
@@ -140,6 +147,7 @@ func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Va
 func (m *Machine) Begin(query Query) *State {
 	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
 	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]bool{}, false
+	m.gap = Gap{}
 	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
 	return &State{m: m}
 }

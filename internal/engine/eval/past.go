@@ -60,7 +60,8 @@ func (m *Machine) recall(at flow.Ref) *Val {
 		return m.pastLoad(at.Arg(0), at)
 	case summary.Call, summary.Invoke:
 		switch at.Role() {
-		case library.TestError, library.IgnoreError, library.Getter, library.PassThrough, library.Errorf, library.NewError, library.IsZero:
+		case library.TestError, library.IgnoreError, library.Getter, library.PassThrough, library.Errorf, library.NewError,
+			library.IsZero, library.ReasonOf:
 			return m.library(blank, &Call{At: at, Call: at.Library(), Args: blank.values(at.Args())})
 		case library.DeepCopy:
 			return m.unknown(at, "", nonNil)

@@ -102,6 +102,15 @@ func (m *Machine) callback(at, function flow.Ref, states []*State, args ...*Val)
 	return m.runAll(visits), skipped
 }
 
+// runAtOnce runs the function that a library call is given, and takes its error for the call's.
+func (m *Machine) runAtOnce(at flow.Ref, states []*State) (next []*State) {
+	outcomes, skipped := m.callback(at, at.Arg(at.Library().Func), states)
+	for _, s := range skipped {
+		next = append(next, m.skip(s, at, nil)...)
+	}
+	return append(next, m.afterCallback(at, outcomes)...)
+}
+
 // retry runs a retried or polled function, and runs it again where the library would.
 func (m *Machine) retry(at flow.Ref, states []*State) (next []*State) {
 	function, round := Retried(at), m.round
@@ -134,14 +143,7 @@ func (m *Machine) retry(at flow.Ref, states []*State) (next []*State) {
 }
 
 // Retried returns the function that a Retry or Poll call runs.
-func Retried(at flow.Ref) flow.Ref {
-	function := at.Arg(at.Library().Func)
-	// Later versions of some libraries take a context first.
-	if function.Instr().Type.Class != summary.Signature && len(at.Instr().Args) > 1 {
-		return at.Arg(1)
-	}
-	return function
-}
+func Retried(at flow.Ref) flow.Ref { return at.Arg(at.Library().Func) }
 
 func (m *Machine) triesAgain(at flow.Ref, outcome Outcome) bool {
 	call, err := at.Library(), outcome.Err()

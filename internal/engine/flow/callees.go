@@ -9,7 +9,7 @@ import (
 )
 
 // MaxDepth is the longest chain of calls that is followed.
-const MaxDepth = 60
+const MaxDepth = 100
 
 // Callees are the first-party functions that a call may run.
 type Callees struct {

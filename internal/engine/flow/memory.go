@@ -20,11 +20,39 @@ func (t *tracer) field(at Ref, rest Path, via *hop) {
 		return
 	}
 	for _, site := range t.RemoteStores(field) {
-		if !t.local || site.Func == at.Frame.Func {
+		if site.Func == at.Frame.Func || !t.local && !t.isOption(site) {
 			store := t.near(at.Frame, site)
 			t.trace(store.Arg(1), rest, &hop{store, via})
 		}
 	}
+}
+
+// isOption reports whether a store is that of a functional option, which changes only the structs
+// that it is applied to: func WithX(x X) Option { return func(r *Reconciler) { r.x = x } }
+func (fl *Flow) isOption(store program.Site) bool {
+	f := store.Func
+	if !f.IsLiteral() || f.Params != 1 || f.Base(store.Instr().Args[0]) != 0 {
+		return false
+	}
+	return slices.ContainsFunc(fl.Mentions(f), func(made program.Site) bool {
+		exits := made.Func.Returns()
+		return len(exits) == 1 && slices.ContainsFunc(made.Func.Instrs[exits[0]].Args, func(result int) bool {
+			return made.Func.Instrs[result].Type.Class == summary.Signature
+		})
+	})
+}
+
+// applied follows what the options among a call's callees store in a struct that it is given.
+func (t *tracer) applied(call, address Ref, path Path, via *hop) (found bool) {
+	if !slices.ContainsFunc(t.RemoteStores(path.first().Field), t.isOption) {
+		return false
+	}
+	for _, frame := range t.Callees(call).Frames {
+		if input := slices.Index(frame.Args, address.Whole()); input >= 0 && t.MayWrite(frame.Func, input) {
+			found = t.stores(frame.At(input), path, via) || found
+		}
+	}
+	return found
 }
 
 // anyInstance follows a field of a first-party struct that could be any of its type.
@@ -74,10 +102,11 @@ func (t *tracer) stores(address Ref, path Path, via *hop) (found bool) {
 	for _, index := range address.Frame.Func.Uses(address.Index) {
 		use := address.Frame.At(index)
 		in := use.Instr()
-		if !use.IsLive() || in.Op != summary.Closure && in.Args[0] != address.Index {
-			continue
-		}
 		switch {
+		case !use.IsLive():
+		case in.IsCall():
+			found = t.applied(use, address, path, via) || found
+		case in.Op != summary.Closure && in.Args[0] != address.Index:
 		case in.Op == summary.Store:
 			t.trace(use.Arg(1), path, &hop{use, via})
 			found = true

@@ -98,10 +98,10 @@ func (w *walker) callbacks(at Ref) {
 
 // EntryOf says how the third-party code at an instruction runs the functions that it is given.
 func EntryOf(at Ref) Entry {
-	switch role := at.Role(); {
-	case at.Instr().Mode == summary.Go, role == library.Spawn:
+	switch runs := at.Library().Runs; {
+	case at.Instr().Mode == summary.Go, runs == library.InGoroutine:
 		return Spawned
-	case role == library.Retry, role == library.Poll, role == library.CreateOrUpdate, role == library.Once, role == library.Periodic:
+	case runs == library.AtOnce:
 		return Callback
 	}
 	return Handed

@@ -208,7 +208,7 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 			call = bound
 		}
 	}
-	if callee := p.Func(in.Name); callee != nil && call.Role != library.DeepCopy && call.Role != library.DeepCopyInto {
+	if callee := p.Func(in.Name); callee != nil && !replacesBody(call, callee) {
 		f.links[site.Index].callee = callee
 		f.refersTo(callee)
 		f.note(site.Index, 0)
@@ -239,6 +239,11 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 	if interest != 0 || takesFunc || isDynamic {
 		f.note(site.Index, interest)
 	}
+}
+
+// replacesBody reports whether a call's description is better than the source of what it calls.
+func replacesBody(call *library.Call, callee *Func) bool {
+	return call.Role == library.DeepCopy || call.Role == library.DeepCopyInto || call.Role != library.None && callee.Pkg.Dependency
 }
 
 // boundMethod returns the method value that a call's function certainly is, or nil.

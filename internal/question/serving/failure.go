@@ -390,7 +390,7 @@ func (m *Questions) heedsFailedGroups(f *program.Func) bool {
 // ExpectsError reports whether a function on the way to an instruction, or one that it calls
 // directly, knows the error type of that reason.
 func ExpectsError(at flow.Ref, reason string) bool {
-	isIt := func(t *summary.Type) bool { return library.ErrorTypes[t.Named] == reason }
+	isIt := func(t *summary.Type) bool { return library.Detail(t.Named, library.ErrorType) == reason }
 	names := func(in summary.Instr) bool { return isIt(in.Type) || slices.ContainsFunc(in.Types, isIt) }
 	return slices.ContainsFunc(at.Chain(nil), func(call flow.Ref) bool {
 		f := call.Frame.Func

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/runner"
 	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/support/cache"
 	"github.com/opvet/opvet/internal/surface/describe"
@@ -32,7 +32,7 @@ type answer struct {
 	Undecided []check.Unresolved
 }
 
-// askAll returns an answer for each root, from the cache if none of the unit's summaries changed.
+// askAll returns an answer for each root, from the cache if neither the unit's summaries nor its manifests changed.
 func askAll(ctx context.Context, program *load.Program, roots []*load.Package, request Request) ([]answer, error) {
 	question, err := questionKey(request)
 	if err != nil {
@@ -46,9 +46,13 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 		key         cache.Key
 	}
 	jobs := make([]job, len(roots))
+	modules := map[string]*manifest.Module{}
 	for i, root := range roots {
+		if modules[root.ModuleDir] == nil {
+			modules[root.ModuleDir] = manifest.Open(root.ModuleDir, c)
+		}
 		jobs[i].index = i
-		h := cache.NewHash().Key(question)
+		h := cache.NewHash().Key(question).Key(modules[root.ModuleDir].Digest())
 		for _, p := range members(program, root) {
 			h.Key(p.Digest)
 			jobs[i].size += p.Size
@@ -71,7 +75,7 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 				if request.Progress != nil {
 					request.Progress("analysing " + roots[j.index].Path)
 				}
-				if a = ask(program, roots[j.index], request); a.Problems == nil {
+				if a = ask(program, roots[j.index], modules[roots[j.index].ModuleDir], request); a.Problems == nil {
 					c.PutValue(j.key, a)
 				}
 			}
@@ -105,7 +109,7 @@ func members(program *load.Program, root *load.Package) []*load.Package {
 	return list
 }
 
-func ask(program *load.Program, root *load.Package, request Request) answer {
+func ask(program *load.Program, root *load.Package, module *manifest.Module, request Request) answer {
 	var a answer
 	var unit *runner.Unit
 	try := func(what string, step func() error) bool {
@@ -117,7 +121,7 @@ func ask(program *load.Program, root *load.Package, request Request) answer {
 	}
 	if !try("not analysed", func() error {
 		unit = runner.NewUnit(root.Summary(), program.Lookup)
-		unit.ModuleFiles = os.DirFS(root.ModuleDir)
+		unit.ModuleFiles = module
 		return unit.Ask(func(m *operator.Operator) { a.Controllers, a.Coverage = describe.ControllerIDs(m), coverageOf(m) })
 	}) {
 		a.Map.Package = root.Path
