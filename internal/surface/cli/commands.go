@@ -30,12 +30,3 @@ func subcommands() []subcommand {
 		helpCommand(),
 	}
 }
-
-func mapCommand() subcommand {
-	return subcommand{
-		name: "map", operands: "[flags] [packages]", summary: "show the controllers that opvet recognises",
-		shared:  []string{"C", "color", "format", "tags", "config"},
-		formats: []string{"text", "json", "mermaid"},
-		run:     (*session).drawMap,
-	}
-}

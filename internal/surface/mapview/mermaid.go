@@ -92,9 +92,12 @@ func (c *chart) unit(sort string, unit Unit) {
 
 // controller gives each controller its own kinds: shared ones tangle the chart of any real operator.
 func (c *chart) controller(controller Controller) {
-	title := []string{controller.name()}
+	title := []string{controller.Name}
 	for _, r := range controller.Reconcilers[min(1, len(controller.Reconcilers)):] {
 		title = append(title, "wraps "+r.shortName())
+	}
+	for _, timer := range controller.Timers {
+		title = append(title, "runs "+timer.Message)
 	}
 	for _, requeue := range controller.Requeues {
 		if line := "requeues " + requeue.Message; !slices.Contains(title, line) {
@@ -130,7 +133,7 @@ func (c *chart) kind(class, name string) string {
 func (c *chart) notes(notes []Note) string {
 	lines := []string{"unresolved"}
 	for _, n := range notes[:min(len(notes), mostNotes)] {
-		lines = append(lines, joinKnown(": ", n.String(), n.Message))
+		lines = append(lines, joinKnown(": ", where(n.Location), n.Message))
 	}
 	if len(notes) > mostNotes {
 		lines = append(lines, fmt.Sprintf("and %d more", len(notes)-mostNotes))

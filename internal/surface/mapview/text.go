@@ -7,118 +7,85 @@ import (
 	"unicode/utf8"
 
 	"github.com/opvet/opvet/internal/support/terminal"
-	"github.com/opvet/opvet/internal/surface/report"
 )
 
 // widestColumn keeps one long predicate from pushing every position off the screen.
 const widestColumn = 44
 
-// In the margin, these mark the rows that deserve a look.
-const (
-	unwatchedMark  = "!"
-	unresolvedMark = "?"
-)
-
-type row struct {
-	mark, label, subject, detail string
-	at                           report.Location
-}
-
-// Text writes one table for each controller.
+// Text writes one table for each controller, for each other part that makes requests, and for the informers.
 func (m *Map) Text(w io.Writer, style terminal.Style) error {
+	t := typesetter{style, m.stable}
 	var blocks []string
 	for _, unit := range m.Binaries {
-		blocks = append(blocks, unit.text("binary", style)...)
+		blocks = append(blocks, t.unit("binary", unit)...)
 	}
 	for _, unit := range m.Libraries {
-		blocks = append(blocks, unit.text("library", style)...)
+		blocks = append(blocks, t.unit("library", unit)...)
 	}
 	if len(m.Unlinked) > 0 {
-		rows := each(m.Unlinked, func(r Reconciler) row { return row{unresolvedMark, "unlinked", r.shortName(), "", r.Location} })
-		blocks = append(blocks, style.Bold("reconcilers that belong to no controller found")+"\n"+table(rows, style))
+		title := style.Bold("reconcilers that belong to no controller found")
+		blocks = append(blocks, title+"\n"+t.table(each(m.Unlinked, unlinkedRow)))
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
 }
 
-func (u Unit) text(sort string, style terminal.Style) []string {
-	title := style.Bold(sort + " " + terminal.Escape(u.Package))
+type typesetter struct {
+	terminal.Style
+	// fixed columns keep a new row from changing the others.
+	fixed bool
+}
+
+func (t typesetter) unit(sort string, u Unit) []string {
+	title := t.Bold(sort + " " + terminal.Escape(u.Package))
 	if len(u.Controllers) == 0 {
 		title += ": no controllers recognised"
 	}
-	blocks := []string{title + "\n" + table(each(u.Unresolved, unresolvedRow), style)}
+	blocks := []string{title + "\n" + t.table(each(u.Unresolved, unresolvedRow))}
+	add := func(title string, rows []row) {
+		blocks = append(blocks, "  "+t.Bold(terminal.Escape(title))+"\n"+t.table(rows))
+	}
 	for _, c := range u.Controllers {
-		blocks = append(blocks, "  "+style.Bold("controller "+terminal.Escape(c.name()))+"\n"+table(c.rows(), style))
+		add("controller "+c.Name, c.rows())
+	}
+	for _, e := range u.Entries {
+		add(e.title(), e.rows())
+	}
+	if len(u.Informers) > 0 {
+		add("informers", each(u.Informers, informerRow))
 	}
 	return blocks
 }
 
-func unresolvedRow(n Note) row { return row{unresolvedMark, "unresolved", n.Message, "", n.Location} }
-
-func (c Controller) rows() []row {
-	rows := []row{{label: "set up", at: c.SetUp}}
-	for _, r := range c.Reconcilers {
-		rows = append(rows, row{label: "reconciler", subject: r.shortName(), at: r.Location})
-	}
-	if len(c.Watches) == 0 {
-		rows = append(rows, row{mark: unresolvedMark, label: "watches", subject: "none found"})
-	}
-	for _, w := range c.Watches {
-		r := row{label: w.Role, subject: w.kindLabel(), at: w.Location}
-		if w.Predicate != "" {
-			r.detail = "if " + w.Predicate
-		}
-		rows = append(rows, r)
-	}
-	for _, a := range c.Reads {
-		r := row{"", "reads", kindLabel(a.Kind, a.Form), joinKnown("; ", strings.Join(a.Verbs, ", "), a.clientLabel(), c.unwatched(a)), a.Location}
-		if c.unwatched(a) != "" {
-			r.mark = unwatchedMark
-		}
-		rows = append(rows, r)
-	}
-	for _, a := range c.Writes {
-		rows = append(rows, row{"", "writes", kindLabel(a.Kind, a.Form), strings.Join(a.Verbs, ", "), a.Location})
-	}
-	for _, n := range c.Requeues {
-		rows = append(rows, row{label: "requeues", subject: n.Message, at: n.Location})
-	}
-	return append(rows, each(c.Unresolved, unresolvedRow)...)
-}
-
 // table pads by hand because text/tabwriter counts colour codes as width and has no widest column.
-func table(rows []row, style terminal.Style) string {
+func (t typesetter) table(rows []row) string {
 	var subjects, details int
 	for _, r := range rows {
-		if width := utf8.RuneCountInString(r.subject); width <= widestColumn {
+		if width := utf8.RuneCountInString(r.Subject); width <= widestColumn {
 			subjects = max(subjects, width)
 		}
-		if width := utf8.RuneCountInString(r.detail); width <= widestColumn {
+		if width := utf8.RuneCountInString(r.Detail); width <= widestColumn {
 			details = max(details, width)
 		}
 	}
+	if t.fixed {
+		subjects = widestColumn
+	}
 	var out strings.Builder
 	for _, r := range rows {
-		text := fmt.Sprintf("  %1s %-10s  %-*s  %s", r.mark, r.label, subjects, terminal.Escape(r.subject), terminal.Escape(r.detail))
+		text := fmt.Sprintf("  %1s %-10s  %-*s  %s", r.Mark, r.Label, subjects, terminal.Escape(r.Subject), terminal.Escape(r.Detail))
 		text = strings.TrimRight(text, " ")
 		gap := strings.Repeat(" ", max(2, len("  ! unresolved  ")+subjects+2+details+2-utf8.RuneCountInString(text)))
-		switch r.mark {
+		switch r.Mark {
 		case unwatchedMark:
-			text = style.Fault(text)
+			text = t.Fault(text)
 		case unresolvedMark:
-			text = style.Caution(text)
+			text = t.Caution(text)
 		}
-		out.WriteString(joinKnown(gap, text, style.Faint(r.at.String())) + "\n")
+		if r.At != nil {
+			text = joinKnown(gap, text, t.Faint(r.At.String()))
+		}
+		out.WriteString(text + "\n")
 	}
 	return out.String()
-}
-
-func joinKnown(separator string, parts ...string) string {
-	var known []string
-	for _, part := range parts {
-		if part != "" {
-			known = append(known, part)
-		}
-	}
-	return strings.Join(known, separator)
 }
