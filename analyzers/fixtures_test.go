@@ -31,14 +31,15 @@ var (
 	}
 )
 
-// TestFixtures compares, within each check's folder, that check's findings with the want comments.
+// TestFixtures compares the findings with the want comments. An opt-in check is enabled in its own
+// folder only. A want that is the name of a check expects a finding of that check in another's folder.
 // To see one check: go test ./analyzers -run Fixtures/checks/retryreuse
 func TestFixtures(t *testing.T) {
 	for i, name := range fixtureModules {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			module := readModule(t, testdata(name))
-			findings := module.analyse(t)
+			findings := filter(module.analyse(t), isEnabled)
 			for _, c := range analyzers.Checks() {
 				t.Run(c.Name, func(t *testing.T) {
 					wants := filter(module.wants, func(w want) bool { return checkOf(w.file) == c.Name })
@@ -46,9 +47,7 @@ func TestFixtures(t *testing.T) {
 						assert.NotEmpty(t, wants, "no fixture expects a finding")
 					}
 					// Shared code, such as the API, belongs to no check and is expected to be clean.
-					found := filter(findings, func(f finding) bool {
-						return f.Check == c.Name && cmp.Or(checkOf(f.file), c.Name) == c.Name
-					})
+					found := filter(findings, func(f finding) bool { return cmp.Or(checkOf(f.file), f.Check) == c.Name })
 					failOn(t, mismatches(wants, found))
 					assertWellFormed(t, found)
 					module.assertFixes(t, c.Name, found)
@@ -56,6 +55,11 @@ func TestFixtures(t *testing.T) {
 			}
 		})
 	}
+}
+
+func isEnabled(f finding) bool {
+	isOptIn := slices.ContainsFunc(analyzers.Checks(), func(c *check.Check) bool { return c.Name == f.Check && c.OptIn })
+	return !isOptIn || checkOf(f.file) == f.Check
 }
 
 // checkOf names the check in whose folder the file is, if any.
@@ -138,7 +142,7 @@ func (m *fixtureModule) assertFixes(t *testing.T, checkName string, findings []f
 		file := strings.TrimSuffix(golden, ".golden")
 		var edits []check.Edit
 		for _, f := range findings {
-			if f.file == file && f.Fix != nil {
+			if f.file == file && f.Check == checkName && f.Fix != nil {
 				edits = append(edits, f.Fix.Edits...)
 			}
 		}

@@ -1,223 +1,129 @@
 package analyzers_test
 
 import (
+	"cmp"
 	"fmt"
-	"go/format"
-	"maps"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/surface/driver"
 )
 
-// rewrites is a set of changes that keep a program's behaviour.
-type rewrites uint8
+// TestRewrites changes how every fixture is written, but not what it does, and expects the same verdicts.
+// To read a rewritten module: go test ./analyzers -run Rewrites/nest -keep-programs FOLDER
+func TestRewrites(t *testing.T) {
+	t.Parallel()
+	verdicts := func(t *testing.T, dir string) []finding {
+		return filter(analyse(t, driver.Request{Dir: dir, Checks: analyzers.Checks()}), isEnabled)
+	}
+	original := verdicts(t, testdata("checks"))
+	for i, r := range fixtureRewrites {
+		t.Run(r.name, func(t *testing.T) {
+			root := filepath.Join(cmp.Or(*keepPrograms, t.TempDir()), r.name)
+			require.NoError(t, os.CopyFS(root, os.DirFS(testdata("checks"))))
+			rewriteModule(t, root, r.apply, rand.New(rand.NewPCG(*seed, uint64(i))))
+			failOn(t, changedVerdicts(original, verdicts(t, root)))
+		})
+	}
+}
 
-const (
-	rename rewrites = 1 << iota
-	extract
-	move // extracts helpers too, into other packages
-	invert
-
-	allRewrites = rename | extract | move | invert
-)
-
-func (r rewrites) String() string {
-	applied := []string{"original"}
-	for i, name := range []string{"renamed", "extracted", "moved", "inverted"} {
-		if r&(1<<i) != 0 {
-			applied = append(applied, name)
+// changedVerdicts compares how many findings each check has in each fixture. A finding may move to a new helper.
+func changedVerdicts(before, after []finding) (problems []string) {
+	balance := map[string]int{}
+	key := func(f finding) string { return f.Check + " in " + filepath.Dir(f.file) }
+	for _, f := range before {
+		balance[key(f)]--
+	}
+	for _, f := range after {
+		balance[key(f)]++
+	}
+	for change, sides := range map[string][2][]finding{"lost": {before, after}, "gained": {after, before}} {
+		for _, f := range sides[0] {
+			isSame := func(other finding) bool {
+				return other.Check == f.Check && other.file == f.file && other.Pos.Line == f.Pos.Line
+			}
+			if balance[key(f)] != 0 && len(filter(sides[0], isSame)) > len(filter(sides[1], isSame)) {
+				problems = append(problems, fmt.Sprintf("%s: %s:%d: %s: %s", f.Check, f.file, f.Pos.Line, change, f.Message))
+			}
 		}
 	}
-	return strings.Join(applied, "_")
+	slices.Sort(problems)
+	return problems
 }
 
-// program writes one variant of a scenario. Its methods mark the places where a rewrite may apply;
-// an identifier that ends in an underscore may be renamed.
-type program struct {
-	dir      string
-	rewrites rewrites
-	random   *rand.Rand
-
-	made    rewrites // those that chance has applied so far
-	serial  int
-	names   map[string]string
-	helpers []helper          // those that are still in the program's own package
-	moved   map[string]string // the source of each other package, by name
+// sourceFile is a fixture under rewrite. No edit adds a line, so findings keep theirs.
+type sourceFile struct {
+	text   string
+	tokens *token.File
+	random *rand.Rand
+	edits  []textEdit
 }
 
-type helper struct{ name, source string }
-
-func newProgram(dir string, r rewrites, random *rand.Rand) *program {
-	return &program{dir: dir, rewrites: r, random: random, made: r & rename, names: map[string]string{}, moved: map[string]string{}}
+type textEdit struct {
+	start, end int
+	text       string
 }
 
-// generate writes a variant of source in which each of the rewrites was made at least once.
-func generate(t *testing.T, root, dir string, r rewrites, random *rand.Rand, source func(*program) string) {
+func (f *sourceFile) source(node ast.Node) string {
+	return f.text[f.tokens.Offset(node.Pos()):f.tokens.Offset(node.End())]
+}
+
+func (f *sourceFile) replace(start, end token.Pos, text string) {
+	f.edits = append(f.edits, textEdit{f.tokens.Offset(start), f.tokens.Offset(end), text})
+}
+
+func (f *sourceFile) insert(at token.Pos, text string) { f.replace(at, at, text) }
+
+func (f *sourceFile) wrap(node ast.Node, function string) {
+	f.insert(node.Pos(), function+"(")
+	f.insert(node.End(), ")")
+}
+
+func (f *sourceFile) edited() string {
+	slices.SortStableFunc(f.edits, func(a, b textEdit) int { return a.start - b.start })
+	var text strings.Builder
+	done := 0
+	for _, edit := range f.edits {
+		text.WriteString(f.text[done:edit.start] + edit.text)
+		done = edit.end
+	}
+	return text.String() + f.text[done:]
+}
+
+func rewriteModule(t *testing.T, root string, apply func(*sourceFile, ast.Node) bool, random *rand.Rand) {
 	t.Helper()
-	for range 100 {
-		p := newProgram(dir, r, random)
-		if text := source(p); p.made&r == r {
-			p.write(t, root, text)
-			return
+	edits := 0
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || checkOf(name) == "" || !strings.HasSuffix(name, ".go") {
+			return err
 		}
-	}
-	t.Fatalf("%s has no place for one of its rewrites", dir)
-}
-
-func (p *program) applies(r rewrites) bool {
-	return p.rewrites&r != 0 && p.random.IntN(3) > 0
-}
-
-// fresh returns a name that no other name contains. A renamed one suggests a meaning that the code does not have.
-func (p *program) fresh(name string) string {
-	if p.rewrites&rename != 0 {
-		misleading := []string{"Get", "Update", "Retry", "Refresh", "Owner", "Deleted", "Timeout", "Fresh", "Stale", "Watch", "Enabled", "X"}
-		name = misleading[p.random.IntN(len(misleading))]
-	}
-	p.serial++
-	return fmt.Sprintf("%s%03d", name, p.serial)
-}
-
-// branch is an if statement, both of whose arms return.
-func (p *program) branch(condition, then, otherwise string) string {
-	if p.applies(invert) {
-		condition, then, otherwise = negate(condition), otherwise, then
-		p.made |= invert
-	}
-	return fmt.Sprintf("if %s {\n%s\n}\n%s", condition, then, otherwise)
-}
-
-func negate(condition string) string {
-	if !strings.ContainsAny(condition, "&|") {
-		if left, right, ok := strings.Cut(condition, " == "); ok {
-			return left + " != " + right
+		text, err := os.ReadFile(filepath.Join(root, name))
+		require.NoError(t, err)
+		fset := token.NewFileSet()
+		syntax, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+		require.NoError(t, err)
+		file := &sourceFile{text: string(text), tokens: fset.File(syntax.Pos()), random: random}
+		ast.Inspect(syntax, func(node ast.Node) bool { return apply(file, node) })
+		edits += len(file.edits)
+		if strings.Contains(file.edited(), "rewritten.") {
+			file.insert(syntax.Name.End(), `; import "example.com/fixtures/rewritten"`)
 		}
-		if left, right, ok := strings.Cut(condition, " != "); ok {
-			return left + " == " + right
+		if strings.Contains(file.edited(), "stdlog.") {
+			file.insert(syntax.Name.End(), `; import stdlog "log"`)
 		}
-	}
-	return "!(" + condition + ")"
-}
-
-// tail is the rest of a function, which uses only the variables in params.
-func (p *program) tail(params, results, statements string) string {
-	for range 2 {
-		if p.applies(extract | move) {
-			statements = "return " + p.extract(params, results, statements)
-		}
-	}
-	return statements
-}
-
-// value is an expression, which uses only the variables in params.
-func (p *program) value(params, results, expression string) string {
-	for range 2 {
-		if p.applies(extract | move) {
-			expression = p.extract(params, results, "return "+expression)
-		}
-	}
-	return expression
-}
-
-// extract makes a helper of body, and returns a call of it.
-func (p *program) extract(params, results, body string) string {
-	var args []string
-	for param := range strings.SplitSeq(params, ", ") {
-		name, _, _ := strings.Cut(param, " ")
-		args = append(args, name)
-	}
-	name := p.fresh("Helper")
-	call := fmt.Sprintf("%s(%s)", name, strings.Join(args, ", "))
-	source := fmt.Sprintf("func %s(%s) %s {\n%s\n}\n", name, params, results, body)
-	if !p.applies(move) {
-		p.helpers = append(p.helpers, helper{name, source})
-		p.made |= extract
-		return call
-	}
-	// The helpers that it calls go with it, or there would be an import cycle.
-	for i := len(p.helpers) - 1; i >= 0; i-- {
-		if strings.Contains(source, p.helpers[i].name) {
-			source += p.helpers[i].source
-			p.helpers = slices.Delete(p.helpers, i, i+1)
-		}
-	}
-	pkg := strings.ToLower(p.fresh("helpers"))
-	p.moved[pkg] = source
-	p.made |= move
-	return pkg + "." + call
-}
-
-// write puts the program, whose own package holds source, under root.
-func (p *program) write(t *testing.T, root, source string) {
-	t.Helper()
-	for _, h := range p.helpers {
-		source += "\n" + h.source
-	}
-	name := "operator"
-	if strings.Contains(source, "func main()") {
-		name = "main"
-	}
-	p.writePackage(t, filepath.Join(root, p.dir), name, source)
-	for _, pkg := range slices.Sorted(maps.Keys(p.moved)) {
-		p.writePackage(t, filepath.Join(root, p.dir, pkg), pkg, p.moved[pkg])
-	}
-}
-
-var (
-	renamable = regexp.MustCompile(`\b[A-Za-z]+_\b`)
-	qualifier = regexp.MustCompile(`(?:^|[^\w.])([a-z]\w*)\.[A-Z]`)
-
-	importPaths = map[string]string{
-		"context":      "context",
-		"errors":       "errors",
-		"log":          "log",
-		"time":         "time",
-		"apierrors":    "k8s.io/apimachinery/pkg/api/errors",
-		"wait":         "k8s.io/apimachinery/pkg/util/wait",
-		"discovery":    "k8s.io/client-go/discovery",
-		"retry":        "k8s.io/client-go/util/retry",
-		"ctrl":         "sigs.k8s.io/controller-runtime",
-		"builder":      "sigs.k8s.io/controller-runtime/pkg/builder",
-		"cache":        "sigs.k8s.io/controller-runtime/pkg/cache",
-		"client":       "sigs.k8s.io/controller-runtime/pkg/client",
-		"event":        "sigs.k8s.io/controller-runtime/pkg/event",
-		"handler":      "sigs.k8s.io/controller-runtime/pkg/handler",
-		"predicate":    "sigs.k8s.io/controller-runtime/pkg/predicate",
-		"reconcile":    "sigs.k8s.io/controller-runtime/pkg/reconcile",
-		"monitoringv1": "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1",
-		"appv1":        "example.com/fixtures/api/v1",
-		"kinds":        "example.com/fixtures/kinds",
-	}
-)
-
-func (p *program) writePackage(t *testing.T, dir, name, source string) {
-	t.Helper()
-	source = renamable.ReplaceAllStringFunc(source, func(marked string) string {
-		if p.names[marked] == "" {
-			p.names[marked] = p.fresh(strings.TrimSuffix(marked, "_"))
-		}
-		return p.names[marked]
-	})
-	imports := map[string]bool{}
-	for _, match := range qualifier.FindAllStringSubmatch(source, -1) {
-		importPath := importPaths[match[1]]
-		if p.moved[match[1]] != "" {
-			importPath = path.Join("example.com/fixtures", p.dir, match[1])
-		}
-		if importPath != "" {
-			imports[fmt.Sprintf("%s %q\n", match[1], importPath)] = true
-		}
-	}
-	source = fmt.Sprintf("package %s\n\nimport (\n%s)\n\n%s", name, strings.Join(slices.Sorted(maps.Keys(imports)), ""), source)
-	formatted, err := format.Source([]byte(source))
-	require.NoError(t, err, source)
-	require.NoError(t, os.MkdirAll(dir, 0o755))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, name+".go"), formatted, 0o644))
+		return os.WriteFile(filepath.Join(root, name), []byte(file.edited()), 0o644)
+	}))
+	require.Positive(t, edits, "the rewrite applies nowhere")
+	require.NoError(t, os.CopyFS(filepath.Join(root, "rewritten"), os.DirFS(testdata("rewritten"))))
 }

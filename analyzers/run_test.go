@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/source"
 	"github.com/opvet/opvet/internal/surface/driver"
 )
 
@@ -34,13 +36,14 @@ func analyse(t *testing.T, request driver.Request) []finding {
 		t.Fatalf("not everything was analysed:\n%s", strings.Join(result.Problems, "\n"))
 	}
 
+	files := source.NewFiles(func(pkg string) string { return result.Packages[pkg].Dir }, os.ReadFile)
 	findings := make([]finding, len(result.Findings))
 	for i, f := range result.Findings {
 		pkg, loaded := result.Packages[f.Pos.Pkg]
 		require.True(t, loaded, "a finding outside the module: %+v", f)
 		dir, err := filepath.Rel(pkg.ModuleDir, pkg.Dir)
 		require.NoError(t, err)
-		findings[i] = finding{f, path.Join(filepath.ToSlash(dir), f.Pos.File)}
+		findings[i] = finding{files.Resolve(f), path.Join(filepath.ToSlash(dir), f.Pos.File)}
 	}
 	return findings
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/opvet/opvet/internal/check"
 )
 
 // want is one finding that a fixture expects, written as: // want "regexp" "another"
@@ -19,6 +21,13 @@ type want struct {
 	file    string
 	line    int
 	message *regexp.Regexp
+}
+
+func (w want) accepts(f finding) bool {
+	if folder := checkOf(f.file); folder != "" && folder != f.Check {
+		return w.message.String() == f.Check
+	}
+	return w.message.MatchString(f.Message)
 }
 
 var wantComment = regexp.MustCompile("//\\s*want\\s+([\"`].*)$")
@@ -71,7 +80,7 @@ func mismatches(wants []want, findings []finding) []string {
 	left := slices.Clone(findings)
 	for _, w := range wants {
 		i := slices.IndexFunc(left, func(f finding) bool {
-			return f.file == w.file && f.Pos.Line == w.line && w.message.MatchString(f.Message)
+			return f.file == w.file && f.Pos.Line == w.line && w.accepts(f)
 		})
 		if i < 0 {
 			lines = append(lines, fmt.Sprintf("%s:%d: missing %q", w.file, w.line, w.message))
@@ -80,7 +89,7 @@ func mismatches(wants []want, findings []finding) []string {
 		left = slices.Delete(left, i, i+1)
 	}
 	for _, f := range left {
-		lines = append(lines, fmt.Sprintf("%s:%d: unexpected: %s", f.file, f.Pos.Line, f.Message))
+		lines = append(lines, fmt.Sprintf("%s:%d: unexpected %s: %s", f.file, f.Pos.Line, f.Check, f.Message))
 	}
 	slices.Sort(lines)
 	return lines
@@ -95,7 +104,7 @@ var c = 3 // want "Gadget" // and a remark
 `))
 	require.NoError(t, err)
 	at := func(line int, message string) finding {
-		f := finding{file: "a.go"}
+		f := finding{Finding: check.Finding{Check: "x"}, file: "a.go"}
 		f.Pos.Line, f.Message = line, message
 		return f
 	}
@@ -103,9 +112,9 @@ var c = 3 // want "Gadget" // and a remark
 	assert.Empty(t, mismatches(wants, []finding{at(2, "a Widget"), at(2, "a Secret"), at(4, "a Gadget")}))
 	assert.Equal(t, []string{
 		`a.go:2: missing "Widget"`,
-		`a.go:2: unexpected: a Secret`,
+		`a.go:2: unexpected x: a Secret`,
 		`a.go:4: missing "Gadget"`,
-		`a.go:5: unexpected: a Gadget`,
+		`a.go:5: unexpected x: a Gadget`,
 	}, mismatches(wants, []finding{at(2, "a Secret"), at(2, "a Secret"), at(5, "a Gadget")}))
 
 	_, err = parseWants("a.go", []byte(`package a // want "("`))

@@ -44,6 +44,7 @@ func (p *Pass) Undecided(answer question.Answer) {
 // with one position and subject, the first counts.
 func (p *Pass) Report(at flow.Ref, subject, format string, args ...any) *Finding {
 	finding := &Finding{Pos: at.Pos(), Func: at.Frame.Func.ShortName(), Subject: subject, Message: fmt.Sprintf(format, args...)}
+	finding.Callers = callersOf(at)
 	if !at.Frame.Func.Generated && !at.Frame.Func.Pkg.Dependency {
 		p.Findings = append(p.Findings, finding)
 	}

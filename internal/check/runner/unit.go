@@ -76,7 +76,7 @@ func (u *Unit) Run(c *check.Check, settings check.Settings) (findings []check.Fi
 		}
 	})
 	slices.SortStableFunc(findings, compare)
-	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return compare(a, b) == 0 }), err
+	return check.Merge(findings, compare), err
 }
 
 // Unresolved lists the places where the checks that have run could not decide.

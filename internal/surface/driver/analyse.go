@@ -17,6 +17,7 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 		return nil, err
 	}
 	result := &Result{Packages: map[string]Package{}, Problems: slices.Clone(program.Problems), NestedModules: program.NestedModules}
+	result.Overlay = program.Overlay
 	for path, p := range program.Packages {
 		result.Packages[path] = Package{p.Dir, p.ModuleDir, p.Requested, p.Name == "main", p.Directives}
 	}
@@ -52,5 +53,5 @@ func distinct(findings []check.Finding) []check.Finding {
 		_, found := slices.BinarySearchFunc(withdrawn, f, compare)
 		return found
 	})
-	return slices.CompactFunc(findings, func(a, b check.Finding) bool { return compare(a, b) == 0 })
+	return check.Merge(findings, compare)
 }

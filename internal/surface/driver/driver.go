@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/frontend/load/golist"
 	"github.com/opvet/opvet/internal/support/directive"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
@@ -31,6 +32,8 @@ type Result struct {
 	Packages    map[string]Package
 	Controllers int
 	Coverage    check.Coverage
+	// Overlay gives each file as it was analysed.
+	Overlay golist.Overlay
 	// Units has one entry for each requested package, sorted by path.
 	Units []opmap.Unit
 	// Problems name, with cause and place, each thing that was asked for but not analysed.
