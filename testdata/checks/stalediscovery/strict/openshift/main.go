@@ -26,7 +26,7 @@ func main() {
 		log.Fatal(err)
 	}
 	if err == nil {
-		if err := ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Owns(&routev1.Route{}).Complete(&Reconciler{Client: mgr.GetClient()}); err != nil {
+		if err := ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Owns(&routev1.Route{}).Complete(&Reconciler{Client: mgr.GetClient()}); err != nil { // want "deadwatch"
 			log.Fatal(err)
 		}
 	}
