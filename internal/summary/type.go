@@ -31,10 +31,12 @@ const (
 	ObjectList                    // a list of them
 	Error                         // the error interface, or an implementation
 	Context
-	Lister           // lists objects from an informer's store
-	Reconciler       // has a Reconcile method that controller-runtime can call
-	HasStatus        // a struct with a Status field
-	LenientCacheOpts // cache.Options of a controller-runtime that accepts unserved kinds in ByObject
+	Lister             // lists objects from an informer's store
+	Reconciler         // has a Reconcile method that controller-runtime can call
+	HasStatus          // a struct with a Status field
+	LenientCacheOpts   // cache.Options of a controller-runtime that accepts unserved kinds in ByObject
+	Client             // makes requests to the API server, or gives clients that do
+	ApplyConfiguration // the declared state of a whole object
 )
 
 // Type describes a Go type. Within one package's summary, equal types are the same pointer.
@@ -45,7 +47,8 @@ type Type struct {
 	Named  string
 	Class  Class
 	Traits Traits
-	// Elem is set for pointers, slices, maps and channels. For a named function type it is the signature.
+	// Elem is set for pointers, slices, maps and channels. For a named function type it is the signature,
+	// and for the interface of a generated client, the pointer to the objects that it serves.
 	Elem *Type
 	// Args are a named type's type arguments, or a tuple's members.
 	Args []*Type

@@ -74,6 +74,9 @@ func (l *lowerer) describe(t types.Type) *summary.Type {
 		}
 		out.Name = "interface{" + strings.Join(out.Methods, ";") + "}"
 		out.Traits = library.TraitsOf(t)
+		if served := library.ServedBy(shape); served != nil {
+			out.Elem = l.typ(served)
+		}
 	default:
 		out.Name = "?"
 	}

@@ -131,7 +131,7 @@ type effect struct {
 func keys(names ...string) []string { return names }
 
 var (
-	reasons       = keys(NotFound, Conflict, AlreadyExists, NoMatch, GroupsFailed, NotStarted, Unavailable, OtherReason)
+	reasons       = keys(NotFound, Conflict, AlreadyExists, Forbidden, NoMatch, GroupsFailed, NotStarted, Unavailable, OtherReason)
 	metadataNames = keys("Name", "GenerateName", "Namespace", "UID", "ResourceVersion", "Generation", "CreationTimestamp",
 		"DeletionTimestamp", "Labels", "Annotations", "Finalizers", "OwnerReferences", "ManagedFields")
 )
@@ -172,7 +172,7 @@ var effects = map[string]effect{
 	"cache.new":       {role: NewCache, arg: "options", needs: keys("options")},
 	"cache.index":     {role: IndexField, arg: "object", runs: Later, needs: keys("object")},
 	"cache.informer":  {role: GetInformer, arg: "object", needs: keys("object")},
-	"cache.selector":  {role: FieldSelector, arg: "value", text: "form", choices: keys("text", "unequal", "all")},
+	"cache.selector":  {role: FieldSelector, arg: "value"},
 	"scheme.new":      {role: NewScheme},
 	"scheme.builder":  {role: SchemeBuilder},
 	"scheme.register": {role: SchemeRegister, text: "takes", choices: keys("objects", "builder")},

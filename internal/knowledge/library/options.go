@@ -1,8 +1,6 @@
 package library
 
 import (
-	"strings"
-
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -69,15 +67,3 @@ var (
 	CacheEntries = []string{"ByObject", "SelectorsByObject"}
 	EntryLimits  = []string{"Label", "Field", "Namespaces"}
 )
-
-// TypedClientKind returns the kind that a method of a generated client serves. pkg is that of the
-// kind's Go type for client-go's own clients, and otherwise empty.
-func TypedClientKind(method string) (pkg, kind string, ok bool) {
-	receiver, _ := summary.SplitName(method)
-	home, name := summary.SplitName(receiver)
-	kind, ok = strings.CutSuffix(name, "Interface")
-	if groupVersion, builtIn := strings.CutPrefix(home, "k8s.io/client-go/kubernetes/typed/"); builtIn {
-		pkg = "k8s.io/api/" + groupVersion
-	}
-	return pkg, kind, ok && kind != "" && strings.Contains(home, "/typed/")
-}

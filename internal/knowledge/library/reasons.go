@@ -5,6 +5,7 @@ const (
 	NotFound      = "NotFound"
 	Conflict      = "Conflict"
 	AlreadyExists = "AlreadyExists"
+	Forbidden     = "Forbidden"
 	NoMatch       = "NoMatch"
 	GroupsFailed  = "GroupsFailed"
 	NotStarted    = "NotStarted"
@@ -18,7 +19,7 @@ const (
 // It is "" for the empty one, which a nil error has too.
 func StatusReason(text string) string {
 	switch text {
-	case "", NotFound, Conflict, AlreadyExists:
+	case "", NotFound, Conflict, AlreadyExists, Forbidden:
 		return text
 	case "ServiceUnavailable":
 		return Unavailable

@@ -8,8 +8,8 @@ import (
 )
 
 var verbs = map[string]string{
-	"Get": "get", "List": "list", "Watch": "watch", "Create": "create", "Update": "update", "UpdateStatus": "update",
-	"Patch": "patch", "Apply": "patch", "ApplyStatus": "patch", "Delete": "delete",
+	"Get": "get", "List": "list", "Watch": "watch", "Create": "create", "Update": "update",
+	"Patch": "patch", "Apply": "patch", "Delete": "delete",
 	"DeleteAllOf": "deletecollection", "DeleteCollection": "deletecollection",
 }
 
@@ -24,8 +24,16 @@ func bySignature(in *summary.Instr, args []*summary.Type) *Call {
 	if result.Class == summary.Tuple && len(result.Args) > 0 {
 		result = result.Args[0]
 	}
-	if verb := verbs[name]; verb != "" {
-		return request(in, verb, name, args, result)
+	if verbs[name] != "" {
+		return request(in, name, "", args, result)
+	}
+	// A generated client has methods such as UpdateStatus, GetScale and CreateToken for subresources.
+	if len(args) >= 4 && (receiver.Is(summary.Client) || strings.HasSuffix(name, "Status")) {
+		for _, method := range []string{"Get", "Create", "Update", "Apply"} {
+			if subresource, ok := strings.CutPrefix(name, method); ok {
+				return request(in, method, subresource, args, result)
+			}
+		}
 	}
 	isObject := receiver.Is(summary.Object) || receiver.Named == ObjectMeta
 	switch {
@@ -55,32 +63,37 @@ func bySignature(in *summary.Instr, args []*summary.Type) *Call {
 	return nil
 }
 
-func request(in *summary.Instr, verb, name string, args []*summary.Type, result *summary.Type) *Call {
-	last := args[len(args)-1]
+func request(in *summary.Instr, name, subresource string, args []*summary.Type, result *summary.Type) *Call {
+	verb, last := verbs[name], args[len(args)-1]
 	switch {
 	case args[0].Is(summary.Lister) && len(args) == 2:
 		return &Call{Role: Request, Verb: verb, Style: Lister}
 	case len(args) < 3 || !args[1].Is(summary.Context):
 		return nil
-	case strings.HasPrefix(in.Name, client), strings.HasPrefix(last.Name, "[]"+client), name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract():
+	case subresource != "":
+	case strings.HasPrefix(last.Name, "[]"+client), name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract():
 		call := &Call{Role: Request, Verb: verb, Style: RuntimeClient, Arg: 2, Apply: name == "Apply"}
-		call.Status = strings.HasPrefix(last.Name, "[]"+client+"SubResource") || strings.HasPrefix(in.Name, client+"StatusWriter")
+		call.Status = strings.HasPrefix(last.Name, "[]"+client+"SubResource")
 		if name == "Get" && !call.Status {
 			call.Arg = 3
 		}
 		return call
 	}
-	for _, arg := range args[2:] {
-		if strings.HasPrefix(arg.Named, metaV1) && strings.HasSuffix(arg.Named, "Options") {
-			call := &Call{Role: Request, Verb: verb, Style: Clientset, Apply: strings.HasPrefix(name, "Apply")}
-			call.Status = strings.HasSuffix(name, "Status")
-			if args[2].Is(summary.Object) || args[2] == result {
-				call.Arg = 2
-			}
-			return call
+	if !slices.ContainsFunc(args[2:], func(arg *summary.Type) bool { return isRequestOptions(arg.Named) }) {
+		return nil
+	}
+	call := &Call{Role: Request, Verb: verb, Style: Clientset, Apply: strings.HasPrefix(name, "Apply")}
+	if call.Status = subresource != ""; call.Status {
+		call.Text = strings.ToLower(subresource)
+	}
+	// Create(ctx, object, options), and the dynamic client's Apply(ctx, name, object, options)
+	for i, arg := range args[:min(len(args), 4)] {
+		isSent := arg.Is(summary.Object|summary.ApplyConfiguration) || arg == result
+		if i >= 2 && isSent && (i == 2 || subresource == "" || subresource == "Status") {
+			call.Arg = i
 		}
 	}
-	return nil
+	return call
 }
 
 // IsMetadataField reports whether an object's metadata has a field of that name.

@@ -18,25 +18,37 @@ const (
 	DurationOption Trait = "duration-flag"   // the detail is "variable" if that is an argument, and not the result
 	StartUp        Trait = "runs-once"       // the functions in such a value are run just once
 
-	ReadsIdentity Trait = "reads-identity" // looks only at what never changes in an object
-	ReadsOnly     Trait = "reads-only"     // changes nothing that it is given
-	OwnerSetter   Trait = "applies-owner"  // puts owner references in an apply configuration
-	LabelSelector Trait = "label-selector" // requires every entry of its first argument
-	ApplyPatch    Trait = "apply-patch"    // a patch that is a server-side apply
-	RawPatch      Trait = "raw-patch"      // makes a patch of the type that its first argument names
-	BodyOption    Trait = "body-option"    // what it is given is sent in place of the object
-	SharesCache   Trait = "no-deep-copy"   // an option with which a read gives the cache's own maps and slices
-	ErrorType     Trait = "error"          // the detail is its reason
+	ReadsIdentity     Trait = "reads-identity"     // looks only at what never changes in an object
+	ReadsOnly         Trait = "reads-only"         // changes nothing that it is given
+	SetsCondition     Trait = "sets-condition"     // changes Status.Conditions of its first argument, an object
+	OwnerSetter       Trait = "applies-owner"      // puts owner references in an apply configuration
+	LabelSelector     Trait = "label-selector"     // requires every entry of its first argument
+	PatchValue        Trait = "patch"              // the detail is "apply", "merge", or "raw" if its first argument names the type
+	PatchType         Trait = "patch-type"         // the type of the argument that says how a patch is to be read
+	KindOf            Trait = "kind-of"            // returns the kind of the first object that it is given
+	NewOfKind         Trait = "new-of-kind"        // returns an object of the kind that its last argument names
+	SameType          Trait = "same-type"          // returns a value, a type or a name that has the kind of its first argument
+	FillsKind         Trait = "fills-kind"         // the detail is the argument, "first" or "next", that gets the other's content
+	SameGroup         Trait = "same-group"         // returns its first argument's group and kind in another struct, or as text
+	ParsesKind        Trait = "parses-kind"        // takes a group and version as text, and perhaps then a kind
+	ObjectsOf         Trait = "items-of"           // returns the items of a list
+	RejectsTombstones Trait = "rejects-tombstones" // fails on a DeletedFinalStateUnknown
+	BodyOption        Trait = "body-option"        // what it is given is sent in place of the object
+	Shares            Trait = "shares"             // returns a part of its first argument, and no copy
+	SharesCache       Trait = "no-deep-copy"       // an option with which a read gives the cache's own maps and slices
+	ErrorType         Trait = "error"              // the detail is its reason
 
+	ClientType    Trait = "client"
 	ManagerType   Trait = "manager" // or a cluster
 	CacheType     Trait = "cache"
 	IndexerType   Trait = "indexer"
-	RawIndex      Trait = "adds-index" // straight to an informer
-	OwnStore      Trait = "own-store"  // makes a store that no informer fills
-	FieldSet      Trait = "field-set"  // a map that selects by all of its fields
-	ConfigGetter  Trait = "config"     // the detail is whose REST configuration it returns: "own" or "manager"
-	Recorder      Trait = "recorder"   // makes an event recorder; the detail is the group of its Events
-	MapperType    Trait = "mapper"     // or a discovery client
+	RawIndex      Trait = "adds-index"     // straight to an informer
+	OwnStore      Trait = "own-store"      // makes a store that no informer fills
+	Selector      Trait = "field-selector" // makes one from "text", from "all" of others, or for "unequal" fields
+	FieldSet      Trait = "field-set"      // a map that selects by all of its fields
+	ConfigGetter  Trait = "config"         // the detail is whose REST configuration it returns: "own" or "manager"
+	Recorder      Trait = "recorder"       // makes an event recorder; the detail is the group of its Events
+	MapperType    Trait = "mapper"         // or a discovery client
 	ManagerMapper Trait = "manager-mapper"
 	Resetter      Trait = "resets-mapper" // or lends it to Helm or kubectl, which do
 	FailedGroups  Trait = "failed-groups" // takes the groups out of a discovery error
@@ -47,10 +59,15 @@ const (
 // traits gives the details that each trait may have.
 var traits = map[Trait][]string{
 	Core: nil, Fatal: nil, Stopper: nil, Holder: nil, Decoder: nil, Deleter: nil, Lock: nil, WrapVerb: nil, StartUp: nil,
-	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, LabelSelector: nil, ApplyPatch: nil, RawPatch: nil,
+	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, LabelSelector: nil,
+	KindOf: nil, NewOfKind: nil, SameType: nil, SameGroup: nil, ParsesKind: nil, ObjectsOf: nil, RejectsTombstones: nil,
+	ClientType: nil, PatchType: nil, SetsCondition: nil, Shares: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
 
+	PatchValue:     keys("apply", "merge", "raw"),
+	FillsKind:      keys("first", "next"),
+	Selector:       keys("text", "all", "unequal"),
 	KeepsTime:      keys("layout"),
 	DurationOption: keys("variable", "variable-and-shorthand"),
 	ErrorType:      reasons,

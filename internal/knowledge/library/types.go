@@ -82,9 +82,39 @@ func TraitsOf(t types.Type) summary.Traits {
 		add(summary.Reconciler, run.Params().Len() <= 2 && typeName(run.Results().At(0).Type()) == Result &&
 			typeName(run.Params().At(run.Params().Len()-1).Type()) == ReconcileRequest)
 	}
+	add(summary.ApplyConfiguration, method("WithKind") != nil && method("WithFinalizers") != nil)
+	add(summary.Client, takesOptions(method("Get")) || takesOptions(method("Update")) ||
+		method("Discovery") != nil || method("RESTClient") != nil || Has(typeName(t), ClientType))
 	add(summary.HasStatus, traits&summary.Object != 0 && hasField(t, "Status"))
 	add(summary.LenientCacheOpts, typeName(t) == CacheOptions && !hasField(t, "DefaultNamespaces"))
 	return traits
+}
+
+// takesOptions reports whether a method's last parameter is the options of a request.
+func takesOptions(method *types.Signature) bool {
+	if method == nil || method.Params().Len() < 3 {
+		return false
+	}
+	last := method.Params().At(method.Params().Len() - 1).Type()
+	if options, ok := last.(*types.Slice); ok {
+		last = options.Elem()
+	}
+	return strings.HasPrefix(typeName(last), client) || isRequestOptions(typeName(last))
+}
+
+func isRequestOptions(named string) bool {
+	return strings.HasPrefix(named, metaV1) && strings.HasSuffix(named, "Options")
+}
+
+// ServedBy returns the type of the objects that the interface of a generated client gets or creates, or nil.
+func ServedBy(iface *types.Interface) types.Type {
+	for method := range iface.Methods() {
+		signature := method.Signature()
+		if (method.Name() == "Get" || method.Name() == "Create") && signature.Results().Len() == 2 && takesOptions(signature) {
+			return signature.Results().At(0).Type()
+		}
+	}
+	return nil
 }
 
 func hasField(t types.Type, name string) bool {
@@ -138,3 +168,9 @@ func IsObjectAccessor(name string) bool { return strings.HasPrefix(name, metaV1)
 
 // IsLogger reports whether a type belongs to a logging library.
 func IsLogger(t *summary.Type) bool { return Lookup(t.Named).Role == Log }
+
+// APIOfConfigurations returns the package of the types that one of client-go's packages of apply configurations is for.
+func APIOfConfigurations(pkg string) (api string, ok bool) {
+	groupVersion, ok := strings.CutPrefix(pkg, "k8s.io/client-go/applyconfigurations/")
+	return "k8s.io/api/" + groupVersion, ok
+}

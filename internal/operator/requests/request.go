@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
@@ -19,24 +18,121 @@ type Model struct {
 	Kinds *kinds.Resolver
 }
 
-// Creates returns the object that a call may create.
+// Via is the family of a client.
+type Via = library.Style
+
+// The families.
+const (
+	Runtime   = library.RuntimeClient // fills the object that it is given
+	Clientset = library.Clientset     // typed or dynamic: always live, and it returns the object
+	Lister    = library.Lister        // returns an informer's own objects
+)
+
+// Certainty is whether something holds.
+type Certainty uint8
+
+// The certainties.
+const (
+	No Certainty = iota
+	Maybe
+	Yes
+)
+
+// UnknownSubresource stands for a subresource whose name is not known.
+const UnknownSubresource = "?"
+
+// Request is a call to the API server, or a read of its cache.
+type Request struct {
+	At code.Step
+	// Verb is as in a role. For CreateOrUpdate and CreateOrPatch it is that of the last write.
+	Verb string
+	// Subresource is "" for the object itself.
+	Subresource string
+	Via         Via
+	// Object is the argument that is sent or filled. A call that only names its object has none.
+	Object code.Step
+	// Mutate is the function of a CreateOrUpdate or CreateOrPatch.
+	Mutate code.Step
+	// Helper is set for a patch helper, which sends what has changed since its snapshot, the status too.
+	Helper bool
+	// Apply says whether it is a server-side apply.
+	Apply Certainty
+}
+
+// Of describes the request that an instruction makes, if it makes one.
+func (m *Model) Of(at code.Step) (Request, bool) {
+	call := at.Library()
+	if call.Role != library.Request && call.Role != library.CreateOrUpdate {
+		return Request{}, false
+	}
+	r := Request{At: at, Verb: call.Verb, Subresource: m.Subresource(at), Via: call.Style, Helper: call.Helper}
+	if call.Role == library.CreateOrUpdate {
+		r.Via, r.Mutate = Runtime, at.Arg(call.Func)
+	}
+	if r.Via == Runtime || call.Arg > 0 {
+		r.Object = at.Subject()
+	}
+	r.Apply = m.applies(at)
+	return r, true
+}
+
+// IsRead reports whether the request changes nothing.
+func (r Request) IsRead() bool { return r.At.Library().IsRead() }
+
+// MayCreate reports whether the request may bring its object into being.
+func (r Request) MayCreate() bool {
+	return r.Subresource == "" && (r.Verb == "create" || r.Mutate.Valid() || r.Apply != No)
+}
+
+// Access is one thing that the server must authorise.
+type Access struct {
+	Verb, Subresource string
+	// Certain is unset if it depends on what the code does to the object, or on a patch of unknown type.
+	Certain bool
+}
+
+// Accesses lists what a request asks of the server, if no cache answers it.
+func (m *Model) Accesses(at code.Step) []Access {
+	r, ok := m.Of(at)
+	if !ok {
+		return nil
+	}
+	accesses := []Access{{r.Verb, r.Subresource, true}}
+	switch {
+	case r.Mutate.Valid():
+		accesses = []Access{{"get", "", true}, {"create", "", true}, {r.Verb, "", false}}
+		if r.Verb == "patch" {
+			accesses = append(accesses, Access{"patch", "status", false})
+		}
+	case r.Helper:
+		// Conditions are merged with those that it reads again.
+		accesses = []Access{{"patch", "", false}, {"patch", "status", false}, {"get", "", false}}
+	case r.Apply != No && r.Subresource == "":
+		accesses = append(accesses, Access{"create", "", r.Apply == Yes})
+	}
+	return accesses
+}
+
+// Creates returns the object that a Create, CreateOrUpdate or CreateOrPatch call may create.
 func Creates(request flow.Ref) (object flow.Ref, ok bool) {
 	call := request.Library()
-	if call.Role == library.CreateOrUpdate || call.Role == library.Request && call.Verb == "create" && !call.Status && call.Arg > 0 {
+	isCreate := call.Role == library.Request && call.Verb == "create" && !call.Status && call.Arg > 0
+	if isCreate || call.Role == library.CreateOrUpdate {
 		return request.Subject(), true
 	}
 	return flow.Ref{}, false
 }
 
-// IsApply reports whether a patch may be a server-side apply, which creates its object.
-func (m *Model) IsApply(patch flow.Ref) bool {
-	return patch.Library().Style != library.RuntimeClient || len(patch.Instr().Args) < 5 ||
-		!code.Every(m.Origins(patch.Arg(3).Whole()), func(o flow.Origin) bool { return o.Role() == library.MergeFrom })
+// ReadsObject reports whether a call gets or lists through a controller-runtime client.
+func ReadsObject(request flow.Ref) bool {
+	call := request.Library()
+	isRead := call.Verb == "get" || call.Verb == "list"
+	return call.Role == library.CreateOrUpdate || isRead && call.Style == Runtime && !call.Status
 }
 
 // ObjectsRead lists the values that a read fills or returns.
 func (m *Model) ObjectsRead(read flow.Ref) (objects []flow.Ref) {
-	if read.Library().Style != library.RuntimeClient {
+	if read.Library().Style != Runtime {
 		objects, _ = code.Results(read)
 		return objects
 	}
@@ -48,114 +144,48 @@ func (m *Model) ObjectsRead(read flow.Ref) (objects []flow.Ref) {
 	return objects
 }
 
-// KindsOf returns the kinds that a Request or CreateOrUpdate call acts on.
+// KindsOf returns the kinds that a request acts on. One that a client wrapper only passes on has
+// none, and is not Open: it counts where the wrapper is called.
 func (m *Model) KindsOf(request flow.Ref) kinds.Set {
 	call := request.Library()
-	if call.Style == library.RuntimeClient || call.Role == library.CreateOrUpdate {
+	if call.Style == Runtime || call.Role == library.CreateOrUpdate {
+		if m.IsForwarded(request) {
+			return kinds.Set{}
+		}
 		return m.Kinds.Of(request.Subject().Whole())
 	}
-	result := request.Type().Results()[0]
-	if result.Class == summary.Slice {
-		result = result.Elem
+	// A generated client serves one kind, whatever a method such as GetScale or Delete returns.
+	served := request.Arg(0).Type().Elem
+	if _, namesResource := call.Operand("resource"); namesResource {
+		served = nil
+	} else if served == nil || served.Class != summary.Pointer || !served.Is(summary.Object) {
+		served = m.resultOf(request)
 	}
-	if kind, ok := m.Kinds.OfType(result); ok {
-		return kinds.Set{List: []kinds.Kind{kind}}
-	}
-	// Delete and Watch return no object, but a typed client's own name says what it serves.
-	if pkg, name, ok := library.TypedClientKind(request.Instr().Name); ok {
-		group, version, known := library.GroupOfPackage(pkg)
-		kind := kinds.Kind{Group: group, Version: version, Name: name, HasGroup: known, Form: kinds.Typed}
-		if known {
-			kind.Type = pkg + "." + name
+	if served != nil {
+		if kind, ok := m.Kinds.OfType(served); ok {
+			return kinds.Set{List: []kinds.Kind{kind}}
 		}
-		return kinds.Set{List: []kinds.Kind{kind}}
 	}
-	return kinds.Set{Open: true}
+	if call.Style == Lister {
+		return kinds.Set{Open: true}
+	}
+	return m.Kinds.OfResources(m.DynamicResources(request)).InForm(kinds.Unstructured)
+}
+
+// resultOf returns the type of the objects that a call returns, or nil for a subresource with a type of its own.
+func (m *Model) resultOf(request flow.Ref) *summary.Type {
+	results := request.Type().Results()
+	if call := request.Library(); len(results) == 0 || call.Status && call.Text != "status" {
+		return nil
+	}
+	if results[0].Class == summary.Slice {
+		return request.Frame.Instantiate(results[0].Elem)
+	}
+	return request.Frame.Instantiate(results[0])
 }
 
 // DynamicResources returns the resources that a dynamic client's request acts on; each Name is that of a resource.
-func (m *Model) DynamicResources(request flow.Ref) (resources kinds.Set) {
-	for _, scope := range m.Origins(request.Arg(0).Whole()) {
-		if scope.Role() == library.DynamicScope {
-			resources.Merge(m.Kinds.ResourcesNamed(scope.Subject().Whole()))
-		} else {
-			resources.Open = true
-		}
-	}
-	resources.Open = resources.Open || len(resources.List) == 0
-	return resources
-}
-
-// ReadsObject reports whether a call gets or lists through a controller-runtime client.
-func ReadsObject(request flow.Ref) bool {
-	call := request.Library()
-	return call.Role == library.CreateOrUpdate ||
-		call.Role == library.Request && call.Style == library.RuntimeClient && !call.Status && (call.Verb == "get" || call.Verb == "list")
-}
-
-// Subresource returns the subresource that a request goes to: "" for none, and "?" if it is not known.
-func (m *Model) Subresource(request flow.Ref) string {
-	call := request.Library()
-	switch {
-	case call.Style == library.Clientset && request.Arg(-1).Instr().Type.Class == summary.Slice:
-		names, all := m.Strings(request.Arg(-1).Select(flow.Elem))
-		if !all || len(names) > 1 {
-			return "?"
-		}
-		return strings.Join(names, "")
-	case !call.Status:
-		return ""
-	case call.Style == library.RuntimeClient:
-		for _, origin := range m.Origins(request.Arg(0).Whole()) {
-			if origin.Role() == library.StatusWriter && origin.Library().Arg > 0 {
-				if names, all := m.Strings(origin.Subject().Whole()); all && len(names) == 1 {
-					return names[0]
-				}
-				return "?"
-			}
-		}
-	}
-	return "status"
-}
-
-// Clients lists where the client of a request comes from: as a rule, calls with the role CachedClient,
-// LiveReader, ManagerCache, NewClient or NewCache.
-func (m *Model) Clients(request flow.Ref) []flow.Origin {
-	client := request.Arg(0)
-	if request.Role() == library.CreateOrUpdate {
-		client = request.Arg(1)
-	}
-	type key struct{ flow.Ref }
-	return code.Memo(m.Code, key{client}, func() []flow.Origin { return m.ClientOrigins(client.Whole(), 0) })
-}
-
-func (m *Model) ClientOrigins(client flow.Value, depth int) (origins []flow.Origin) {
-	for _, origin := range m.Origins(client) {
-		inner := flow.Value{}
-		if origin.Role() == library.StatusWriter {
-			inner = origin.Arg(0).Whole()
-		} else {
-			inner = m.Embedded(origin, "Get")
-		}
-		if inner.Valid() && depth < 3 {
-			origins = append(origins, m.ClientOrigins(inner, depth+1)...)
-		} else {
-			origins = append(origins, origin)
-		}
-	}
-	return origins
-}
-
-// CanConflict reports whether a write is refused when the object has changed since it was read.
-func (m *Model) CanConflict(write flow.Ref) bool {
-	if call := write.Library(); call.Verb == "update" || call.Style != library.RuntimeClient || len(write.Args()) < 5 {
-		return call.Verb == "update" && call.Arg > 0
-	}
-	return slices.ContainsFunc(m.Origins(write.Arg(3).Whole()), func(patch flow.Origin) bool {
-		return patch.Role() == library.MergeFrom && len(patch.Args()) > 1 &&
-			slices.ContainsFunc(m.Concrete(patch.Arg(1).Select(flow.Elem)), func(option flow.Origin) bool { return option.Type().Named == library.OptimisticLock })
-	})
-}
+func (m *Model) DynamicResources(request flow.Ref) kinds.Set { return m.Kinds.ResourcesOf(request) }
 
 // KindName names what a request acts on, for a message.
 func (m *Model) KindName(request flow.Ref) string {
@@ -165,33 +195,39 @@ func (m *Model) KindName(request flow.Ref) string {
 	return "object"
 }
 
-// HasStatusSubresource reports whether a kind certainly has a status subresource: its definition says
-// so, or the root package writes to it.
-func (m *Model) HasStatusSubresource(kind kinds.Kind) bool {
-	has, known := m.Kinds.HasSubresource(kind, "status")
-	if definition, _ := m.Kinds.Definition(kind); has || known && (kind.IsBuiltIn() || definition.FromCRD) {
-		return has
-	}
-	return m.statusWritten()[kind]
-}
-
-// LacksStatusSubresource reports whether a kind certainly has none, so that its status is a field like any other.
-func (m *Model) LacksStatusSubresource(kind kinds.Kind) bool {
-	_, known := m.Kinds.HasSubresource(kind, "status")
-	return known && !m.HasStatusSubresource(kind)
-}
-
-func (m *Model) statusWritten() map[kinds.Kind]bool {
-	type key struct{}
-	return code.Memo(m.Code, key{}, func() map[kinds.Kind]bool {
-		written := map[kinds.Kind]bool{}
-		for at := range code.Sites(m.Local(program.Writes), library.Request) {
-			if at.Library().Status && m.Subresource(at) == "status" {
-				if kind, ok := m.KindsOf(at).One(); ok {
-					written[kind] = true
-				}
-			}
+// Subresource returns the subresource that a request goes to: "" for none, or UnknownSubresource.
+func (m *Model) Subresource(request flow.Ref) string {
+	switch call := request.Library(); {
+	case call.Status && call.Text != "":
+		return call.Text
+	case call.Status:
+		return m.subresourceOf(request.Arg(0))
+	case call.Style == Clientset && request.Arg(-1).Instr().Type.Name == "[]string":
+		// Patch(ctx, name, patchType, data, options, "status")
+		names, all := m.Strings(request.Arg(-1).Select(flow.Elem))
+		if names = code.Unique(names); !all || len(names) > 1 {
+			return UnknownSubresource
 		}
-		return written
-	})
+		return strings.Join(names, "")
+	}
+	return ""
+}
+
+// subresourceOf names the subresource of a client that Status or SubResource has returned.
+func (m *Model) subresourceOf(client flow.Ref) string {
+	var names []string
+	for _, origin := range m.Origins(client.Whole()) {
+		if origin.Role() != library.StatusWriter || origin.Library().Arg == 0 {
+			names = append(names, "status")
+			continue
+		}
+		given, all := m.Strings(origin.Subject().Whole())
+		if names = append(names, given...); !all {
+			return UnknownSubresource
+		}
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return name != names[0] }) {
+		return UnknownSubresource
+	}
+	return append(names, "status")[0]
 }

@@ -9,12 +9,14 @@ packages:
       - {names: NewNotFound, effect: error.new, reason: NotFound}
       - {names: [NewConflict, NewApplyConflict], effect: error.new, reason: Conflict}
       - {names: [NewAlreadyExists, NewGenerateNameConflict], effect: error.new, reason: AlreadyExists}
+      - {names: NewForbidden, effect: error.new, reason: Forbidden}
       - {names: NewServiceUnavailable, effect: error.new, reason: Unavailable}
       - {names: IsNotFound, effect: error.test, reason: NotFound}
       - {names: IsConflict, effect: error.test, reason: Conflict}
       - {names: IsAlreadyExists, effect: error.test, reason: AlreadyExists}
       - {names: IsServiceUnavailable, effect: error.test, reason: Unavailable}
-      - names: [IsForbidden, IsInvalid, IsGone, IsBadRequest, IsUnauthorized, IsMethodNotSupported, IsTimeout,
+      - {names: IsForbidden, effect: error.test, reason: Forbidden}
+      - names: [IsInvalid, IsGone, IsBadRequest, IsUnauthorized, IsMethodNotSupported, IsTimeout,
                 IsServerTimeout, IsTooManyRequests, IsInternalError, IsResourceExpired, IsRequestEntityTooLargeError,
                 IsUnexpectedServerError, IsUnexpectedObjectError, IsNotAcceptable, IsUnsupportedMediaType,
                 IsStoreReadError, HasStatusCause]
@@ -40,6 +42,9 @@ packages:
       - {names: [SetStatusCondition, RemoveStatusCondition], effect: object.condition}
       - names: [FindStatusCondition, IsStatusConditionTrue, IsStatusConditionFalse, IsStatusConditionPresentAndEqual]
         effect: value.find
+      - {names: [ExtractList, ExtractListWithAlloc], is: items-of}
+      - {names: [Accessor, CommonAccessor], is: [same-type, rejects-tombstones]}
+      - {names: AsPartialObjectMetadata, is: reads-only}
       - {names: [EachListItem, EachListItemWithAlloc], effect: none, function: 1, runs: now}
 
   - path: k8s.io/apimachinery/pkg/apis/meta/v1
@@ -61,10 +66,17 @@ packages:
       - {of: [Unstructured, UnstructuredList], names: SetKind, effect: object.set-kind, value: 1, part: Kind}
       - {of: [Unstructured, UnstructuredList], names: SetAPIVersion, effect: object.set-kind, value: 1, part: APIVersion}
       - {names: [SetNested*, RemoveNestedField], effect: value.change}
+      - {names: Unstructured.SetUnstructuredContent, is: {fills-kind: first}}
+      - {of: [Unstructured, UnstructuredList], names: NewEmptyInstance, is: same-type}
+      - {of: [Unstructured, UnstructuredList], names: [GetKind, GetAPIVersion], is: kind-of}
+      - {names: [Unstructured.UnstructuredContent, NestedFieldNoCopy], is: shares}
 
   - path: k8s.io/apimachinery/pkg/fields
     rows:
       - {names: [OneTermEqualSelector, SelectorFromSet, Set.AsSelector], effect: cache.selector}
+      - {names: [ParseSelector, ParseSelectorOrDie], is: {field-selector: text}}
+      - {names: AndSelectors, is: {field-selector: all}}
+      - {names: OneTermNotEqualSelector, is: {field-selector: unequal}}
 
   - path: k8s.io/apimachinery/pkg/labels
     rows:
@@ -79,6 +91,8 @@ packages:
       - {names: SchemeBuilder.Register, effect: scheme.register}
       - {names: SchemeBuilder.AddToScheme, effect: scheme.build, scheme: 1}
       - {of: Scheme, names: [AddKnownTypes, AddKnownTypeWithName], effect: scheme.add, objects: 2}
+      - {of: [Scheme, ObjectCreater], names: New, is: new-of-kind}
+      - {of: [Scheme, ObjectConvertor], names: Convert, is: {fills-kind: next}}
       - {names: IsNotRegisteredError, effect: error.test, reason: Other}
       - of: [UnstructuredConverter, unstructuredConverter]
         names: ToUnstructured
@@ -89,8 +103,13 @@ packages:
     rows:
       - {of: GroupVersion, names: [WithKind, WithResource], effect: value.kind}
       - {of: [GroupKind, GroupResource], names: WithVersion, effect: value.kind, part: Version}
+      - {of: Group*, names: [GroupKind, GroupVersion, GroupResource, String, Identifier], is: same-group}
+      - {names: [FromAPIVersionAndKind, ParseGroupVersion], is: parses-kind}
       - {names: Group*, is: api-name}
 
+  - path: k8s.io/apimachinery/pkg/types
+    rows:
+      - {names: PatchType, is: patch-type}
   - path: k8s.io/apimachinery/pkg/util/errors
     rows:
       - {names: NewAggregate, effect: error.aggregate}

@@ -11,8 +11,28 @@ packages:
     rows:
       - {names: "*", is: {crd: informer}}
 
+  - path: k8s.io/client-go/kubernetes/typed/...
+    rows:
+      - {names: PodExpansion.Bind, effect: request, style: clientset, verb: create, subresource: binding}
+      - {names: PodExpansion.Evict*, effect: request, style: clientset, verb: create, subresource: eviction}
+      - {names: PodExpansion.GetLogs, effect: request, style: clientset, verb: get, subresource: log}
+      - {names: "*Expansion.ProxyGet", effect: request, style: clientset, verb: get, subresource: proxy}
+      - {names: NodeExpansion.PatchStatus, effect: request, style: clientset, verb: patch, subresource: status}
+      - {names: NamespaceExpansion.Finalize, effect: request, style: clientset, verb: update, subresource: finalize,
+         object: 2}
+      - {names: EvictionExpansion.Evict, effect: request, style: clientset, verb: create, subresource: eviction}
+  - path: k8s.io/client-go/scale
+    rows:
+      - {names: ScalesGetter, is: client}
+      - {names: ScaleInterface.Get, effect: request, style: clientset, verb: get, subresource: scale, resource: 2}
+      - {names: ScaleInterface.Update, effect: request, style: clientset, verb: update, subresource: scale, resource: 2}
+      - {names: ScaleInterface.Patch, effect: request, style: clientset, verb: patch, subresource: scale, resource: 2}
+  - path: [k8s.io/client-go/dynamic, k8s.io/client-go/metadata]
+    rows:
+      - {names: [Interface, ResourceInterface], is: client}
   - path: k8s.io/client-go/dynamic
     rows:
+      - {names: [DynamicClient, NamespaceableResourceInterface], is: client}
       - {of: [Interface, DynamicClient], names: Resource, effect: client.resource, resource: 1}
       - {names: NamespaceableResourceInterface.Namespace, effect: value.same}
   - path: k8s.io/client-go/metadata
@@ -64,6 +84,8 @@ packages:
       - {names: [WaitForCacheSync, WaitForNamedCacheSyncWithContext], effect: wait.sync}
       - {names: WaitForNamedCacheSync, effect: wait.sync, context: 1}
       - {names: [NewStore, NewIndexer, NewThreadSafeStore, NewTTLStore, NewExpirationStore, NewFIFO], is: own-store}
+      - names: [MetaNamespaceKeyFunc, MetaNamespaceIndexFunc, ObjectToName]
+        is: rejects-tombstones
       - {names: DeletionHandling*, is: opens-tombstones}
       - {names: ResourceEventHandler, is: informer-handler}
   - path: k8s.io/client-go/tools/leaderelection

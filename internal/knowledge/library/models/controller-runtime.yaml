@@ -54,13 +54,16 @@ packages:
       - {names: IgnoreAlreadyExists, effect: error.ignore, reason: AlreadyExists}
       - {names: [MergeFrom, MergeFromWithOptions, StrategicMergeFrom], effect: object.merge-patch}
       - {names: ApplyConfigurationFromUnstructured, effect: object.convert}
-      - {names: Apply, is: apply-patch}
-      - {names: RawPatch, effect: none, is: raw-patch}
+      - {names: Apply, is: {patch: apply}}
+      - {names: Merge, is: {patch: merge}}
+      - {names: Patch, is: patch-type}
+      - {names: RawPatch, effect: none, is: {patch: raw}}
       - {names: WithSubResourceBody, effect: none, is: body-option}
       - {names: [UnsafeDisableDeepCopy, UnsafeDisableDeepCopyOption], is: no-deep-copy}
       - {names: MatchingFields, is: field-set}
       - {names: [ObjectKeyFromObject, Client.GroupVersionKindFor, Client.IsObjectNamespaced], effect: none,
          is: reads-identity}
+      - {names: Client.GroupVersionKindFor, is: kind-of}
       - {names: Patch.Data, effect: none, is: reads-only}
       - names: ["*.ApplyTo*", "*Options.Apply*", "*Options.As*Options", Client.RESTMapper, InNamespace.AsSelector,
                 NewDelegatingClient, Patch.Type]
@@ -68,7 +71,7 @@ packages:
   - path: sigs.k8s.io/controller-runtime/pkg/client/apiutil
     rows:
       - {names: NewDiscoveryRESTMapper, effect: mapper.static}
-      - {names: GVKForObject, is: reads-identity}
+      - {names: GVKForObject, is: [reads-identity, kind-of]}
       # It unwraps to a NoMatch error only for the group versions that are absent.
       - {names: ErrResourceDiscoveryFailed, is: {error: GroupsFailed}}
 

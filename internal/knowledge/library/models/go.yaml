@@ -4,7 +4,7 @@ packages:
   - path: "..."
     rows:
       - {names: [Unmarshal*, "*.Unmarshal*"], is: decoder}
-      - {names: "*.GroupVersionKind", is: reads-identity}
+      - {names: "*.GroupVersionKind", is: [reads-identity, kind-of]}
       - {names: "*.WithOwnerReferences", is: applies-owner}
       - {names: ["*RESTMapper", "*RESTMapperWithContext"], is: mapper}
       - of: "*"
@@ -106,6 +106,8 @@ packages:
     rows:
       - {names: DeepEqual, effect: value.equal}
       - {names: TypeOf, is: reads-identity}
+      - names: [TypeOf, TypeFor, ValueOf, New, Indirect, Type.Elem, Type.Name, Value.Elem, Value.Type, Value.Interface]
+        is: same-type
   - path: encoding/json
     rows:
       - {names: [Marshal, MarshalIndent], is: reads-only}

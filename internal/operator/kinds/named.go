@@ -1,0 +1,249 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Named returns the kinds that a GroupVersionKind or GroupKind names. They have no form.
+func (m *Resolver) Named(gvk flow.Value) Set { return m.namedBy(gvk, "Kind").orOpen() }
+
+// ResourcesNamed is Named for a GroupVersionResource: each Name is that of a resource.
+func (m *Resolver) ResourcesNamed(gvr flow.Value) Set { return m.namedBy(gvr, "Resource").orOpen() }
+
+// ResourcesOf returns the resources that the request of a dynamic, metadata or scale client acts on.
+func (m *Resolver) ResourcesOf(request flow.Ref) (resources Set) {
+	if resource, ok := request.Library().Operand("resource"); ok {
+		return m.ResourcesNamed(request.Arg(resource).Whole())
+	}
+	for _, scope := range m.Origins(request.Arg(0).Whole()) {
+		if scope.Role() == library.DynamicScope {
+			resources.Merge(m.ResourcesNamed(scope.Subject().Whole()))
+		} else {
+			resources.Open = true
+		}
+	}
+	return resources.orOpen()
+}
+
+// OfResources returns the kinds of those resources that are built in or the project's own. They have no form.
+func (m *Resolver) OfResources(resources Set) Set {
+	kinds := Set{Open: resources.Open}
+	for _, resource := range resources.List {
+		own := slices.IndexFunc(m.ownKinds(), func(own Kind) bool {
+			return own.Group == resource.Group && slices.Contains(m.Plurals(own), resource.Name)
+		})
+		if builtIn := kubernetes.ByResource(resource.Group, resource.Name); builtIn != nil && resource.HasGroup {
+			resource.Name = builtIn.Name
+		} else if own >= 0 {
+			resource.Name = m.ownKinds()[own].Name
+		} else {
+			kinds.Open = true
+			continue
+		}
+		kinds.add(resource)
+	}
+	return kinds
+}
+
+// once runs a search unless it is under way, when it adds nothing: gvk.Kind = gvk.Kind + "List"
+func (m *Resolver) once(value flow.Value, what string, search func() Set) Set {
+	type key struct {
+		flow.Value
+		what string
+	}
+	searches := code.Memo(m.Code, key{}, func() map[key]Set { return map[key]Set{} })
+	kinds, ok := searches[key{value, what}]
+	if !ok {
+		searches[key{value, what}] = Set{}
+		kinds = search()
+		searches[key{value, what}] = kinds
+	}
+	return kinds
+}
+
+// namedBy reads a struct with a group, perhaps a version, and the field "Kind" or "Resource".
+func (m *Resolver) namedBy(value flow.Value, field string) Set {
+	return m.once(value, field, func() (kinds Set) {
+		origins := m.Origins(value)
+		if len(origins) == 0 {
+			// var gvk schema.GroupVersionKind; gvk.Kind = "Secret"
+			return m.inGroup(m.names(value.Select(flow.Field(field))), value)
+		}
+		for _, origin := range origins {
+			named, ok := m.namedByCall(origin.Ref, field)
+			if !ok {
+				named = m.inGroup(m.names(origin.Select(flow.Field(field))), origin.Value)
+			}
+			kinds.Merge(named)
+		}
+		return kinds
+	})
+}
+
+// namedByCall is namedBy for the result of a library call, if that is one that deals in kinds.
+func (m *Resolver) namedByCall(call flow.Ref, field string) (Set, bool) {
+	switch name := call.Instr().Name; {
+	case !call.Instr().IsCall():
+	case call.Role() == library.WithKind && call.Library().Text == "":
+		// groupVersion.WithKind("Secret")
+		return m.inGroup(m.names(call.Arg(1).Whole()), call.Arg(0).Whole()), true
+	case call.Role() == library.WithKind, library.Has(name, library.SameGroup):
+		return m.namedBy(call.Arg(0).Whole(), field), true
+	case library.Has(name, library.KindOf):
+		return m.kindAsked(call), true
+	case library.Has(name, library.ParsesKind) && len(call.Args()) == 2:
+		return m.namedByTexts(call.Arg(1).Whole(), call.Arg(0).Whole()), true
+	case call.Role() == library.MapKind:
+		// mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version); mapping.Resource
+		return m.mapped(call, field), true
+	}
+	return Set{}, false
+}
+
+// mapped returns the kinds, or their resources, that a RESTMapper is asked for by kind.
+func (m *Resolver) mapped(lookup flow.Ref, field string) Set {
+	args := lookup.Args()
+	asked := slices.IndexFunc(args, func(arg flow.Ref) bool { return library.NamesAPI(arg.Type().Named) })
+	if asked < 0 {
+		return Set{Open: true}
+	}
+	named := m.Named(args[asked].Whole())
+	if field == "Kind" {
+		return named
+	}
+	resources := Set{Open: named.Open}
+	for _, kind := range named.List {
+		kind.Name = m.Plurals(m.withType(kind))[0]
+		resources.add(kind)
+	}
+	return resources
+}
+
+// kindAsked returns what a call such as object.GroupVersionKind() or GVKForObject(object, scheme) gives.
+func (m *Resolver) kindAsked(call flow.Ref) Set {
+	object := call.Arg(0)
+	if object.Type().Is(summary.Client) {
+		object = call.Arg(1)
+	}
+	if in := object.Instr(); in.Op == summary.FieldAddr && in.Name == library.TypeField {
+		object = object.Arg(0)
+	}
+	// An ObjectKind passes through to its object, whose own type is the first concrete one on the way.
+	found := m.of(object.Whole())
+	kinds := Set{Open: found.Open}
+	for _, kind := range found.List {
+		kind.Form, kind.Type = "", ""
+		kinds.add(kind)
+	}
+	return kinds
+}
+
+// names returns the kinds or resources that a string names. One that is taken from an object has its group too.
+func (m *Resolver) names(text flow.Value) Set {
+	return m.once(text, "text", func() (kinds Set) {
+		for _, origin := range m.Origins(text) {
+			kinds.Merge(m.nameAt(origin))
+		}
+		return kinds
+	})
+}
+
+func (m *Resolver) nameAt(origin flow.Origin) Set {
+	switch in := origin.Instr(); {
+	case in.Op == summary.BinOp && origin.Arg(1).Instr().Name == "List":
+		lists := m.names(origin.Arg(0).Whole())
+		lists.List = slices.Clone(lists.List)
+		for i := range lists.List {
+			lists.List[i].Name += "List"
+		}
+		return lists
+	case in.IsCall() && library.Has(in.Name, library.SameType):
+		// reflect.TypeOf(Widget{}).Name()
+		return m.derived(origin).InForm("")
+	case in.IsCall() && len(origin.Path.Fields()) > 0:
+		// gvk.Kind, where a library call made gvk
+		fields := origin.Path.Fields()
+		if kinds, ok := m.namedByCall(origin.Ref, fields[len(fields)-1]); ok {
+			return kinds
+		}
+	case in.IsCall() && library.Has(in.Name, library.KindOf):
+		return m.kindAsked(origin.Ref)
+	}
+	texts, all := m.Strings(origin.Value)
+	kinds := Set{Open: !all}
+	for _, text := range texts {
+		kinds.add(Kind{Name: text})
+	}
+	return kinds
+}
+
+// inGroup gives the named kinds the Group and Version fields of a struct.
+func (m *Resolver) inGroup(named Set, groupVersion flow.Value) Set {
+	return named.withGroup(m.groupVersion(groupVersion)).orOpen()
+}
+
+// namedByTexts returns the kinds that a kind and an apiVersion, both strings, name.
+func (m *Resolver) namedByTexts(kind, apiVersion flow.Value) Set {
+	return m.names(kind).withGroup(m.groupVersionText(apiVersion))
+}
+
+func (ks Set) withGroup(group Kind) Set {
+	changed := Set{Open: ks.Open}
+	for _, kind := range ks.List {
+		if group.HasGroup {
+			kind = Kind{Group: group.Group, Version: group.Version, Name: kind.Name, HasGroup: true}
+		}
+		changed.add(kind)
+	}
+	return changed
+}
+
+// groupVersion returns what the Group and Version fields of a struct hold, if there is only one group.
+func (m *Resolver) groupVersion(value flow.Value) Kind {
+	origins := m.Origins(value.Select(flow.Field("Group")))
+	if len(origins) == 1 && origins[0].Op() == summary.Global {
+		// corev1.SchemeGroupVersion
+		pkg, _ := summary.SplitName(origins[0].Instr().Name)
+		declared := m.declared(pkg, "")
+		return Kind{Group: declared.Group, Version: declared.Version, HasGroup: declared.HasGroup}
+	}
+	if len(origins) == 1 && origins[0].Instr().IsCall() {
+		switch call := origins[0]; {
+		case library.Has(call.Instr().Name, library.ParsesKind):
+			return m.groupVersionText(call.Arg(0).Whole())
+		case library.Has(call.Instr().Name, library.SameGroup), call.Role() == library.WithKind:
+			return m.groupVersion(call.Arg(0).Whole())
+		}
+	}
+	groups, all := m.Strings(value.Select(flow.Field("Group")))
+	if groups = code.Unique(groups); !all || len(groups) > 1 {
+		return Kind{}
+	}
+	versions, _ := m.Strings(value.Select(flow.Field("Version")))
+	return Kind{Group: strings.Join(groups, ""), Version: strings.Join(versions[:min(len(versions), 1)], ""), HasGroup: true}
+}
+
+// groupVersionText is groupVersion for a string such as "apps/v1".
+func (m *Resolver) groupVersionText(text flow.Value) Kind {
+	if origins := m.Origins(text); len(origins) == 1 && origins[0].Instr().IsCall() {
+		// groupVersion.String()
+		if library.Has(origins[0].Instr().Name, library.SameGroup) {
+			return m.groupVersion(origins[0].Arg(0).Whole())
+		}
+	}
+	texts, all := m.Strings(text)
+	if texts = code.Unique(texts); !all || len(texts) != 1 {
+		return Kind{}
+	}
+	if group, version, ok := strings.Cut(texts[0], "/"); ok {
+		return Kind{Group: group, Version: version, HasGroup: true}
+	}
+	return Kind{Version: texts[0], HasGroup: true}
+}

@@ -1,0 +1,187 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Resolver finds the kinds of values.
+type Resolver struct {
+	*code.Code
+	kinds map[flow.Value]Set
+}
+
+// NewResolver returns a Resolver for the code.
+func NewResolver(c *code.Code) *Resolver { return &Resolver{c, map[flow.Value]Set{}} }
+
+// IsOwn reports whether the project itself declares the kind.
+func (m *Resolver) IsOwn(k Kind) bool {
+	if k.Type != "" {
+		return m.Home(k.Type) != nil || m.inProject(k.Type)
+	}
+	return k.HasGroup && !k.IsBuiltIn() && slices.ContainsFunc(m.Packages, func(p *program.Package) bool {
+		group, ok := m.Group(p.Path)
+		return ok && group.Name == k.Group
+	})
+}
+
+// inProject takes a module below the root's, such as a separately versioned api, for part of the project.
+func (m *Resolver) inProject(named string) bool {
+	module := m.Program.Root.Module
+	if at := strings.LastIndex(module, "/v"); at >= 0 && strings.Trim(module[at+2:], "0123456789") == "" {
+		module = module[:at]
+	}
+	return module != "" && strings.HasPrefix(named, module+"/")
+}
+
+// IsCustomResource tells a kind from those of aggregated API servers, whose status writes may keep metadata.
+func (m *Resolver) IsCustomResource(kind Kind) bool {
+	decl := m.Decl(kind.Type)
+	return decl != nil && len(decl.Markers) > 0
+}
+
+// forms are the types whose objects may be of any kind.
+var forms = map[string]Form{
+	library.Unstructured: Unstructured, library.UnstructuredList: Unstructured,
+	library.Metadata: Metadata, library.MetadataList: Metadata,
+}
+
+// OfType returns the kind of a typed object, list or apply configuration, or of a pointer to one.
+func (m *Resolver) OfType(t *summary.Type) (Kind, bool) {
+	if _, generic := forms[t.Named]; generic || t.Abstract() {
+		return Kind{}, false
+	}
+	pkg, name := summary.SplitName(t.Named)
+	switch {
+	case t.Is(summary.ApplyConfiguration):
+		return m.ofConfiguration(pkg, strings.TrimSuffix(name, "ApplyConfiguration")), true
+	case t.Is(summary.ObjectList):
+		return m.declared(pkg, strings.TrimSuffix(name, "List")), true
+	case t.Is(summary.Object):
+		return m.declared(pkg, name), true
+	}
+	return Kind{}, false
+}
+
+// declared returns the kind of the Go type of that name.
+func (m *Resolver) declared(pkg, name string) Kind {
+	group, known := m.Group(pkg)
+	if !known {
+		group.Name, group.Version, known = kubernetes.GroupOfPackage(pkg)
+	}
+	return Kind{group.Name, group.Version, name, known, Typed, pkg + "." + name}
+}
+
+// ofConfiguration returns the kind that an apply configuration of a package is for.
+func (m *Resolver) ofConfiguration(pkg, name string) Kind {
+	if api, ok := library.APIOfConfigurations(pkg); ok {
+		return m.declared(api, name)
+	}
+	// The generators end the package's path with the version, and keep the name of the type.
+	kind := Kind{Name: name, Version: pkg[strings.LastIndexByte(pkg, '/')+1:], Form: Typed}
+	return m.withType(kind)
+}
+
+// withType finds the Go type of a kind that is known by its names, among the built-in ones and the project's.
+func (m *Resolver) withType(kind Kind) Kind {
+	if pkg := kubernetes.PackageOfGroup(kind.Group, kind.Version); pkg != "" && kind.HasGroup {
+		return m.declared(pkg, kind.Name)
+	}
+	matches := slices.DeleteFunc(slices.Clone(m.ownKinds()), func(own Kind) bool {
+		return !own.Is(kind) || own.Version != kind.Version && kind.Version != ""
+	})
+	if len(matches) == 1 {
+		return matches[0]
+	}
+	return kind
+}
+
+// ownKinds lists the kinds whose types the first-party packages declare.
+func (m *Resolver) ownKinds() []Kind {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (own []Kind) {
+		for _, pkg := range m.Packages {
+			for _, decl := range pkg.Decls {
+				if kind, ok := m.OfType(decl.Type); ok && kind.HasGroup && decl.Type.Is(summary.Object) {
+					own = append(own, kind)
+				}
+			}
+		}
+		return own
+	})
+}
+
+// Of returns the kinds of an object, a list or an apply configuration. For a value that only names
+// kinds, such as a GroupVersionKind, they are the typed ones.
+func (m *Resolver) Of(object flow.Value) Set { return m.of(object).orOpen() }
+
+// of is Of, but gives nothing for a value whose kind is being worked out: a copy of itself adds none.
+func (m *Resolver) of(object flow.Value) Set {
+	kinds, ok := m.kinds[object]
+	if ok {
+		return kinds
+	}
+	m.kinds[object] = Set{}
+	if object.Valid() && object.Path.Empty() && library.NamesAPI(object.Type().Named) {
+		kinds = m.typed(m.Named(object))
+	} else {
+		for _, origin := range m.Concrete(object) {
+			kinds.Merge(m.ofOrigin(origin))
+		}
+	}
+	m.kinds[object] = kinds
+	return kinds
+}
+
+// OfOrigin returns the kind that one origin of an object gives it.
+func (m *Resolver) OfOrigin(origin flow.Origin) (Kind, bool) { return m.ofOrigin(origin).One() }
+
+func (m *Resolver) ofOrigin(origin flow.Origin) Set {
+	t := origin.Type()
+	if kind, isTyped := m.OfType(t); isTyped && origin.Path.Empty() {
+		return Set{List: []Kind{kind}}
+	}
+	if form, isGeneric := forms[t.Named]; isGeneric && origin.Path.Empty() {
+		return m.stated(origin).InForm(form)
+	}
+	return m.derived(origin)
+}
+
+// derived returns the kinds of what a library call makes from another object, or from the name of a kind.
+func (m *Resolver) derived(origin flow.Origin) Set {
+	in := origin.Instr()
+	switch {
+	case !in.IsCall():
+	case origin.Role() == library.DeepCopy, origin.Role() == library.Convert:
+		return m.of(origin.Subject().Whole())
+	case library.Has(in.Name, library.NewOfKind):
+		return m.typed(m.Named(origin.Arg(-1).Whole()))
+	case library.Has(in.Name, library.SameType) && len(in.Args) == 0:
+		// reflect.TypeFor[T]()
+		if kind, ok := m.OfType(origin.Frame.Instantiate(in.Types[0])); ok {
+			return Set{List: []Kind{kind}}
+		}
+	case library.Has(in.Name, library.SameType), library.Has(in.Name, library.ObjectsOf):
+		return m.of(origin.Arg(0).Whole())
+	case origin.Role() == library.Request && origin.Library().Style == library.Clientset:
+		return m.OfResources(m.ResourcesOf(origin.Ref)).InForm(Unstructured)
+	}
+	return Set{Open: true}
+}
+
+// typed gives named kinds their Go types, as a scheme does.
+func (m *Resolver) typed(named Set) Set {
+	kinds := Set{Open: named.Open}
+	for _, kind := range named.List {
+		kind.Name, kind.Form = strings.TrimSuffix(kind.Name, "List"), Typed
+		kinds.add(m.withType(kind))
+	}
+	return kinds
+}
