@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/summary"
@@ -107,28 +108,10 @@ func (m *Resolver) generatedKind(pkg, name string) Kind {
 	}
 	kind := Kind{Name: name, Version: version, Form: Typed}
 	if api, ok := library.BuiltInInformerAPI(pkg); ok {
-		kind.Group, _, kind.HasGroup = library.GroupOfPackage(api)
+		kind.Group, _, kind.HasGroup = kubernetes.GroupOfPackage(api)
 		kind.Type = api + "." + name
 	}
 	return kind
-}
-
-// OfResources returns the kinds of resources. It knows those whose Go types the program uses.
-func (m *Resolver) OfResources(resources Set) (found Set) {
-	found.Open = resources.Open
-	for _, resource := range resources.List {
-		at := slices.IndexFunc(m.mentioned(), func(k Kind) bool {
-			sameGroup := k.Group == resource.Group || !k.HasGroup || !resource.HasGroup
-			sameVersion := k.Version == resource.Version || k.Version == "" || resource.Version == ""
-			return sameGroup && sameVersion && slices.Contains(library.Plurals(k.Name), resource.Name)
-		})
-		if at < 0 {
-			found.Open = true
-		} else {
-			found.add(m.mentioned()[at])
-		}
-	}
-	return found
 }
 
 // mentioned lists the kinds whose Go types the program declares or uses.

@@ -92,7 +92,9 @@ func (ks *Set) Merge(other Set) {
 func (ks Set) InForm(form Form) Set {
 	changed := Set{Open: ks.Open}
 	for _, k := range ks.List {
-		k.Form = form
+		if k.Form = form; form != Typed {
+			k.Type = ""
+		}
 		changed.add(k)
 	}
 	return changed

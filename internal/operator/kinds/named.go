@@ -32,22 +32,25 @@ func (m *Resolver) ResourcesOf(request flow.Ref) (resources Set) {
 	return resources.orOpen()
 }
 
-// OfResources returns the kinds of those resources that are built in or the project's own. They have no form.
+// OfResources returns the kinds of those resources that are built in, or whose Go types the program uses.
 func (m *Resolver) OfResources(resources Set) Set {
 	kinds := Set{Open: resources.Open}
 	for _, resource := range resources.List {
-		own := slices.IndexFunc(m.ownKinds(), func(own Kind) bool {
-			return own.Group == resource.Group && slices.Contains(m.Plurals(own), resource.Name)
-		})
 		if builtIn := kubernetes.ByResource(resource.Group, resource.Name); builtIn != nil && resource.HasGroup {
-			resource.Name = builtIn.Name
-		} else if own >= 0 {
-			resource.Name = m.ownKinds()[own].Name
-		} else {
-			kinds.Open = true
+			resource.Name, resource.Form = builtIn.Name, Typed
+			kinds.add(m.withType(resource))
 			continue
 		}
-		kinds.add(resource)
+		at := slices.IndexFunc(m.mentioned(), func(k Kind) bool {
+			sameGroup := k.Group == resource.Group || !k.HasGroup || !resource.HasGroup
+			sameVersion := k.Version == resource.Version || k.Version == "" || resource.Version == ""
+			return sameGroup && sameVersion && slices.Contains(m.Plurals(k), resource.Name)
+		})
+		if at < 0 {
+			kinds.Open = true
+		} else {
+			kinds.add(m.mentioned()[at])
+		}
 	}
 	return kinds
 }
@@ -136,13 +139,7 @@ func (m *Resolver) kindAsked(call flow.Ref) Set {
 		object = object.Arg(0)
 	}
 	// An ObjectKind passes through to its object, whose own type is the first concrete one on the way.
-	found := m.of(object.Whole())
-	kinds := Set{Open: found.Open}
-	for _, kind := range found.List {
-		kind.Form, kind.Type = "", ""
-		kinds.add(kind)
-	}
-	return kinds
+	return m.of(object.Whole()).InForm("")
 }
 
 // names returns the kinds or resources that a string names. One that is taken from an object has its group too.

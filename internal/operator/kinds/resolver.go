@@ -24,16 +24,16 @@ func NewResolver(c *code.Code) *Resolver { return &Resolver{c, map[flow.Value]Se
 // IsOwn reports whether the project itself declares the kind.
 func (m *Resolver) IsOwn(k Kind) bool {
 	if k.Type != "" {
-		return m.Home(k.Type) != nil || m.inProject(k.Type)
+		return m.InProject(k.Type) || m.inRepository(k.Type)
 	}
 	return k.HasGroup && !k.IsBuiltIn() && slices.ContainsFunc(m.Packages, func(p *program.Package) bool {
 		group, ok := m.Group(p.Path)
-		return ok && group.Name == k.Group
+		return ok && !p.Dependency && group.Name == k.Group
 	})
 }
 
-// inProject takes a module below the root's, such as a separately versioned api, for part of the project.
-func (m *Resolver) inProject(named string) bool {
+// inRepository takes a module below the root's, such as a separately versioned api, for part of the project.
+func (m *Resolver) inRepository(named string) bool {
 	module := m.Program.Root.Module
 	if at := strings.LastIndex(module, "/v"); at >= 0 && strings.Trim(module[at+2:], "0123456789") == "" {
 		module = module[:at]
@@ -89,33 +89,18 @@ func (m *Resolver) ofConfiguration(pkg, name string) Kind {
 	return m.withType(kind)
 }
 
-// withType finds the Go type of a kind that is known by its names, among the built-in ones and the project's.
+// withType finds the Go type of a kind that is known by its names, among the built-in ones and those that the program uses.
 func (m *Resolver) withType(kind Kind) Kind {
 	if pkg := kubernetes.PackageOfGroup(kind.Group, kind.Version); pkg != "" && kind.HasGroup {
 		return m.declared(pkg, kind.Name)
 	}
-	matches := slices.DeleteFunc(slices.Clone(m.ownKinds()), func(own Kind) bool {
+	matches := slices.DeleteFunc(slices.Clone(m.mentioned()), func(own Kind) bool {
 		return !own.Is(kind) || own.Version != kind.Version && kind.Version != ""
 	})
 	if len(matches) == 1 {
 		return matches[0]
 	}
 	return kind
-}
-
-// ownKinds lists the kinds whose types the first-party packages declare.
-func (m *Resolver) ownKinds() []Kind {
-	type key struct{}
-	return code.Memo(m.Code, key{}, func() (own []Kind) {
-		for _, pkg := range m.Packages {
-			for _, decl := range pkg.Decls {
-				if kind, ok := m.OfType(decl.Type); ok && kind.HasGroup && decl.Type.Is(summary.Object) {
-					own = append(own, kind)
-				}
-			}
-		}
-		return own
-	})
 }
 
 // Of returns the kinds of an object, a list or an apply configuration. For a value that only names

@@ -18,7 +18,6 @@ func (m *Resolver) stated(object flow.Origin) Set {
 		if object.Type().Is(summary.ObjectList) {
 			kind.Name = strings.TrimSuffix(kind.Name, "List")
 		}
-		kind.Type = ""
 		kinds.add(kind)
 	}
 	return kinds

@@ -166,8 +166,8 @@ func (m *Model) KindsOf(request flow.Ref) kinds.Set {
 			return kinds.Set{List: []kinds.Kind{kind}}
 		}
 	}
-	if call.Style == Lister {
-		return kinds.Set{Open: true}
+	if call.Style == Lister || call.Role == library.StoreRead {
+		return m.Kinds.OfInformer(request.Arg(0).Whole())
 	}
 	return m.Kinds.OfResources(m.DynamicResources(request)).InForm(kinds.Unstructured)
 }
