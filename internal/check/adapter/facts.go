@@ -15,6 +15,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/apigroup"
 	"github.com/opvet/opvet/internal/frontend/lower"
 	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/support/directive"
 )
 
 // packageFact is what a package tells its importers. A third-party package has one only if it
@@ -54,7 +55,7 @@ func factsAnalyzer(options Options) *analysis.Analyzer {
 
 func exportFact(pass *analysis.Pass, options Options) *unit {
 	files := slices.DeleteFunc(slices.Clone(pass.Files), func(file *ast.File) bool {
-		return strings.HasSuffix(pass.Fset.Position(file.Package).Filename, "_test.go")
+		return strings.HasSuffix(directive.Position(pass.Fset, file.Package).Filename, "_test.go")
 	})
 	if len(files) == 0 || pass.Pkg.Name() == "main" && strings.HasSuffix(pass.Pkg.Path(), ".test") {
 		return &unit{} // an external test package, or the generated main of a test binary

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/support/directive"
 )
 
 // sources finds the files that summaries name by import path and base name. Files of other packages
@@ -33,7 +34,7 @@ func newSources(pass *analysis.Pass, files []*ast.File) *sources {
 		fset:   pass.Fset,
 		path:   pass.Pkg.Path(),
 		module: modulePath(pass),
-		dir:    filepath.Dir(pass.Fset.Position(sourceFile(pass.Fset, files).Package).Filename),
+		dir:    filepath.Dir(directive.Position(pass.Fset, sourceFile(pass.Fset, files).Package).Filename),
 		files:  map[string]*token.File{},
 	}
 	s.dirs = map[string]string{s.path: s.dir}
@@ -47,7 +48,7 @@ func newSources(pass *analysis.Pass, files []*ast.File) *sources {
 // sourceFile picks a file that the user wrote. cgo adds files of its own, in a temporary folder.
 func sourceFile(fset *token.FileSet, files []*ast.File) *ast.File {
 	for _, file := range files {
-		name := filepath.Base(fset.Position(file.Package).Filename)
+		name := filepath.Base(directive.Position(fset, file.Package).Filename)
 		if strings.HasSuffix(name, ".go") && !strings.HasPrefix(name, "_cgo_") {
 			return file
 		}

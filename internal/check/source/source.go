@@ -8,11 +8,13 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/support/directive"
 )
 
 // Files parses each file once, when it is first needed. It is not safe for concurrent use.
@@ -61,6 +63,19 @@ func (s *Files) End(at summary.Pos) summary.Pos {
 	}
 	at.Col += int(end - pos)
 	return at
+}
+
+// Declares reports whether a file has a function, named as in a finding. Code outside functions has no name,
+// or that of the package's initialiser, and is in any file.
+func (s *Files) Declares(path, function string) bool {
+	f := s.open(path)
+	if f == nil {
+		return false
+	}
+	return function == "" || function == "init" || slices.ContainsFunc(f.syntax.Decls, func(decl ast.Decl) bool {
+		declared, ok := decl.(*ast.FuncDecl)
+		return ok && directive.FuncName(declared) == function
+	})
 }
 
 // file is a parsed source file.

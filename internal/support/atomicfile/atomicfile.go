@@ -7,12 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
-// Write creates or replaces the file at path. It keeps the file's permissions, and writes through a
-// symbolic link instead of replacing it.
+// Write creates or replaces the file at path. It keeps the file's owner and permissions, and writes through
+// a symbolic link instead of replacing it.
 func Write(path string, data []byte) error {
 	if err := CheckWritable(path); err != nil {
 		return err
@@ -20,7 +18,7 @@ func Write(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := maybe.WriteFile(path, data, 0o644); err != nil {
+	if err := replace(path, data); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil

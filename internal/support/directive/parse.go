@@ -16,7 +16,7 @@ const ignoreOpening = "//opvet:ignore"
 func Parse(fset *token.FileSet, files []*ast.File) []Directive {
 	var directives []Directive
 	for _, file := range files {
-		if strings.HasSuffix(fset.Position(file.Package).Filename, "_test.go") {
+		if strings.HasSuffix(Position(fset, file.Package).Filename, "_test.go") {
 			continue
 		}
 		for _, group := range file.Comments {
@@ -98,10 +98,10 @@ type source struct {
 	file *ast.File
 }
 
-func (s source) line(pos token.Pos) int { return s.fset.Position(pos).Line }
+func (s source) line(pos token.Pos) int { return Position(s.fset, pos).Line }
 
 func (s source) place(d Directive, group *ast.CommentGroup, comment *ast.Comment) Directive {
-	at := s.fset.Position(comment.Pos())
+	at := Position(s.fset, comment.Pos())
 	d.File, d.Line, d.Col = filepath.Base(at.Filename), at.Line, at.Column
 	d.Func = s.funcAround(comment.Pos())
 	d.From, d.To = at.Line, at.Line
@@ -163,19 +163,20 @@ func (s source) funcAround(pos token.Pos) string {
 			start = fn.Doc.Pos()
 		}
 		if start <= pos && pos < fn.End() {
-			return receiverPrefix(fn) + fn.Name.Name
+			return FuncName(fn)
 		}
 	}
 	return ""
 }
 
-func receiverPrefix(fn *ast.FuncDecl) string {
+// FuncName is "Name" or "Type.Name", as findings name their function.
+func FuncName(fn *ast.FuncDecl) string {
 	if fn.Recv != nil && len(fn.Recv.List) > 0 {
 		for node := range ast.Preorder(fn.Recv.List[0].Type) {
 			if name, ok := node.(*ast.Ident); ok {
-				return name.Name + "."
+				return name.Name + "." + fn.Name.Name
 			}
 		}
 	}
-	return ""
+	return fn.Name.Name
 }

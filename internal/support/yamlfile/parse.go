@@ -4,12 +4,16 @@ package yamlfile
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -20,8 +24,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxDepth is how deep lists and maps may nest.
-const MaxDepth = 16
+// The limits of a document: how deep lists and maps may nest, and how many keys a map may have.
+const (
+	MaxDepth = 16
+	MaxKeys  = 256
+)
 
 // Error is a fault in a document. Line is 0 if the fault has none.
 type Error struct {
@@ -42,129 +49,120 @@ func InFile(path string, err error) error {
 	if located, ok := errors.AsType[*Error](err); ok && located.Line > 0 {
 		return fmt.Errorf("%s:%d: %w", path, located.Line, err)
 	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// Read returns the content of a file of at most limit bytes. Its errors leave the path to InFile.
+// Read returns the content of a file of at most limit bytes.
 func Read(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if err != nil {
-		return nil, withoutPath(err)
-	}
 	if len(data) > limit {
 		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", limit>>10)
 	}
-	return data, nil
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return data, err
 }
 
 // Parse returns the root of the one document in data, or nil if there is nothing but comments.
-func Parse(data []byte) (*yaml.Node, error) {
-	text, err := plainText(data)
-	if err != nil {
+func Parse(data []byte) (root *yaml.Node, err error) {
+	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data); err != nil {
 		return nil, err
 	}
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	// Editors leave a DOS end-of-file mark and lines of tabs, which the library refuses.
+	lines := strings.Split(lineEnds.Replace(string(bytes.TrimSuffix(data, []byte{0x1a}))), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " \t")
+	}
+	text := jsonEscape.ReplaceAllStringFunc(strings.Join(lines, "\n"), hideEscape)
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
 			return root, nil
-		} else if err != nil {
-			return nil, syntaxError(err, text)
-		}
-		if len(document.Content) == 0 || isNull(document.Content[0]) {
+		case err != nil:
+			return nil, libraryError(err, lines)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
 			continue
-		}
-		if root != nil {
+		case root != nil:
 			return nil, Errorf(&document, `a second document starts here; remove the "---"`)
 		}
 		root = document.Content[0]
-		if err := checkDepth(root, 1); err != nil {
+		if err := finish(root, 1); err != nil {
 			return nil, err
 		}
 	}
 }
 
+// The library lacks two of JSON's escapes. Their backslash passes through it as a character that no text has.
+const hidden = "\ufdd0"
+
 var (
-	lineEnds       = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	blankTail      = regexp.MustCompile(`(?m)[ \t]+$`)
-	conflictMarker = regexp.MustCompile(`^(<{7}|>{7})( |$)`)
+	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	jsonEscape   = regexp.MustCompile(`\\(\\|/|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)`)
+	hiddenEscape = regexp.MustCompile(hidden + `(/|u\w{4}` + hidden + `u\w{4})`)
+	libraryText  = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
 )
 
-// plainText undoes what editors do to a file, and names the line of what YAML refuses without one.
-func plainText(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil {
-		return nil, err
+func hideEscape(escape string) string {
+	if escape == `\\` {
+		return escape
 	}
-	text := strings.TrimSuffix(lineEnds.Replace(string(data)), "\x1a") // the DOS end-of-file mark
-	number := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		number++
-		switch {
-		case !utf8.ValidString(line) || strings.ContainsFunc(line, isControl):
-			return nil, &Error{number, errors.New("this line is not UTF-8 text; save the file as UTF-8")}
-		case conflictMarker.MatchString(line):
-			return nil, &Error{number, errors.New("unresolved merge conflict")}
-		}
-	}
-	return blankTail.ReplaceAll([]byte(text), nil), nil
+	return strings.ReplaceAll(escape, `\`, hidden)
 }
 
-func isControl(r rune) bool { return r < ' ' && r != '\t' || r >= 0x7f && r < 0xa0 }
+// finish holds a tree to the limits, brings back its escapes, and replaces each merge key by what it merges.
+func finish(node *yaml.Node, depth int) error {
+	switch {
+	case len(node.Content) > 0 && depth > MaxDepth:
+		return Errorf(node, "nested deeper than the limit of %d levels", MaxDepth)
+	case node.Kind == yaml.MappingNode && len(node.Content) > 2*MaxKeys:
+		return Errorf(node, "more than the limit of %d keys", MaxKeys)
+	case strings.Contains(node.Value, hidden):
+		node.Value = hiddenEscape.ReplaceAllStringFunc(node.Value, func(escape string) string {
+			if escape = strings.ReplaceAll(escape, hidden, `\`); node.Style&yaml.DoubleQuotedStyle != 0 {
+				_ = json.Unmarshal([]byte(`"`+escape+`"`), &escape) // a bad one stays as it was written
+			}
+			return escape
+		})
+	}
+	for _, child := range node.Content {
+		if err := finish(child, depth+1); err != nil {
+			return err
+		}
+	}
+	if Value(node, "<<") == nil || node.Kind == yaml.AliasNode {
+		return nil
+	}
+	var merged map[string]yaml.Node
+	if err := node.Decode(&merged); err != nil {
+		return Errorf(node, "%w", libraryError(err, nil))
+	}
+	node.Content = nil
+	for _, key := range slices.Sorted(maps.Keys(merged)) {
+		value := merged[key]
+		node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key, Line: value.Line}, &value)
+	}
+	return nil
+}
 
-var syntaxMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
-
-func syntaxError(err error, text []byte) error {
-	parts := syntaxMessage.FindStringSubmatch(err.Error())
+// libraryError quotes the line at fault, which shows a tab, a conflict marker or an odd space for what it is.
+func libraryError(err error, lines []string) error {
+	parts := libraryText.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return err
 	}
 	line, _ := strconv.Atoi(parts[1])
-	line, cause := max(line, 1), parts[2]
-	if strings.Contains(cause, "exceeded max depth") {
-		return &Error{line, errTooDeep}
+	line = cmp.Or(line, 1+slices.IndexFunc(lines, func(text string) bool { return !utf8.ValidString(text) }))
+	if line < 1 || line > len(lines) {
+		return errors.New("invalid YAML: " + parts[2])
 	}
-	// The parser's words for the commonest slips do not help, and its line may be an earlier one.
-	for i, source := range strings.Split(string(text), "\n") {
-		switch {
-		case i+1 < line-1:
-		case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
-			return &Error{i + 1, errors.New("invalid YAML: indent with spaces, not tabs")}
-		case strings.HasPrefix(source, "```"):
-			return &Error{i + 1, errors.New("invalid YAML: remove the Markdown fence")}
-		case strings.Contains(source, ":\u00a0"):
-			return &Error{i + 1, errors.New("invalid YAML: a no-break space follows the colon; type an ordinary one")}
-		case bareGlob.MatchString(source):
-			return &Error{i + 1, errors.New(`invalid YAML: put quotes around a value that starts with "*"`)}
-		}
-	}
-	return &Error{line, errors.New("invalid YAML: " + cause)}
-}
-
-var bareGlob = regexp.MustCompile(`^[^#"']*[-:,\[]\s*\*\w*[*./]`)
-
-var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
-
-func checkDepth(node *yaml.Node, depth int) error {
-	if len(node.Content) > 0 && depth > MaxDepth {
-		return &Error{node.Line, errTooDeep}
-	}
-	for _, child := range node.Content {
-		if err := checkDepth(child, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
+	// The library may give the line before.
+	near := strings.TrimSuffix(strings.Join(lines[line-1:min(line+1, len(lines))], "\n"), "\n")
+	return &Error{line, fmt.Errorf("invalid YAML: %s, near %.120q", parts[2], near)}
 }

@@ -2,49 +2,48 @@
 package baseline
 
 import (
-	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
-// Baseline counts the accepted findings of each identity.
-type Baseline map[report.Identity]int
+// Baseline counts the accepted findings of each sort.
+type Baseline map[Entry]int
+
+// Entry is a finding without its line or message.
+type Entry struct {
+	report.Identity
+	// Via names the functions on the path of calls to it, or is AnyPath. A finding counts once for each path.
+	Via string
+}
+
+// AnyPath accepts a finding whoever calls its function. Version 1 files know no paths, and mean this.
+const AnyPath = "*"
 
 // New accepts all the findings.
 func New(findings []report.Finding) Baseline {
 	b := Baseline{}
 	for _, f := range findings {
-		b[storable(f.Identity)]++
+		for _, path := range pathsOf(f) {
+			b[entryOf(f, path)]++
+		}
 	}
 	return b
 }
 
-// Filter returns the findings that the baseline does not accept, and its entries that nothing used.
-func (b Baseline) Filter(findings []report.Finding) (fresh []report.Finding, unused Baseline) {
-	accepted := map[report.Identity][]report.Step{}
-	for _, f := range findings {
-		id := storable(f.Identity)
-		if len(accepted[id]) < b[id] {
-			// Without lines, there is no telling which of several alike is the new one.
-			note := fmt.Sprintf("a %s finding just like it, taken for one that the baseline accepts", f.Check)
-			accepted[id] = append(accepted[id], report.Step{Location: f.Location, Message: note})
-			continue
-		}
-		f.Related = append(slices.Clip(f.Related), accepted[id]...)
-		fresh = append(fresh, f)
+func pathsOf(f report.Finding) []report.CallPath {
+	if len(f.Paths) == 0 {
+		return []report.CallPath{{Message: f.Message, Related: f.Related}}
 	}
-	unused = Baseline{}
-	for id, count := range b {
-		if left := count - len(accepted[id]); left > 0 {
-			unused[id] = left
-		}
-	}
-	return fresh, unused
+	return f.Paths
 }
 
-// storable replaces bytes that are not UTF-8, which the file could not hold.
-func storable(id report.Identity) report.Identity {
+// entryOf replaces bytes that are not UTF-8, which the file could not hold.
+func entryOf(f report.Finding, path report.CallPath) Entry {
 	valid := func(text string) string { return string([]rune(text)) }
-	return report.Identity{File: valid(id.File), Func: valid(id.Func), Check: valid(id.Check), Subject: valid(id.Subject)}
+	id := f.Identity
+	return Entry{
+		report.Identity{File: valid(id.File), Func: valid(id.Func), Check: valid(id.Check), Subject: valid(id.Subject)},
+		valid(strings.Join(path.Callers, " > ")),
+	}
 }

@@ -21,7 +21,7 @@ import (
 
 const (
 	// Version is the format that Write writes, and the newest that Load reads.
-	Version = 1
+	Version = 2
 	// MaxSize is the size in bytes of the largest file that Load reads.
 	MaxSize = 4 << 20
 
@@ -38,6 +38,7 @@ type entry struct {
 	Func    string `yaml:"func"`
 	Check   string `yaml:"check"`
 	Subject string `yaml:"subject"`
+	Via     string `yaml:"via"`
 	Count   int    `yaml:"count"`
 }
 
@@ -85,7 +86,10 @@ func parse(data []byte) (Baseline, error) {
 			return nil, yamlfile.Errorf(node, "count must be at least 1")
 		}
 		// A merge that keeps both sides repeats an entry; adding them up would accept new findings.
-		id := report.Identity{File: e.File, Func: e.Func, Check: e.Check, Subject: e.Subject}
+		id := Entry{report.Identity{File: e.File, Func: e.Func, Check: e.Check, Subject: e.Subject}, e.Via}
+		if doc.Version == 1 {
+			id.Via = AnyPath
+		}
 		b[id] = max(b[id], e.Count, 1)
 	}
 	return b, nil
@@ -123,19 +127,21 @@ func (b Baseline) Write(path string) error {
 
 // encode puts each entry on one line, in sorted order, so that the file diffs and merges well.
 func (b Baseline) encode(asJSON bool) []byte {
-	layout := `{file: %s, func: %s, check: %s, subject: %s, count: %d}`
+	layout := `{file: %s, func: %s, check: %s, subject: %s, via: %s, count: %d}`
 	if asJSON {
-		layout = `{"file": %s, "func": %s, "check": %s, "subject": %s, "count": %d}`
+		layout = `{"file": %s, "func": %s, "check": %s, "subject": %s, "via": %s, "count": %d}`
 	}
 	var lines [][]byte
 	for _, id := range slices.SortedFunc(maps.Keys(b), compare) {
-		lines = append(lines, fmt.Appendf(nil, layout, quote(id.File), quote(id.Func), quote(id.Check), quote(id.Subject), b[id]))
+		lines = append(lines, fmt.Appendf(nil, layout,
+			quote(id.File), quote(id.Func), quote(id.Check), quote(id.Subject), quote(id.Via), b[id]))
 	}
 	switch {
 	case asJSON && len(lines) == 0:
 		return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": []\n}\n", Version)
 	case asJSON:
-		return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": [\n    %s\n  ]\n}\n", Version, bytes.Join(lines, []byte(",\n    ")))
+		return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"findings\": [\n    %s\n  ]\n}\n",
+			Version, bytes.Join(lines, []byte(",\n    ")))
 	}
 	out := fmt.Appendf(nil, "%s\nversion: %d\nfindings:\n", heading, Version)
 	for _, line := range lines {
@@ -144,8 +150,9 @@ func (b Baseline) encode(asJSON bool) []byte {
 	return out
 }
 
-func compare(a, b report.Identity) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Func, b.Func), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Subject, b.Subject))
+func compare(a, b Entry) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Func, b.Func), cmp.Compare(a.Check, b.Check),
+		cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Via, b.Via))
 }
 
 // quote writes a string in the way that JSON and YAML read alike, which neither's encoder does:

@@ -23,6 +23,7 @@ type options struct {
 	format, colour              string
 	minSeverity                 check.Severity
 	baselineFile, writeBaseline string
+	newFromRev                  string
 	failOnUnresolved            bool
 	fix, diff, showVersion      bool
 }
@@ -47,6 +48,7 @@ func (o *options) flags() *flag.FlagSet {
 	flags.TextVar(&o.minSeverity, "min-severity", o.minSeverity, "the least `level` to report: note, warning or error")
 	flags.StringVar(&o.baselineFile, "baseline", "", "report only findings that `file` does not accept")
 	flags.StringVar(&o.writeBaseline, "write-baseline", "", "accept all present findings in `file`")
+	flags.StringVar(&o.newFromRev, "new-from-rev", "", "report only findings that the code at git `rev` does not have")
 	flags.BoolVar(&o.failOnUnresolved, "fail-on-unresolved", false, "list the places that opvet could not decide, and fail")
 	flags.BoolVar(&o.fix, "fix", false, "apply the fixes that are certainly right")
 	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and change nothing")
@@ -108,7 +110,7 @@ func flagError(err error, flags *flag.FlagSet) error {
 // needsValue names the flags that an unset variable in a script must not quietly turn off.
 var needsValue = map[string]string{
 	"config": "a file name", "baseline": "a file name", "write-baseline": "a file name",
-	"format": "a value", "min-severity": "a value",
+	"format": "a value", "min-severity": "a value", "new-from-rev": "a revision",
 }
 
 func (o *options) validate(flags *flag.FlagSet) error {

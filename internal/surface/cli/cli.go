@@ -39,7 +39,7 @@ func (c Command) Run(ctx context.Context, args []string) (code int) {
 	s := &session{Command: c}
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.say("internal error, please report it: %v", cause)
+			s.say("%v", internalError(cause))
 			code = ExitFailure
 		}
 	}()
@@ -97,7 +97,7 @@ func (s *session) lintOptions() lint.Options {
 	return lint.Options{
 		Dir: s.workDir, Patterns: s.patterns(), Tags: s.tags, Checks: s.Checks, Analyse: s.analyse,
 		ConfigFile: s.path(s.configFile), BaselineFile: s.path(s.baselineFile),
-		Enable: s.enable, Disable: s.disable, MinSeverity: s.minSeverity,
+		Enable: s.enable, Disable: s.disable, MinSeverity: s.minSeverity, NewFromRev: s.newFromRev,
 	}
 }
 
@@ -114,13 +114,15 @@ func (s *session) settings() (*config.Config, []*check.Check, error) {
 
 // analyse runs the driver on the packages of the command line, with progress on a terminal.
 func (s *session) analyse(ctx context.Context, request driver.Request) (*driver.Result, error) {
-	request.Dir, request.Patterns, request.Tags = s.workDir, s.patterns(), s.tags
+	if request.Dir == "" {
+		request.Dir, request.Patterns, request.Tags = s.workDir, s.patterns(), s.tags
+	}
 	if terminal.Is(s.Stderr) {
 		progress := terminal.StartProgress(s.Stderr)
 		defer progress.Stop()
 		request.Progress = progress.Set
 	}
-	result, err := s.Analyse(ctx, request)
+	result, err := untilInterrupted(ctx, func() (*driver.Result, error) { return s.Analyse(ctx, request) })
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, s.commandHint())
 	}

@@ -149,6 +149,15 @@ func TestSettings(t *testing.T) {
 	assert.Contains(t, p.run().expect(t, 2, "").stderr, `.opvet.yml:2: enable: unknown check "optn"; did you mean "optin"?`)
 }
 
+func TestAbsoluteExcludeIsExplained(t *testing.T) {
+	p := newProject(t)
+	p.code("internal/old", `plain("A")`)
+	p.write(".opvet.yml", "exclude: "+filepath.Join(p.dir, "internal", "old"))
+	assert.Regexp(t, `matches nothing, because patterns start at .*; write "internal/old"`, p.run().stderr)
+	p.write(".opvet.yml", "exclude: [/internal/old, /internal/*/code.go, /**/code.go]")
+	assert.NotContains(t, p.run().expect(t, 0, "").stderr, "matches nothing")
+}
+
 func TestDirectives(t *testing.T) {
 	p := newProject(t)
 	p.code("cmd", `plain("A") //opvet:ignore plain why`, `plain("B") //nolint:opvet`, `plain("C") //opvet:ignore plain`)

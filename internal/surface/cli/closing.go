@@ -13,6 +13,9 @@ import (
 // sayOutcome tells on standard error everything about a run but its findings.
 func (l *linter) sayOutcome(o *outcome) {
 	l.sayGaps(o.Result)
+	for _, remark := range o.Remarks {
+		l.say("%s", remark)
+	}
 	if !o.complete() && l.writeBaseline != "" {
 		l.say("did not write the baseline %s, because not everything could be analysed", l.writeBaseline)
 	}
@@ -54,6 +57,7 @@ func (l *linter) tally(o *outcome) string {
 	}
 	aside(o.fixed, "fixed")
 	aside(o.Baselined, "in the baseline")
+	aside(o.Old, "already in "+l.newFromRev)
 	aside(o.Minor, "below "+l.job.MinSeverity.String())
 	aside(o.Suppressed, "suppressed")
 	aside(o.Excluded, "excluded")

@@ -16,6 +16,7 @@ const maxFixRounds = 5
 // applyFixes analyses again after each round. That proves that the code still type-checks, and gives
 // the remaining findings their new positions. On any failure every file gets its old content back.
 func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
+	defer surviveSignals()()
 	var applied []fix.Change
 	giveUp := func(cause error) (*outcome, error) {
 		if err := fix.Undo(applied); err != nil {

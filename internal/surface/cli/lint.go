@@ -79,6 +79,8 @@ func (s *session) newLinter() (*linter, error) {
 		return nil, fmt.Errorf("-diff prints a patch, so it cannot be used with -format=%s", s.format)
 	case s.writeBaseline != "" && (s.fix || s.diff):
 		return nil, errors.New("-write-baseline cannot be used with -fix or -diff; fix first, then write the baseline")
+	case s.writeBaseline != "" && s.newFromRev != "":
+		return nil, errors.New("-write-baseline accepts all findings, so it cannot be used with -new-from-rev")
 	case s.writeBaseline != "":
 		if err := baseline.CheckReplaceable(s.path(s.writeBaseline)); err != nil {
 			return nil, err

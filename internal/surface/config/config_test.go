@@ -48,13 +48,27 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"document marks": "---\n" + clean + "---\n",
 		"no last break":  strings.TrimSpace(clean),
 		"single value":   strings.Replace(clean, "\n  - watchonly", " watchonly", 1),
-		"yes":            strings.Replace(clean, "true", "Yes", 1),
+		"merge key":      "<<: {version: 1, enable: all}\n" + strings.Replace(clean, "version: 1", "", 1),
+		"JSON": `{"version": "1", "enable": "watchonly", "disable": [null, "retryreuse"],
+			"exclude": ["internal\/legacy", "**\/*_fake.go"], "checks": {
+			"optionalkind": {"required-groups": ["cert-manager.io"]}, "stalediscovery": {"strict": "ON"}}}`,
+		"yes": strings.Replace(clean, "true", "Yes", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := parse([]byte(text), known)
 			require.NoError(t, err)
 			assert.Equal(t, version1, got)
 		})
+	}
+}
+
+func TestEscapesCountOnlyInDoubleQuotes(t *testing.T) {
+	for text, want := range map[string]string{
+		`"a\/\ud83d\ude00"`: "a/😀", `"a\\/b"`: `a\/b`, `'a\/\ud83d\ude00'`: `a\/\ud83d\ude00`, `a\/b`: `a\/b`,
+	} {
+		got, err := parse([]byte("baseline: "+text), known)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, got.Baseline)
 	}
 }
 
@@ -80,21 +94,25 @@ func TestErrorsGiveFileLineAndCause(t *testing.T) {
 		"enable: &a [*a]":                                 `:1: enable: expected text, found a list`,
 		"- watchonly":                                     `:1: expected "key: value" pairs, found a list`,
 		"enable: all\nenable: all":                        `:2: the key "enable" is given twice`,
-		"```yaml\nenable: all\n```":                       `:1: invalid YAML: remove the Markdown fence`,
-		"enable:\u00a0all\ndisable: all":                  `:1: invalid YAML: a no-break space`,
+		"```yaml\nenable: all\n```":                       `invalid YAML: found character`,
+		"enable:\u00a0all\ndisable: all":                  `:2: invalid YAML`,
 		"enable: all\n---\ndisable: all":                  `:2: a second document starts here`,
-		"enable:\n\t- all":                                `:2: invalid YAML: indent with spaces, not tabs`,
-		"exclude:\n  - a\n  - *.go":                       `:3: invalid YAML: put quotes around a value that starts with "*"`,
+		"enable:\n\t- all":                                `near "\t- all"`,
+		"exclude:\n  - a\n  - *.go":                       `near "  - *.go"`,
 		"exclude:\n  - a\n  - 'b":                         `:3: invalid YAML: found unexpected end of stream`,
 		"exclude:\n  - a\n  - 'b[/c'":                     `:3: exclude: "b[/c" is not a valid glob`,
 		"exclude: ['']":                                   `:1: exclude: a pattern is empty`,
 		`exclude: ['_gen\.go$']`:                          `has a backslash`,
 		"exclude: ['!keep.go']":                           `cannot be negated`,
 		"exclude: ['" + strings.Repeat("{a,b}", 9) + "']": `more than the limit of 8`,
-		"\nexclude: [caf\xe9]":                            `:2: this line is not UTF-8 text`,
-		"enable:\n<<<<<<< HEAD\n":                         `:2: unresolved merge conflict`,
+		"\nexclude: [caf\xe9]":                            `:2: invalid YAML: incomplete UTF-8`,
+		"enable:\n<<<<<<< HEAD\n":                         `near "<<<<<<< HEAD"`,
+		"min-severity: eror":                              `:1: min-severity: unknown severity "eror"; did you mean "error"?`,
+		"<<: {enable: [watchonyl]}":                       `:1: enable: unknown check "watchonyl"`,
+		"&a {<<: *a}":                                     `contains itself`,
+		strings.Repeat("a: 1\n", 300):                     `:1: more than the limit of 256 keys`,
 		"new: 1\nversion: 2":                              `:2: format version 2 needs a newer opvet`,
-		"enable: " + strings.Repeat("[", 100_000):         `:1: nested deeper than the limit of 16 levels`,
+		"enable: " + strings.Repeat("[", 100_000):         `exceeded max depth`,
 		strings.Repeat("- ", 17) + "a":                    `:1: nested deeper than the limit of 16 levels`,
 		strings.Repeat("#", MaxSize+1):                    `: the file is larger than the limit of 256 KiB`,
 	} {

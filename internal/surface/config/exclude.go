@@ -33,6 +33,24 @@ func (c *Config) Excludes(file, moduleDir string) bool {
 	})
 }
 
+// StrayExcludes returns a message for each pattern that looks like an absolute path, and so matches nothing.
+func (c *Config) StrayExcludes(moduleDirs []string) (messages []string) {
+	roots := append([]string{filepath.Dir(c.Path)}, moduleDirs...)
+	for _, pattern := range c.Exclude {
+		fixed, _ := doublestar.SplitPattern(fullGlob(pattern) + "/")
+		holdsIt := func(root string) bool { return exists(filepath.Join(root, fixed)) }
+		if !filepath.IsAbs(pattern) || slices.ContainsFunc(roots, holdsIt) {
+			continue
+		}
+		message := fmt.Sprintf("%s: exclude: %q matches nothing, because patterns start at %s", c.Path, pattern, roots[0])
+		if relative, ok := below(roots[0], pattern); ok {
+			message += fmt.Sprintf("; write %q", filepath.ToSlash(relative))
+		}
+		messages = append(messages, message)
+	}
+	return messages
+}
+
 func below(dir, file string) (string, bool) {
 	relative, err := filepath.Rel(dir, file)
 	return relative, err == nil && filepath.IsLocal(relative)

@@ -76,6 +76,9 @@ func planFile(file report.Location, fixes []*report.Fix, analysed time.Time) (Ch
 	if bytes.Count(old, []byte("\r\n"))*2 > bytes.Count(old, []byte("\n")) {
 		formatted = bytes.ReplaceAll(formatted, []byte("\n"), []byte("\r\n"))
 	}
+	if mark := []byte("\ufeff"); bytes.HasPrefix(old, mark) {
+		formatted = append(mark, formatted...)
+	}
 	return Change{File: file.File, Path: file.Path, Old: old, New: formatted, Fixes: applied}, nil
 }
 

@@ -63,12 +63,12 @@ func TestSharedEditsAreMadeOnceAndOverlapsLeftOut(t *testing.T) {
 }
 
 func TestApplyKeepsLineEndsPermissionsAndLinks(t *testing.T) {
-	path := file(t, strings.ReplaceAll(source, "\n", "\r\n"))
+	path := file(t, "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
 	link := filepath.Join(t.TempDir(), "link.go")
 	require.NoError(t, os.Symlink(path, link))
 	require.NoError(t, fix.Apply(plan(t, fixable(link, edit(3, 12, 14, "1")))))
 
-	assert.Equal(t, "package p\r\n\r\nvar a, b = 1, 20\r\n", read(t, path))
+	assert.Equal(t, "\ufeffpackage p\r\n\r\nvar a, b = 1, 20\r\n", read(t, path))
 	info, err := os.Stat(path)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode())

@@ -5,7 +5,9 @@ package lint
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/opvet/opvet/internal/check"
@@ -35,6 +37,8 @@ type Options struct {
 	BaselineFile     string
 	// NoBaseline reports the findings that a baseline accepts too.
 	NoBaseline bool
+	// NewFromRev leaves out the findings that the code has at this git revision. Only Run honours it.
+	NewFromRev string
 }
 
 // Linter has its settings and its baseline read.
@@ -43,6 +47,7 @@ type Linter struct {
 	Config   *config.Config
 	Selected []*check.Check
 	accepted baseline.Baseline
+	past     *past
 }
 
 // New finds bad input before the slow part starts.
@@ -75,17 +80,28 @@ type Outcome struct {
 	// Result is the analysis as it came.
 	Result *driver.Result
 	// Findings are the ones to report, and the counts tell what became of the others.
-	Findings                               []report.Finding
-	Suppressed, Excluded, Baselined, Minor int
+	Findings                                    []report.Finding
+	Suppressed, Excluded, Baselined, Old, Minor int
 	// Gone counts the findings that the baseline accepts, and that certainly do not occur any more.
 	Gone     int
 	Coverage report.Coverage
+	// Remarks tell of what did not work as the user may think.
+	Remarks []string
 }
 
 // Run analyses the packages, and sifts the result.
 func (l *Linter) Run(ctx context.Context) (*Outcome, error) {
+	if err := l.findRevision(ctx); err != nil {
+		return nil, err
+	}
 	result, err := l.Analyse(ctx, l.Request())
 	if err != nil {
+		return nil, err
+	}
+	if o := l.Sift(result); l.past == nil || l.past.findings != nil || len(o.Findings) == 0 {
+		return o, nil
+	}
+	if err := l.analysePast(ctx, result); err != nil {
 		return nil, err
 	}
 	return l.Sift(result), nil
@@ -93,7 +109,7 @@ func (l *Linter) Run(ctx context.Context) (*Outcome, error) {
 
 // Sift passes the findings through directives, exclusions, the baseline and the least severity.
 func (l *Linter) Sift(result *driver.Result) *Outcome {
-	o := &Outcome{Result: result}
+	o := &Outcome{Result: result, Remarks: l.Config.StrayExcludes(moduleDirs(result))}
 	locator := Locator(l.Dir, result)
 	excluded := func(at report.Location, pkg string) bool {
 		return l.Config.Excludes(at.Path, result.Packages[pkg].ModuleDir)
@@ -102,11 +118,18 @@ func (l *Linter) Sift(result *driver.Result) *Outcome {
 	var findings []check.Finding
 	findings, o.Suppressed = l.obeyDirectives(result)
 	o.Excluded = drop(&findings, func(f check.Finding) bool { return excluded(locator.Locate(f.Pos), f.Pos.Pkg) })
-	placed := locator.Place(findings, l.files(result))
+	files := l.files(result)
+	placed, declares := locator.Place(findings, files), declaresIn(result, files)
 
 	var unused baseline.Baseline
-	o.Findings, unused = l.accepted.Filter(placed)
+	o.Findings, unused = l.accepted.Filter(placed, declares)
 	o.Baselined, o.Gone = len(placed)-len(o.Findings), l.gone(unused, result)
+	if l.past != nil && l.past.findings != nil {
+		introduced, _ := l.past.findings.Filter(placed, declares)
+		introduced = common(introduced, o.Findings)
+		o.Findings, o.Old = introduced, len(o.Findings)-len(introduced)
+		o.Remarks = append(o.Remarks, l.past.remarks...)
+	}
 	o.Minor = drop(&o.Findings, func(f report.Finding) bool { return f.Severity < l.MinSeverity })
 
 	coverage := result.Coverage
@@ -138,6 +161,15 @@ func (l *Linter) files(result *driver.Result) *source.Files {
 	return source.NewFiles(func(pkg string) string { return result.Packages[pkg].Dir }, read)
 }
 
+func declaresIn(result *driver.Result, files *source.Files) baseline.Declares {
+	modules := moduleDirs(result)
+	return func(file, function string) bool {
+		return slices.ContainsFunc(modules, func(dir string) bool {
+			return files.Declares(filepath.Join(dir, file), function)
+		})
+	}
+}
+
 func (l *Linter) gone(unused baseline.Baseline, result *driver.Result) (gone int) {
 	for path, pkg := range result.Packages {
 		if pkg.Requested && !l.coversModule(path, pkg) {
@@ -150,6 +182,14 @@ func (l *Linter) gone(unused baseline.Baseline, result *driver.Result) (gone int
 		}
 	}
 	return gone
+}
+
+func moduleDirs(result *driver.Result) []string {
+	dirs := map[string]bool{}
+	for _, pkg := range result.Packages {
+		dirs[pkg.ModuleDir] = true
+	}
+	return slices.Sorted(maps.Keys(dirs))
 }
 
 // drop deletes from a list, and returns how many it deleted.

@@ -64,6 +64,16 @@ type Finding struct {
 	Related  []Step   `json:"related"`
 	Fix      *Fix     `json:"fix,omitempty"`
 	Identity Identity `json:"-"`
+	// Paths are the paths of calls on which it holds.
+	Paths []CallPath `json:"-"`
+}
+
+// CallPath is one way to a finding, and how the finding reads on it.
+type CallPath struct {
+	// Callers name the functions on the way, from the outermost.
+	Callers []string
+	Message string
+	Related []Step
 }
 
 // Fix is a change that is certainly right. Its edits are all in one file, which need not be the finding's.
@@ -134,12 +144,10 @@ func (l Locator) Place(findings []check.Finding, files *source.Files) []Finding 
 		}
 		placed[i] = Finding{
 			Check: f.Check, Severity: cmp.Or(f.Severity, check.Warning), Location: at,
-			Message: f.Message, Related: []Step{}, Fix: l.fix(f.Fix), Identity: identity,
+			Message: f.Message, Related: l.steps(f), Fix: l.fix(f.Fix), Identity: identity,
 		}
-		for _, related := range f.Related {
-			// Every format needs a place for a step.
-			step := Step{cmp.Or(l.Locate(related.Pos), l.Locate(f.Pos)), related.Message}
-			placed[i].Related = append(placed[i].Related, step)
+		for _, path := range f.Paths() {
+			placed[i].Paths = append(placed[i].Paths, l.callPath(path, files))
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b Finding) int {
@@ -147,6 +155,25 @@ func (l Locator) Place(findings []check.Finding, files *source.Files) []Finding 
 			cmp.Compare(a.Identity.Subject, b.Identity.Subject), cmp.Compare(a.Message, b.Message))
 	})
 	return placed
+}
+
+func (l Locator) steps(f check.Finding) []Step {
+	steps := []Step{}
+	for _, related := range f.Related {
+		// Every format needs a place for a step.
+		steps = append(steps, Step{cmp.Or(l.Locate(related.Pos), l.Locate(f.Pos)), related.Message})
+	}
+	return steps
+}
+
+func (l Locator) callPath(f check.Finding, files *source.Files) CallPath {
+	f.Offers = nil
+	path := CallPath{Message: files.Resolve(f).Message, Related: l.steps(f)}
+	for _, caller := range f.Callers {
+		path.Callers = append(path.Callers, caller.Func)
+	}
+	path.Callers = slices.Compact(path.Callers) // a function literal has the name of its function
+	return path
 }
 
 func (l Locator) fix(fix *check.Fix) *Fix {

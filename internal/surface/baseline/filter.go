@@ -1,0 +1,164 @@
+package baseline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/surface/report"
+)
+
+// occurrence is a finding on one path of calls.
+type occurrence struct {
+	Entry
+	finding *report.Finding
+	path    report.CallPath
+	// siblings are all the occurrences of the finding.
+	siblings []*occurrence
+	accepted bool
+	// rivals took the entry that this one fits too.
+	rivals []*occurrence
+}
+
+// Declares says whether the project still has a function in a file or, given no function, the file.
+type Declares func(file, function string) bool
+
+// Filter returns the findings that the baseline does not accept, and its entries that nothing used.
+func (b Baseline) Filter(findings []report.Finding, declares Declares) ([]report.Finding, Baseline) {
+	if len(b) == 0 {
+		return findings, nil
+	}
+	byFinding := make([][]*occurrence, len(findings))
+	byIdentity, byCheck := map[report.Identity][]*occurrence{}, map[string][]*occurrence{}
+	for i := range findings {
+		for _, path := range pathsOf(findings[i]) {
+			o := &occurrence{Entry: entryOf(findings[i], path), finding: &findings[i], path: path}
+			byFinding[i], byIdentity[o.Identity] = append(byFinding[i], o), append(byIdentity[o.Identity], o)
+		}
+		for _, o := range byFinding[i] {
+			o.siblings = byFinding[i]
+		}
+	}
+
+	// Entries are spent on the surest matches first, so that what is left over is what is new.
+	unused := maps.Clone(b)
+	entries := slices.SortedFunc(maps.Keys(b), compare)
+	for _, fits := range []likeness{samePath, anyPath} {
+		for _, entry := range entries {
+			unused.spend(entry, byIdentity[entry.Identity], fits)
+		}
+	}
+	for _, o := range slices.Concat(byFinding...) {
+		if !o.accepted {
+			byCheck[o.Check] = append(byCheck[o.Check], o)
+		}
+	}
+	// While its function is still there, a finding that has gone was mended, and excuses no other.
+	entries = slices.DeleteFunc(entries, func(e Entry) bool {
+		return unused[e] == 0 || len(byCheck[e.Check]) == 0 || declares(e.File, e.Func)
+	})
+	for _, renamed := range renames(declares) {
+		for _, onPath := range []likeness{samePath, anyPath} {
+			for _, entry := range entries {
+				unused.spend(entry, byCheck[entry.Check], func(old, now Entry) bool {
+					return onPath(old, now) && sameSubject(old, now) && renamed(old, now)
+				})
+			}
+		}
+	}
+
+	var fresh []report.Finding
+	for _, occurrences := range byFinding {
+		if i := slices.IndexFunc(occurrences, func(o *occurrence) bool { return !o.accepted }); i >= 0 {
+			fresh = append(fresh, occurrences[i].asNew())
+		}
+	}
+	return fresh, unused
+}
+
+// likeness says whether an accepted entry may stand for a present one.
+type likeness func(old, now Entry) bool
+
+func samePath(old, now Entry) bool { return old.Via == now.Via }
+
+// anyPath lets callers be renamed, split or joined, as long as they get no more.
+func anyPath(_, _ Entry) bool { return true }
+
+// renames are the ways in which a function may have gone, from the likeliest.
+func renames(declares Declares) []likeness {
+	sameFile := func(old, now Entry) bool { return old.File == now.File }
+	sameMethod := func(old, now Entry) bool { return method(old.Func) == method(now.Func) }
+	fileIsGone := func(old, _ Entry) bool { return !declares(old.File, "") }
+	sameFolder := func(old, now Entry) bool { return path.Dir(old.File) == path.Dir(now.File) }
+	both := func(a, b likeness) likeness { return func(old, now Entry) bool { return a(old, now) && b(old, now) } }
+	return []likeness{
+		func(old, now Entry) bool { return old.Func == now.Func }, // it moved, or its file did
+		both(sameFile, sameMethod),                                // its receiver was renamed
+		sameFile,                                                  // it was renamed
+		both(sameFolder, sameMethod),
+		both(fileIsGone, sameMethod),
+		both(fileIsGone, sameFolder),
+		fileIsGone,
+	}
+}
+
+func method(function string) string { return function[strings.LastIndexByte(function, '.')+1:] }
+
+// sameSubject allows for a subject that names the receiver.
+func sameSubject(old, now Entry) bool {
+	before, _, _ := strings.Cut(old.Func, ".")
+	after, _, _ := strings.Cut(now.Func, ".")
+	isMethod := before != old.Func
+	return old.Subject == now.Subject || isMethod && strings.Replace(old.Subject, before, after, 1) == now.Subject
+}
+
+// spend accepts as many of the candidates that fit as the entry has left.
+func (b Baseline) spend(entry Entry, candidates []*occurrence, fits likeness) {
+	if b[entry] == 0 {
+		return
+	}
+	var taken []*occurrence
+	for _, o := range candidates {
+		switch {
+		case o.accepted || !fits(entry, o.Entry):
+		case b[entry] == 0:
+			o.rivals = taken
+		default:
+			o.accepted, taken = true, append(taken, o)
+			if entry.Via == AnyPath {
+				for _, sibling := range o.siblings {
+					sibling.accepted = true
+				}
+			}
+			if b[entry]--; b[entry] == 0 {
+				delete(b, entry)
+			}
+		}
+	}
+}
+
+// asNew returns the finding as it reads on this path, with what else may be the new part.
+func (o *occurrence) asNew() report.Finding {
+	f := *o.finding
+	note := func(at report.Location, format string, args ...any) {
+		at.EndLine, at.EndColumn = 0, 0
+		step := report.Step{Location: at, Message: fmt.Sprintf(format, args...)}
+		if !slices.Contains(f.Related, step) {
+			f.Related = append(slices.Clip(f.Related), step)
+		}
+	}
+	if slices.ContainsFunc(o.siblings, func(sibling *occurrence) bool { return sibling.accepted }) {
+		f.Message, f.Related = o.path.Message, o.path.Related
+		note(f.Location, "the fault here is old, but it is now reached from %s as well", cmp.Or(o.Via, "elsewhere"))
+	}
+	// Without lines, there is no telling which of several alike is the new one.
+	for _, rival := range o.rivals {
+		if rival.finding != o.finding {
+			note(rival.finding.Location, "a %s finding just like it, taken for the old one", f.Check)
+		}
+	}
+	return f
+}
