@@ -28,6 +28,10 @@ type Call struct {
 	Role Role
 	// Inert tells a function that is known to have no effect from one that no row names.
 	Inert bool
+	// ByUser is set if the row is the user's. That counts even where the source is at hand.
+	ByUser bool
+	// Takes is the least number of arguments that the row makes sense with.
+	Takes int
 	Arg   int
 	Func  int
 	Runs  Timing
@@ -60,6 +64,9 @@ func Classify(function *summary.Func, in *summary.Instr) *Call {
 		return unknownCall
 	}
 	listed := Lookup(in.Name)
+	if len(in.Args) < listed.Takes {
+		return unknownCall // another version of the function
+	}
 	if listed.hasEffect() {
 		return listed
 	}

@@ -19,8 +19,10 @@ const FormatVersion = 1
 // Model is the rows of one model file.
 type Model struct {
 	// File names the model in errors.
-	File string
-	Rows []Row
+	File string `json:"-"`
+	Rows []Row  `json:"-"`
+	// Digest stands for the content of a user's model.
+	Digest string
 }
 
 // Row describes the functions, types or variables that have one of its Names in one of its Packages.
@@ -143,7 +145,7 @@ var (
 
 // decode fills the call from a row whose keys have been checked.
 func (c *Call) decode(row *yaml.Node, name string, spec effect) error {
-	c.Role, c.Inert, c.Runs = spec.role, spec.role == None, spec.runs
+	c.Role, c.Inert, c.Runs, c.Takes = spec.role, spec.role == None, spec.runs, spec.takes
 	if c.Role == Request {
 		c.Style = RuntimeClient
 	}
@@ -170,11 +172,11 @@ func (c *Call) decode(row *yaml.Node, name string, spec effect) error {
 func (c *Call) set(key string, value *yaml.Node, spec effect) (err error) {
 	switch {
 	case key == spec.arg:
-		c.Arg, err = argument(value, key)
+		c.Arg, err = c.argument(value, key)
 	case key == spec.text:
 		c.Text, err = choice(value, key, spec.choices)
 	case key == "function":
-		c.Func, err = argument(value, key)
+		c.Func, err = c.argument(value, key)
 	case key == "runs":
 		c.Runs, err = entry(value, "timing", timings)
 	case key == "verb":
@@ -189,7 +191,7 @@ func (c *Call) set(key string, value *yaml.Node, spec effect) (err error) {
 		if c.operands == nil {
 			c.operands = map[string]int{}
 		}
-		c.operands[key], err = argument(value, key)
+		c.operands[key], err = c.argument(value, key)
 	case slices.Contains(spec.lists, key):
 		if c.lists == nil {
 			c.lists = map[string][]string{}
@@ -201,10 +203,11 @@ func (c *Call) set(key string, value *yaml.Node, spec effect) (err error) {
 	return err
 }
 
-func argument(node *yaml.Node, key string) (number int, err error) {
+func (c *Call) argument(node *yaml.Node, key string) (number int, err error) {
 	if node.Value == "" || yamlfile.Decode(node, &number) != nil || number < -1 {
 		return 0, yamlfile.Errorf(node, "%s: expected the number of an argument, from 0, or -1 for the last", key)
 	}
+	c.Takes = max(c.Takes, number+1, 1)
 	return number, nil
 }
 

@@ -41,3 +41,13 @@ func TestMakesOwnStore(t *testing.T) {
 	assert.True(t, MakesOwnStore(toolsCache+"NewIndexer"))
 	assert.False(t, MakesOwnStore(toolsCache+"NewIndexerInformer"))
 }
+
+func BenchmarkReadBuiltIn(b *testing.B) {
+	for b.Loop() {
+		models, err := readBuiltIn()
+		if err != nil {
+			b.Fatal(err)
+		}
+		newTable(models)
+	}
+}

@@ -2,9 +2,11 @@ package library
 
 import (
 	"embed"
+	"iter"
 	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +26,9 @@ var builtIn = sync.OnceValue(func() []*Model {
 	}
 	return models
 })
+
+// BuiltIn returns the embedded models.
+func BuiltIn() []*Model { return builtIn() }
 
 func readBuiltIn() (models []*Model, err error) {
 	files, err := modelFiles.ReadDir("models")
@@ -56,10 +61,11 @@ const anyPackage = "..."
 type table struct {
 	exact    map[string][]*Call
 	patterns []*Row
+	digest   string   // of the user's models
 	answers  sync.Map // from name to *Call
 }
 
-var current = sync.OnceValue(func() *table { return newTable(builtIn()) })
+var builtInTable = sync.OnceValue(func() *table { return newTable(builtIn()) })
 
 func newTable(models []*Model) *table {
 	t := &table{exact: map[string][]*Call{}}
@@ -73,13 +79,11 @@ func newTable(models []*Model) *table {
 
 func (t *table) add(row *Row) {
 	hasPattern := false
-	for _, pkg := range row.Packages {
-		for _, name := range row.Names {
-			if strings.HasSuffix(pkg, anyPackage) || strings.Contains(name, "*") {
-				hasPattern = true
-			} else {
-				t.exact[pkg+"."+name] = append(t.exact[pkg+"."+name], row.Call)
-			}
+	for name := range row.Qualified() {
+		if strings.Contains(name, anyPackage) || strings.Contains(name, "*") {
+			hasPattern = true
+		} else {
+			t.exact[name] = append(t.exact[name], row.Call)
 		}
 	}
 	if hasPattern {
@@ -88,27 +92,40 @@ func (t *table) add(row *Row) {
 }
 
 // Lookup describes the function, type or variable of that name. It never returns nil.
-func Lookup(name string) *Call { return current().lookup(name) }
+func Lookup(name string) *Call {
+	if t := own.Load(); t != nil {
+		return t.lookup(name)
+	}
+	return builtInTable().lookup(name)
+}
 
 var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9]\d+)([./])`)
+
+// withoutMajorVersion lets a path without a major version serve them all.
+func withoutMajorVersion(name string) string {
+	if at := majorVersion.FindStringSubmatchIndex(name); at != nil {
+		return name[:at[0]] + name[at[4]:]
+	}
+	return name
+}
 
 func (t *table) lookup(name string) *Call {
 	if call, ok := t.answers.Load(name); ok {
 		return call.(*Call)
 	}
-	// A path without a major version serves them all.
-	plain := name
-	if at := majorVersion.FindStringSubmatchIndex(name); at != nil {
-		plain = name[:at[0]] + name[at[4]:]
-	}
+	plain := withoutMajorVersion(name)
 	calls := append([]*Call{}, t.exact[name]...)
 	if plain != name {
 		calls = append(calls, t.exact[plain]...)
 	}
 	for _, row := range t.patterns {
-		if row.Matches(name) || plain != name && row.Matches(plain) {
+		if row.matches(name) || plain != name && row.matches(plain) {
 			calls = append(calls, row.Call)
 		}
+	}
+	// A user's pattern counts before a built-in name.
+	if at := slices.IndexFunc(calls, func(call *Call) bool { return call.ByUser && call.hasEffect() }); at > 0 {
+		calls[0], calls[at] = calls[at], calls[0]
 	}
 	call, _ := t.answers.LoadOrStore(name, combine(calls))
 	return call.(*Call)
@@ -131,6 +148,28 @@ func combine(calls []*Call) *Call {
 
 // Matches reports whether the row describes a qualified name.
 func (r *Row) Matches(qualified string) bool {
+	return r.matches(qualified) || r.matches(withoutMajorVersion(qualified))
+}
+
+// Covers reports whether the package is one of the row's.
+func (r *Row) Covers(pkg string) bool {
+	return (&Row{Packages: r.Packages, Names: []string{"*"}}).Matches(pkg + ".Any")
+}
+
+// Qualified visits each of the row's names in each of its packages.
+func (r *Row) Qualified() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, pkg := range r.Packages {
+			for _, name := range r.Names {
+				if !yield(pkg + "." + name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *Row) matches(qualified string) bool {
 	for _, pkg := range r.Packages {
 		member, ok := memberOf(pkg, qualified)
 		if !ok {

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/suggest"
 	"github.com/opvet/opvet/internal/support/yamlfile"
 )
@@ -28,6 +29,9 @@ type Config struct {
 	// Baseline is relative to the settings file.
 	Baseline string         `yaml:"baseline"`
 	Checks   check.Settings `yaml:"checks"`
+	// ModelFiles are relative to the settings file. Models are those in them, and those that stand inline.
+	ModelFiles []string         `yaml:"models"`
+	Models     []*library.Model `yaml:"-"`
 	// Path is the absolute path of the file that was read, if any.
 	Path string `yaml:"-"`
 }
@@ -47,7 +51,11 @@ func Decode(settings any, known []*check.Check) (*Config, error) {
 	if err := root.Encode(settings); err != nil {
 		return nil, fmt.Errorf("reading settings: %w", err)
 	}
-	return fromNode(&root, known)
+	config, err := fromNode(&root, known)
+	if err != nil {
+		return nil, err
+	}
+	return config, config.readModels("")
 }
 
 func parse(data []byte, known []*check.Check) (*Config, error) {
@@ -68,7 +76,11 @@ func fromNode(root *yaml.Node, known []*check.Check) (*Config, error) {
 			return nil, yamlfile.Errorf(key, "checks: %w", err)
 		}
 	}
-	config := &Config{}
+	inline, err := takeInlineModels(root)
+	if err != nil {
+		return nil, err
+	}
+	config := &Config{Models: inline}
 	if err := yamlfile.Decode(root, config); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,9 @@ func Load(path string, known []*check.Check) (*Config, error) {
 	if err != nil {
 		return nil, yamlfile.InFile(path, err)
 	}
+	if err := config.readModels(path); err != nil {
+		return nil, err
+	}
 	config.Path, err = filepath.Abs(path)
 	return config, err
 }

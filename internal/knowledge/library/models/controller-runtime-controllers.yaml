@@ -17,7 +17,8 @@ packages:
       - {of: *builders, names: WatchesRawSource, effect: builder.watches, object: 1, form: raw}
       - {of: *builders, names: WithEventFilter, effect: builder.filter, predicate: 1}
       - {of: *builders, names: WithOptions, effect: builder.options, options: 1}
-      - {of: *builders, names: [Named, WithLogConstructor, WithLogger], effect: builder.other}
+      - {of: *builders, names: [Named, WithLogConstructor], effect: builder.other}
+      - {names: Builder.WithLogger, effect: builder.other}
       - {of: *builders, names: [Complete, Build], effect: builder.complete, reconciler: 1}
       - {names: WithPredicates, effect: builder.predicates}
       - {names: OnlyMetadata, is: {watch-option: metadata}}
@@ -70,7 +71,7 @@ packages:
   - path: sigs.k8s.io/controller-runtime/pkg/handler
     rows:
       - {names: [EnqueueRequestsFromMapFunc, TypedEnqueueRequestsFromMapFunc], effect: handler.map}
-      - {names: [EnqueueRequestForOwner, TypedEnqueueRequestForOwner], is: owner-handler}
+      - {names: [EnqueueRequestForOwner, TypedEnqueueRequestForOwner], effect: none, is: owner-handler}
       - {names: [EnqueueRequestForObject, TypedEnqueueRequestForObject], is: self-handler}
       - {names: [Funcs, TypedFuncs], is: handler-funcs}
       - {names: [EventHandler, TypedEventHandler, MapFunc, TypedMapFunc], is: {entry-point: event handler}}

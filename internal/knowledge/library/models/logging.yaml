@@ -11,4 +11,4 @@ packages:
   # Not zerolog, whose Fatal only starts a message.
   - path: [k8s.io/klog, go.uber.org/zap, github.com/sirupsen/logrus]
     rows:
-      - {names: [Fatal*, Exit*, Panic*, FlushAndExit, "*.Fatal*", "*.Exit*", "*.Panic*"], is: fatal}
+      - {names: [Fatal*, Exit*, Panic*, FlushAndExit, "*.Fatal*", "*.Panic*"], is: fatal}
