@@ -1,12 +1,12 @@
 package load
 
 import (
-	"bytes"
-	"go/token"
 	"maps"
 	"slices"
 	"strings"
+	"unsafe"
 
+	"github.com/opvet/opvet/internal/frontend/apigroup"
 	"github.com/opvet/opvet/internal/frontend/load/outline"
 	"github.com/opvet/opvet/internal/support/cache"
 )
@@ -23,32 +23,28 @@ func (l *loader) markStale() int {
 }
 
 // choose picks the declarations of n that its importers need, and passes on what those need in turn.
-// A stale package sees all that its direct imports export, as it would under go vet, so its summary
-// does not depend on which other packages happen to be stale.
+// A type always comes with all its methods, so a summary does not depend on what else is chosen.
 func (l *loader) choose(n *node) {
 	if n.stale {
 		for _, imported := range n.imports {
-			imported.want(everything)
+			imported.want(apigroup.Names...)
+		}
+		listed := func(written string) bool { return n.lookup(written) != nil }
+		for i, file := range n.sources {
+			l.outlineOf(n).Uses(i, asText(file.text), listed, func(ref outline.Ref) { n.lookup(ref.Path).want(ref.Name) })
 		}
 		return
 	}
 	if n.wanted == nil || n.ImportPath == "unsafe" {
 		return
 	}
-	o := l.outlineOf(n)
-	names := slices.Collect(maps.Keys(n.wanted))
-	if n.wanted[everything] {
-		names = append(names, slices.DeleteFunc(o.Names(), func(name string) bool { return !token.IsExported(name) && !n.FirstParty() })...)
-	}
-	n.chosen = o.Select(names, func(ref outline.Ref) {
+	n.chosen = l.outlineOf(n).Select(slices.Collect(maps.Keys(n.wanted)), func(ref outline.Ref) {
 		if imported := n.lookup(ref.Path); imported != nil {
 			imported.want(ref.Name)
 		}
 	})
 	n.outline = nil
 }
-
-const everything = "*"
 
 func (n *node) want(names ...string) {
 	n.mutex.Lock()
@@ -69,38 +65,48 @@ const fileSeparator = "\x00"
 func (l *loader) outlineOf(n *node) *outline.Outline {
 	n.outlining.Lock()
 	defer n.outlining.Unlock()
-	if n.outline != nil {
-		return n.outline
-	}
-	n.outline = outline.New(n.nameOf)
-	if n.FirstParty() {
+	switch {
+	case n.outline != nil:
+	case n.FirstParty():
+		n.outline = outline.New()
 		for _, file := range n.sources {
-			n.outline.Add(string(file.text))
+			n.outline.Add(asText(file.text), n.nameOf)
 		}
-		return n.outline
+	default:
+		// The key holds nothing of the importing module, so all that use this version share the entry.
+		h := cache.NewHash().Text("outline").Key(n.Stamp.Key).Text(n.GoFiles...).Text(n.CgoFiles...)
+		for _, imported := range n.imports {
+			h.Text(imported.Name)
+		}
+		key := h.Sum()
+		if n.outline = l.session.outline(n, key); n.outline == nil && l.outlineDependency(n, key) {
+			l.session.keepOutline(n, key)
+		}
 	}
-	// The key holds nothing of the importing module, so all that use this version share the entry.
-	h := cache.NewHash().Text("outline").Key(n.Stamp.Key).Text(n.GoFiles...).Text(n.CgoFiles...)
-	for _, imported := range n.imports {
-		h.Text(imported.Name)
-	}
-	key := h.Sum()
+	return n.outline
+}
+
+func (l *loader) outlineDependency(n *node, key cache.Key) (ok bool) {
+	n.outline = outline.New()
 	if data, ok := l.cache.Get(key); ok {
-		for file := range bytes.SplitSeq(data, []byte(fileSeparator)) {
-			n.outline.Add(string(file))
+		for file := range strings.SplitSeq(asText(data), fileSeparator) {
+			n.outline.Add(file, n.nameOf)
 		}
-		return n.outline
+		return true
 	}
 	for _, path := range n.Files() {
 		text, err := l.tool.Overlay.ReadFile(path)
 		if err != nil {
 			n.fail("%v", err)
-			return n.outline
+			return false
 		}
-		n.outline.Add(string(text))
+		n.outline.Add(asText(text), n.nameOf)
 	}
 	if l.cache != nil {
 		l.cache.Put(key, []byte(strings.Join(n.outline.Sources(), fileSeparator)))
 	}
-	return n.outline
+	return true
 }
+
+// asText spares a copy of each file that is read. Nothing writes to those bytes.
+func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

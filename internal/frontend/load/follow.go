@@ -79,7 +79,7 @@ func (l *loader) mentionImports(n *node) {
 		if file.testCode {
 			continue
 		}
-		o.Uses(i, file.text, followed, func(ref outline.Ref) { n.lookup(ref.Path).mention(n, ref.Name) })
+		o.Uses(i, asText(file.text), followed, func(ref outline.Ref) { n.lookup(ref.Path).mention(n, ref.Name) })
 	}
 }
 

@@ -37,6 +37,7 @@ type Config struct {
 type loader struct {
 	tool     *golist.Tool
 	cache    *cache.Cache
+	session  *Session // may be nil
 	progress func(string)
 	fset     *token.FileSet
 	sizes    types.Sizes
@@ -45,8 +46,10 @@ type loader struct {
 }
 
 // Load loads the matching packages. An error means that nothing could be loaded.
-func Load(ctx context.Context, config Config) (*Program, error) {
-	reserveHeap()
+func Load(ctx context.Context, config Config) (*Program, error) { return load(ctx, config, nil) }
+
+func load(ctx context.Context, config Config, session *Session) (*Program, error) {
+	paceCollector()
 	if len(config.Patterns) == 0 {
 		config.Patterns = []string{"./..."}
 	}
@@ -67,7 +70,7 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		return nil, err
 	}
 	l := &loader{
-		tool: tool, cache: c, progress: config.Progress, nodes: graph(listing.Packages),
+		tool: tool, cache: c, session: session, progress: config.Progress, nodes: graph(listing.Packages),
 		fset: token.NewFileSet(), sizes: types.SizesFor("gc", tool.Env["GOARCH"]), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	l.screen()
@@ -97,6 +100,7 @@ func Load(ctx context.Context, config Config) (*Program, error) {
 		}
 		return nil, errors.New(strings.Join(program.Problems, "\n"))
 	}
+	session.keepSummaries(l.nodes, program)
 	return program, nil
 }
 

@@ -96,7 +96,7 @@ func exportedWords(sources []source) []string {
 	words := map[string]bool{}
 	var inOrder []string
 	for _, file := range sources {
-		for word := range outline.ExportedWords(string(file.text)) {
+		for word := range outline.ExportedWords(asText(file.text)) {
 			if !words[word] {
 				words[word] = true
 				inOrder = append(inOrder, word)

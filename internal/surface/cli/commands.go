@@ -24,6 +24,7 @@ func subcommands() []subcommand {
 	return []subcommand{
 		lintCommand(),
 		mapCommand(),
+		lspCommand(),
 		listCommand(),
 		explainCommand(),
 		versionCommand(),

@@ -45,7 +45,7 @@ func New(ctx context.Context, dir, tags string, progress func(string)) (*Tool, e
 		return nil, fmt.Errorf("%s: no such directory", dir)
 	}
 	t := &Tool{Dir: dir, tags: tags, progress: progress}
-	out, _, err := t.run(ctx, append([]string{"env", "-json"}, settings...))
+	out, _, err := t.run(ctx, append([]string{"env", "-json", "GOCACHE"}, settings...))
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +87,16 @@ func (t *Tool) workFile() string {
 	return ""
 }
 
+// tuning makes `go list` cheaper. It comes first in the environment, so the user's own settings win.
+func (t *Tool) tuning() []string {
+	env := []string{"GOGC=400"}
+	// On a fresh machine the go command would index every module whole, which pays only in later runs.
+	if entries, _ := os.ReadDir(t.Env["GOCACHE"]); len(entries) == 0 {
+		env = append(env, "GODEBUG=goindex=0")
+	}
+	return env
+}
+
 var requiredGo = regexp.MustCompile(`requires go >= ([0-9.]*[0-9])|download go([0-9.]*[0-9])`)
 
 // run returns the command's output, and the lines of its standard error other than progress.
@@ -95,6 +105,9 @@ func (t *Tool) run(ctx context.Context, args []string) (out []byte, notes []stri
 	cmd.Dir = t.Dir
 	if t.forceCgo {
 		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=1")
+	}
+	if args[0] == "list" {
+		cmd.Env = append(t.tuning(), cmd.Environ()...)
 	}
 	var stdout bytes.Buffer
 	cmd.Stdout = &stdout

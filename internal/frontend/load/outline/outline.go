@@ -6,7 +6,6 @@ package outline
 import (
 	"go/token"
 	"iter"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,6 @@ import (
 type Outline struct {
 	files  []*File
 	byName map[string][]*Decl // a type's name also gives its methods
-	nameOf func(path string) string
 }
 
 // File is the scope of a declaration's imports.
@@ -40,16 +38,11 @@ type Decl struct {
 // declaration's own package.
 type Ref struct{ Path, Name string }
 
-// New returns an empty outline. nameOf gives the package name of an import as written.
-func New(nameOf func(path string) string) *Outline {
-	return &Outline{byName: map[string][]*Decl{}, nameOf: nameOf}
-}
+// New returns an empty outline.
+func New() *Outline { return &Outline{byName: map[string][]*Decl{}} }
 
 // Lookup returns the declarations of a name, including the methods of a type.
 func (o *Outline) Lookup(name string) []*Decl { return o.byName[name] }
-
-// Names returns every declared name, in no order.
-func (o *Outline) Names() []string { return slices.Collect(maps.Keys(o.byName)) }
 
 // Decls yields every declaration in source order.
 func (o *Outline) Decls() iter.Seq[*Decl] {
@@ -96,12 +89,12 @@ func (o *Outline) Refs(decl *Decl, visit func(Ref)) {
 
 // Uses calls visit for what src, the text of the index'th file that was added, takes from the imports
 // that matter. Unlike Refs it looks into function bodies.
-func (o *Outline) Uses(index int, src []byte, matters func(path string) bool, visit func(Ref)) {
+func (o *Outline) Uses(index int, src string, matters func(path string) bool, visit func(Ref)) {
 	imports := slices.DeleteFunc(slices.Clone(o.files[index].imports), func(i Import) bool { return !matters(i.Path) })
 	if len(imports) == 0 {
 		return
 	}
-	o.Refs(&Decl{File: &File{imports: imports}, Text: string(src)}, func(ref Ref) {
+	o.Refs(&Decl{File: &File{imports: imports}, Text: src}, func(ref Ref) {
 		if ref.Path != "" {
 			visit(ref)
 		}

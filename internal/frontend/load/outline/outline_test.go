@@ -6,9 +6,12 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,10 +65,12 @@ var (
 var _ = Z
 `
 
+func names(o *Outline) []string { return slices.Collect(maps.Keys(o.byName)) }
+
 func outlineOf(sources ...string) *Outline {
-	o := New(path.Base)
+	o := New()
 	for _, src := range sources {
-		o.Add(src)
+		o.Add(src, path.Base)
 	}
 	return o
 }
@@ -114,7 +119,7 @@ func TestSelectedDeclarationsKeepTheirTypes(t *testing.T) {
 	whole, err := typeCheck(false, awkward)
 	require.NoError(t, err)
 	assertSameTypes(t, awkward, whole)
-	assert.ElementsMatch(t, whole.Scope().Names(), outlineOf(awkward).Names())
+	assert.ElementsMatch(t, whole.Scope().Names(), names(outlineOf(awkward)))
 }
 
 func TestLongValuesAndBodiesAreLeftOut(t *testing.T) {
@@ -146,8 +151,10 @@ func Other() unused.Type`)
 }
 
 func TestStandardLibraryIsSplitAsTheParserSplitsIt(t *testing.T) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	require.NoError(t, err)
 	for _, name := range []string{"net/http", "go/types", "unicode", "reflect", "slices"} {
-		pkg, err := build.Import(name, "", 0)
+		pkg, err := build.ImportDir(filepath.Join(strings.TrimSpace(string(goroot)), "src", name), 0)
 		require.NoError(t, err)
 		for _, file := range pkg.GoFiles {
 			src, err := os.ReadFile(filepath.Join(pkg.Dir, file))
@@ -191,7 +198,7 @@ func FuzzOutline(f *testing.F) {
 	f.Add("package p; import (;)); var ( ) ) } `")
 	f.Fuzz(func(t *testing.T, src string) {
 		o := outlineOf(src)
-		o.Select(o.Names(), func(Ref) {})
+		o.Select(names(o), func(Ref) {})
 		if whole, err := typeCheck(false, src); err == nil && len(whole.Imports()) == 0 {
 			assertSameTypes(t, src, whole)
 		}

@@ -15,11 +15,13 @@ type splitter struct {
 	outline *Outline
 	file    *File
 	out     []byte
+	nameOf  func(path string) string
 }
 
 // Add adds a file, and keeps no reference to src. Broken source gives broken declarations, never an error.
-func (o *Outline) Add(src string) {
-	s := splitter{lexer: lexer{src: strings.TrimPrefix(src, "\uFEFF")}, outline: o, file: new(File)}
+// nameOf gives the package name of an import as written.
+func (o *Outline) Add(src string, nameOf func(path string) string) {
+	s := splitter{lexer: lexer{src: strings.TrimPrefix(src, "\uFEFF")}, outline: o, file: new(File), nameOf: nameOf}
 	o.files = append(o.files, s.file)
 	for s.next(); s.kind != end; {
 		keyword := s.text
@@ -62,7 +64,7 @@ func (s *splitter) importSpec() {
 	}
 	if path, err := strconv.Unquote(s.text); err == nil && name != "_" {
 		if name == "" {
-			name = s.outline.nameOf(path)
+			name = s.nameOf(path)
 		}
 		s.file.imports = append(s.file.imports, Import{Name: name, Path: strings.Clone(path)})
 	}
