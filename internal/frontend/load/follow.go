@@ -18,8 +18,7 @@ import (
 
 // readable tells the dependencies whose source may be read. Models stand for the others.
 func (n *node) readable() bool {
-	isDependency := n.Module != nil && !n.FirstParty()
-	return isDependency && !library.IsBase(n.ImportPath) && !library.IsTestLibrary(n.ImportPath)
+	return n.Module != nil && !n.FirstParty() && !library.IsNeverRead(n.ImportPath)
 }
 
 // follows tells the imports into which n's code may be followed: those that could be handed a client,

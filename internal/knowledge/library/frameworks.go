@@ -8,6 +8,12 @@ import (
 // baseLibraries are known from models, so their source is never read.
 var baseLibraries = []string{"k8s.io/api", "k8s.io/apimachinery", "k8s.io/client-go", "sigs.k8s.io/controller-runtime"}
 
+// programs are whole servers and tools in the form of a library. They are large, and what they request
+// depends on their input, not on the project's code.
+var programs = []string{
+	"helm.sh/helm", "k8s.io/apiserver", "k8s.io/cli-runtime", "k8s.io/kubectl", "k8s.io/kubernetes/pkg/scheduler",
+}
+
 // handlePackages declare what code needs to make requests or to be part of a controller.
 var handlePackages = []string{
 	"k8s.io/client-go/discovery", "k8s.io/client-go/dynamic", "k8s.io/client-go/gentype", "k8s.io/client-go/informers",
@@ -35,8 +41,10 @@ var handleNames = map[string][]string{
 	"sigs.k8s.io/controller-runtime/pkg/controller": {"Controller", "TypedController", "Options", "TypedOptions"},
 }
 
-// IsBase reports whether a package belongs to one of the Kubernetes libraries on which all others are built.
-func IsBase(path string) bool { return isBelow(path, baseLibraries) }
+// IsNeverRead reports whether the source of a dependency is of no use, whatever it is handed.
+func IsNeverRead(path string) bool {
+	return isBelow(path, baseLibraries) || isBelow(path, programs) || IsTestLibrary(path)
+}
 
 // HasHandles reports whether IsHandle holds for anything in a package.
 func HasHandles(path string) bool { return handleNames[path] != nil || isBelow(path, handlePackages) }
