@@ -187,11 +187,23 @@ func (fl *Flow) methodTargets(receiver Value, iface *summary.Type, name string, 
 		return distinct(targets), true
 	}
 	for _, implementation := range fl.Implementations(iface, name) {
+		// A guess must not send a decorator round all the others, nor into whatever else a dependency has.
+		if implementation.Func.Pkg.Dependency && receiver.Frame.Func.Pkg != implementation.Func.Pkg || receiver.Frame.isInside(implementation.Func) {
+			open = open || implementation.Func.Pkg.Dependency
+			continue
+		}
 		if !slices.ContainsFunc(targets, func(t target) bool { return t.function == implementation.Func }) {
 			targets = append(targets, target{function: implementation.Func, receiver: receiver.Through(implementation.Method.Through)})
 		}
 	}
 	return distinct(targets), open
+}
+
+func (f *Frame) isInside(function *program.Func) bool {
+	for f != nil && f.Func != function {
+		f = f.Caller.Frame
+	}
+	return f != nil
 }
 
 // IsConcrete reports whether the origin's static type is the value's dynamic type.

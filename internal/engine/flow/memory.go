@@ -44,7 +44,12 @@ func (fl *Flow) isOption(store program.Site) bool {
 
 // applied follows what the options among a call's callees store in a struct that it is given.
 func (t *tracer) applied(call, address Ref, path Path, via *hop) (found bool) {
-	if !slices.ContainsFunc(t.RemoteStores(path.first().Field), t.isOption) {
+	// r.external.Connector = c
+	rest := path
+	for !rest.Empty() && !slices.ContainsFunc(t.RemoteStores(rest.first().Field), t.isOption) {
+		rest = rest.rest()
+	}
+	if rest.Empty() {
 		return false
 	}
 	for _, frame := range t.Callees(call).Frames {

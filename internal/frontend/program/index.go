@@ -195,7 +195,9 @@ func (p *Program) indexInstr(site Site) {
 			f.note(site.Index, 0)
 		}
 	case summary.Select, summary.Recv:
-		f.note(site.Index, Waits)
+		if !f.Pkg.Dependency {
+			f.note(site.Index, Waits)
+		}
 	}
 }
 

@@ -87,6 +87,7 @@ func (m *Code) Local(interest program.Interest) []*flow.Tree {
 	})
 }
 
+// Cover adds the functions of the trees to a set.
 func Cover(covered map[*program.Func]bool, trees ...*flow.Tree) {
 	for _, tree := range trees {
 		for _, frame := range tree.Frames {
@@ -103,7 +104,7 @@ func (m *Code) Starts() []*program.Func {
 	}
 	for _, pkg := range m.Packages {
 		for _, f := range pkg.Funcs {
-			if f.IsInit() {
+			if f.IsInit() && !pkg.Dependency {
 				starts = append(starts, f)
 			}
 		}
@@ -121,6 +122,7 @@ func (m *Code) FromMain() []*flow.Tree {
 	return Memo(m, key{}, func() []*flow.Tree { return m.FromStarts(OfNote) })
 }
 
+// FromStarts is FromMain for one interest.
 func (m *Code) FromStarts(interest program.Interest) (trees []*flow.Tree) {
 	for _, f := range m.Starts() {
 		if m.Reaches(f)&interest != 0 {
@@ -130,17 +132,20 @@ func (m *Code) FromStarts(interest program.Interest) (trees []*flow.Tree) {
 	return trees
 }
 
+// WalkUnreached walks the project's functions that MayRun but are not yet covered, the outermost first.
 func (m *Code) WalkUnreached(covered map[*program.Func]bool, interest program.Interest) (trees []*flow.Tree) {
 	reachable := m.MayRun()
-	isStray := func(f *program.Func) bool { return reachable[f] && !covered[f] && m.Reaches(f)&interest != 0 }
+	isUnreached := func(f *program.Func) bool {
+		return reachable[f] && !covered[f] && !f.Pkg.Dependency && m.Reaches(f)&interest != 0
+	}
 	for _, outermostOnly := range []bool{true, false} {
 		for _, pkg := range slices.Backward(m.Packages) {
 			for _, f := range pkg.Funcs {
-				if !isStray(f) || !outermostOnly && f.Own&interest == 0 {
+				if !isUnreached(f) || !outermostOnly && f.Own&interest == 0 {
 					continue
 				}
 				if outermostOnly && (!m.callsUnreached(f, covered, interest, map[*program.Func]bool{}) ||
-					slices.ContainsFunc(m.Calls(f), func(call program.Site) bool { return isStray(call.Func) })) {
+					slices.ContainsFunc(m.Calls(f), func(call program.Site) bool { return isUnreached(call.Func) })) {
 					continue
 				}
 				trees = append(trees, m.Walk(m.Root(f), interest))
@@ -163,6 +168,7 @@ func (m *Code) callsUnreached(f *program.Func, covered map[*program.Func]bool, i
 	})
 }
 
+// MayRun returns the functions that a binary refers to, from its Starts or from any Reconcile.
 func (m *Code) MayRun() map[*program.Func]bool {
 	type key struct{}
 	return Memo(m, key{}, func() map[*program.Func]bool {

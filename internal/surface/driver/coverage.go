@@ -8,7 +8,6 @@ import (
 	"github.com/opvet/opvet/internal/frontend/load"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
-	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -34,7 +33,7 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 	}
 	index := map[code.Site]int{}
 	for at := range sites {
-		if at.Frame.Func.Pkg.Dependency {
+		if at.Frame.Func.Pkg.Dependency || o.Requests.IsForwarded(at) {
 			continue
 		}
 		i, seen := index[at.Site()]
@@ -43,27 +42,24 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 			coverage.Requests = append(coverage.Requests, request{Pos: at.Pos()})
 		}
 		if coverage.Requests[i].Unresolved == "" {
-			coverage.Requests[i].Unresolved = unresolvedOf(o, at)
+			coverage.Requests[i].Unresolved = o.Requests.Unresolved(at)
+		}
+	}
+	note := func(at code.Step, reason string) {
+		if at = at.InProject(); at.Valid() {
+			coverage.Unresolved = append(coverage.Unresolved, check.Unresolved{Pos: at.Pos(), Reason: reason})
 		}
 	}
 	for _, tree := range slices.Concat(o.Code.FromMain(), o.Controllers.Reconciles()) {
 		for _, call := range tree.Cut {
-			if at := call.InProject(); at.Valid() {
-				coverage.Unresolved = append(coverage.Unresolved, check.Unresolved{Pos: at.Pos(), Reason: o.Code.WhyCut(call)})
-			}
+			note(call, o.Code.WhyCut(call))
 		}
 	}
+	for _, call := range o.Requests.HandOvers() {
+		note(call, "it is given a client, and its source was not read")
+	}
+	coverage.Unresolved = check.MergeUnresolved(coverage.Unresolved)
 	return coverage
-}
-
-func unresolvedOf(o *operator.Operator, at code.Step) string {
-	if o.Requests.KindsOf(at).Open && o.Requests.DynamicResources(at).Open {
-		return "the kind is not known"
-	}
-	if o.Requests.ClientSource(at) == requests.UnknownSource {
-		return "the client is not known"
-	}
-	return ""
 }
 
 // combineCoverage adds up the units. A binary knows more of a package than the package's own unit
