@@ -16,6 +16,7 @@ linters:
           enable: [] # opt-in checks, or all; `opvet list` names them
           disable: []
           exclude: [] # path globs, relative to the module
+          min-severity: warning # or note, or error
           checks:
             optionalkind:
               required-groups: [] # API groups that all your clusters serve

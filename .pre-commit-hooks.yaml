@@ -3,7 +3,7 @@
   description: Find bugs in Kubernetes operators.
   entry: opvet
   language: golang
-  files: (\.go|(^|/)(go\.(mod|sum|work)|\.opvet\.ya?ml))$
-  # A change to one file can cause a finding in another, so each run takes the whole module.
+  # A changed role or a deleted file can cause a finding in another file, so each commit takes the whole module.
+  always_run: true
   pass_filenames: false
   require_serial: true

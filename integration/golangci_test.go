@@ -15,6 +15,7 @@ import (
 func withExampleConfig(s shell, cache string) shell {
 	s.t.Helper()
 	s.write(".golangci.yml", readFile(s.t, project(s.t, ".golangci.example.yml")))
+	s.replace(".golangci.yml", "min-severity: warning", "min-severity: note")
 	return s.with("GOLANGCI_LINT_CACHE=" + cache)
 }
 
@@ -88,6 +89,10 @@ func TestGolangciLintSettings(t *testing.T) {
 	s.write("kept/kept.go", "package kept\n\n//opvet:ignore retryreuse\n")
 	s.write("legacy/legacy.go", "package legacy\n\n//opvet:ignore retryreuse\n")
 	assert.Len(t, golangciFindings(s), 2)
+
+	s.replace(".golangci.yml", "min-severity: note", "min-severity: warning")
+	assert.Empty(t, golangciFindings(s))
+	s.replace(".golangci.yml", "min-severity: warning", "min-severity: note")
 
 	s.replace(".golangci.yml", "exclude: []", "exclude: [legacy/**]")
 	findings := golangciFindings(s)

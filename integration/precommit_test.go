@@ -37,4 +37,8 @@ func TestPreCommit(t *testing.T) {
 	s.expect(0, "git", "add", ".")
 	assert.Regexp(t, `opvet\.+Passed`, s.expect(0, "git", "commit", "--message=Add the operator").String())
 	s.expect(0, "git", "rev-parse", "--verify", "HEAD")
+
+	// pre-commit shows a hook no deleted file.
+	s.expect(0, "git", "rm", "--quiet", "internal/store/read.go")
+	assert.Contains(t, s.expect(1, "git", "commit", "--message=Remove a file").String(), "undefined: store.")
 }

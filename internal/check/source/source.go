@@ -78,6 +78,18 @@ func (s *Files) Declares(path, function string) bool {
 	})
 }
 
+// FuncAt names the function around a line, if any.
+func (s *Files) FuncAt(path string, line int) string {
+	if f := s.open(path); f != nil {
+		for _, decl := range f.syntax.Decls {
+			if function, ok := decl.(*ast.FuncDecl); ok && f.line(decl.Pos()) <= line && line <= f.line(decl.End()) {
+				return directive.FuncName(function)
+			}
+		}
+	}
+	return ""
+}
+
 // file is a parsed source file.
 type file struct {
 	path   string

@@ -20,6 +20,8 @@ type Entry struct {
 // AnyPath accepts a finding whoever calls its function. Version 1 files know no paths, and mean this.
 const AnyPath = "*"
 
+const viaSeparator = " > "
+
 // New accepts all the findings.
 func New(findings []report.Finding) Baseline {
 	b := Baseline{}
@@ -44,6 +46,6 @@ func entryOf(f report.Finding, path report.CallPath) Entry {
 	id := f.Identity
 	return Entry{
 		report.Identity{File: valid(id.File), Func: valid(id.Func), Check: valid(id.Check), Subject: valid(id.Subject)},
-		valid(strings.Join(path.Callers, " > ")),
+		valid(strings.Join(path.Callers, viaSeparator)),
 	}
 }

@@ -93,6 +93,30 @@ func findingsAt(places ...string) (findings []report.Finding) {
 	return findings
 }
 
+// functions is a project that has those of the places, and whose steps all lie in R.get.
+type functions []string
+
+func (f functions) Declares(file, function string) bool {
+	return slices.ContainsFunc(f, func(place string) bool { return strings.HasPrefix(place, file+":"+function) })
+}
+
+func (functions) FuncAt(report.Location) string { return "R.get" }
+
+func TestFindingMovesBetweenAHelperAndItsCallers(t *testing.T) {
+	code := functions{"a.go:R.get", "b.go:A", "b.go:B"}
+	inHelper, atCalls := findingsAt("a.go:R.get B"), findingsAt("b.go:A", "b.go:B")
+	for i := range atCalls {
+		atCalls[i].Related = []report.Step{{Location: report.Location{Path: "/m/a.go"}}}
+	}
+	fresh, unused := New(inHelper).Filter(atCalls, code)
+	require.Len(t, fresh, 1)
+	assert.Equal(t, "A", fresh[0].Identity.Func)
+	assert.Empty(t, unused)
+
+	fresh, _ = New(atCalls).Filter(inHelper, code)
+	assert.Empty(t, fresh, "one caller was removed")
+}
+
 func TestRenamesAndCallers(t *testing.T) {
 	for name, c := range map[string]struct {
 		now []string
@@ -112,11 +136,7 @@ func TestRenamesAndCallers(t *testing.T) {
 		"renamed and another": {now: []string{"a.go:first A", "a.go:S.get A"}, fails: "first "},
 	} {
 		now := findingsAt(c.now...)
-		declares := func(file, function string) bool {
-			return slices.ContainsFunc(append(c.now, c.clean), func(place string) bool {
-				return strings.HasPrefix(place, file+":"+function)
-			})
-		}
+		declares := functions(append(c.now, c.clean))
 		fresh, _ := New(findingsAt("a.go:R.get A")).Filter(now, declares)
 		var fails string
 		for _, f := range fresh {

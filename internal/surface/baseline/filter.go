@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,11 +24,16 @@ type occurrence struct {
 	rivals []*occurrence
 }
 
-// Declares says whether the project still has a function in a file or, given no function, the file.
-type Declares func(file, function string) bool
+// Code is the project as it is now. It is asked only about findings that match no entry as they stand.
+type Code interface {
+	// Declares says whether a module still has a function in a file or, given no function, the file.
+	Declares(file, function string) bool
+	// FuncAt names the function around a place.
+	FuncAt(report.Location) string
+}
 
 // Filter returns the findings that the baseline does not accept, and its entries that nothing used.
-func (b Baseline) Filter(findings []report.Finding, declares Declares) ([]report.Finding, Baseline) {
+func (b Baseline) Filter(findings []report.Finding, code Code) ([]report.Finding, Baseline) {
 	if len(b) == 0 {
 		return findings, nil
 	}
@@ -56,14 +62,21 @@ func (b Baseline) Filter(findings []report.Finding, declares Declares) ([]report
 			byCheck[o.Check] = append(byCheck[o.Check], o)
 		}
 	}
+	for _, onPath := range []likeness{wasCalledFrom, anyPath} {
+		for _, entry := range entries {
+			unused.spend(entry, byCheck[entry.Check], func(old Entry, now *occurrence) bool {
+				return old.Subject == now.Subject && onPath(old, now) && movedAlongItsPath(old, now, code)
+			})
+		}
+	}
 	// While its function is still there, a finding that has gone was mended, and excuses no other.
 	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		return unused[e] == 0 || len(byCheck[e.Check]) == 0 || declares(e.File, e.Func)
+		return unused[e] == 0 || len(byCheck[e.Check]) == 0 || code.Declares(e.File, e.Func)
 	})
-	for _, renamed := range renames(declares) {
+	for _, renamed := range renames(code) {
 		for _, onPath := range []likeness{samePath, anyPath} {
 			for _, entry := range entries {
-				unused.spend(entry, byCheck[entry.Check], func(old, now Entry) bool {
+				unused.spend(entry, byCheck[entry.Check], func(old Entry, now *occurrence) bool {
 					return onPath(old, now) && sameSubject(old, now) && renamed(old, now)
 				})
 			}
@@ -80,24 +93,42 @@ func (b Baseline) Filter(findings []report.Finding, declares Declares) ([]report
 }
 
 // likeness says whether an accepted entry may stand for a present one.
-type likeness func(old, now Entry) bool
+type likeness func(old Entry, now *occurrence) bool
 
-func samePath(old, now Entry) bool { return old.Via == now.Via }
+func samePath(old Entry, now *occurrence) bool { return old.Via == now.Via }
 
 // anyPath lets callers be renamed, split or joined, as long as they get no more.
-func anyPath(_, _ Entry) bool { return true }
+func anyPath(Entry, *occurrence) bool { return true }
+
+func wasCalledFrom(old Entry, now *occurrence) bool {
+	return slices.Contains(strings.Split(old.Via, viaSeparator), now.Func)
+}
+
+// movedAlongItsPath is for a fault that is reported in a helper while that has one caller, and at the calls once
+// it has several; and for code that was taken out into a helper.
+func movedAlongItsPath(old Entry, now *occurrence, code Code) bool {
+	callers := now.path.Callers
+	if slices.Contains(callers, old.Func) {
+		return callers[len(callers)-1] == old.Func
+	}
+	return old.Func != now.Func && slices.ContainsFunc(now.path.Related, func(step report.Step) bool {
+		return strings.HasSuffix(filepath.ToSlash(step.Path), "/"+old.File) && code.FuncAt(step.Location) == old.Func
+	})
+}
 
 // renames are the ways in which a function may have gone, from the likeliest.
-func renames(declares Declares) []likeness {
-	sameFile := func(old, now Entry) bool { return old.File == now.File }
-	sameMethod := func(old, now Entry) bool { return method(old.Func) == method(now.Func) }
-	fileIsGone := func(old, _ Entry) bool { return !declares(old.File, "") }
-	sameFolder := func(old, now Entry) bool { return path.Dir(old.File) == path.Dir(now.File) }
-	both := func(a, b likeness) likeness { return func(old, now Entry) bool { return a(old, now) && b(old, now) } }
+func renames(code Code) []likeness {
+	sameFile := func(old Entry, now *occurrence) bool { return old.File == now.File }
+	sameMethod := func(old Entry, now *occurrence) bool { return method(old.Func) == method(now.Func) }
+	fileIsGone := func(old Entry, _ *occurrence) bool { return !code.Declares(old.File, "") }
+	sameFolder := func(old Entry, now *occurrence) bool { return path.Dir(old.File) == path.Dir(now.File) }
+	both := func(a, b likeness) likeness {
+		return func(old Entry, now *occurrence) bool { return a(old, now) && b(old, now) }
+	}
 	return []likeness{
-		func(old, now Entry) bool { return old.Func == now.Func }, // it moved, or its file did
-		both(sameFile, sameMethod),                                // its receiver was renamed
-		sameFile,                                                  // it was renamed
+		func(old Entry, now *occurrence) bool { return old.Func == now.Func }, // it moved, or its file did
+		both(sameFile, sameMethod), // its receiver was renamed
+		sameFile,                   // it was renamed
 		both(sameFolder, sameMethod),
 		both(fileIsGone, sameMethod),
 		both(fileIsGone, sameFolder),
@@ -108,7 +139,7 @@ func renames(declares Declares) []likeness {
 func method(function string) string { return function[strings.LastIndexByte(function, '.')+1:] }
 
 // sameSubject allows for a subject that names the receiver.
-func sameSubject(old, now Entry) bool {
+func sameSubject(old Entry, now *occurrence) bool {
 	before, _, _ := strings.Cut(old.Func, ".")
 	after, _, _ := strings.Cut(now.Func, ".")
 	isMethod := before != old.Func
@@ -123,7 +154,7 @@ func (b Baseline) spend(entry Entry, candidates []*occurrence, fits likeness) {
 	var taken []*occurrence
 	for _, o := range candidates {
 		switch {
-		case o.accepted || !fits(entry, o.Entry):
+		case o.accepted || !fits(entry, o):
 		case b[entry] == 0:
 			o.rivals = taken
 		default:

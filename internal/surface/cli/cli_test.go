@@ -224,6 +224,17 @@ func TestFix(t *testing.T) {
 	p.run("-fix").expect(t, 0, "")
 }
 
+func TestFixRefusesAnOverlaidFile(t *testing.T) {
+	p := newProject(t)
+	p.code("cmd", `mendable("A")`)
+	p.analyse = func(ctx context.Context, request driver.Request) (*driver.Result, error) {
+		result, err := analyse(ctx, request)
+		result.Overlay = map[string][]byte{filepath.Join(p.dir, "cmd", "code.go"): []byte("package main")}
+		return result, err
+	}
+	assert.Contains(t, p.run("-fix").expect(t, 2, "").stderr, "the -overlay in GOFLAGS replaces it")
+}
+
 func TestFailedFixChangesNothing(t *testing.T) {
 	p := newProject(t)
 	p.code("cmd", `mendable("A")`)

@@ -26,7 +26,7 @@ func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
 		return nil, fmt.Errorf("fixed nothing: %w", cause)
 	}
 	for range maxFixRounds {
-		changes, err := fix.Plan(o.Findings, o.started)
+		changes, err := o.plan()
 		if err != nil {
 			return giveUp(err)
 		}
@@ -56,8 +56,20 @@ func (l *linter) applyFixes(ctx context.Context, o *outcome) (*outcome, error) {
 	return o, nil
 }
 
+func (o *outcome) plan() ([]fix.Change, error) {
+	for _, f := range o.Findings {
+		if f.Fix == nil {
+			continue
+		}
+		if _, replaced := o.Result.Overlay[f.Fix.Edits[0].Path]; replaced {
+			return nil, fmt.Errorf("cannot fix %s: the -overlay in GOFLAGS replaces it", f.Fix.Edits[0].File)
+		}
+	}
+	return fix.Plan(o.Findings, o.started)
+}
+
 func (l *linter) printDiff(o *outcome) error {
-	changes, err := fix.Plan(o.Findings, o.started)
+	changes, err := o.plan()
 	if err != nil {
 		return err
 	}

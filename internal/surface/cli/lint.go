@@ -113,6 +113,7 @@ func (l *linter) print(o *outcome) error {
 	}
 	run := report.Run{
 		Findings: o.Findings, Coverage: o.Coverage, Problems: o.Result.Problems, UnresolvedFails: l.failOnUnresolved,
+		ReadFile: o.Result.Overlay.ReadFile,
 		// GitHub finds a file only by its path in the repository, wherever the job runs opvet.
 		Root: os.Getenv("GITHUB_WORKSPACE"),
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,7 +25,7 @@ type Options struct {
 	Checks []*check.Check
 	// Analyse is driver.Run, or a function around it.
 	Analyse func(context.Context, driver.Request) (*driver.Result, error)
-	// ReadFile reads the source as it was analysed. The default is os.ReadFile.
+	// ReadFile reads the source as it was analysed. The default is the result's overlay.
 	ReadFile func(path string) ([]byte, error)
 
 	// Patterns are "./..." by default.
@@ -119,13 +118,13 @@ func (l *Linter) Sift(result *driver.Result) *Outcome {
 	findings, o.Suppressed = l.obeyDirectives(result)
 	o.Excluded = drop(&findings, func(f check.Finding) bool { return excluded(locator.Locate(f.Pos), f.Pos.Pkg) })
 	files := l.files(result)
-	placed, declares := locator.Place(findings, files), declaresIn(result, files)
+	placed, code := locator.Place(findings, files), project{files, moduleDirs(result)}
 
 	var unused baseline.Baseline
-	o.Findings, unused = l.accepted.Filter(placed, declares)
+	o.Findings, unused = l.accepted.Filter(placed, code)
 	o.Baselined, o.Gone = len(placed)-len(o.Findings), l.gone(unused, result)
 	if l.past != nil && l.past.findings != nil {
-		introduced, _ := l.past.findings.Filter(placed, declares)
+		introduced, _ := l.past.findings.Filter(placed, code)
 		introduced = common(introduced, o.Findings)
 		o.Findings, o.Old = introduced, len(o.Findings)-len(introduced)
 		o.Remarks = append(o.Remarks, l.past.remarks...)
@@ -156,19 +155,24 @@ func Locator(dir string, result *driver.Result) report.Locator {
 func (l *Linter) files(result *driver.Result) *source.Files {
 	read := l.ReadFile
 	if read == nil {
-		read = os.ReadFile
+		read = result.Overlay.ReadFile
 	}
 	return source.NewFiles(func(pkg string) string { return result.Packages[pkg].Dir }, read)
 }
 
-func declaresIn(result *driver.Result, files *source.Files) baseline.Declares {
-	modules := moduleDirs(result)
-	return func(file, function string) bool {
-		return slices.ContainsFunc(modules, func(dir string) bool {
-			return files.Declares(filepath.Join(dir, file), function)
-		})
-	}
+// project answers a baseline's questions from the source.
+type project struct {
+	files   *source.Files
+	modules []string
 }
+
+func (p project) Declares(file, function string) bool {
+	return slices.ContainsFunc(p.modules, func(dir string) bool {
+		return p.files.Declares(filepath.Join(dir, file), function)
+	})
+}
+
+func (p project) FuncAt(at report.Location) string { return p.files.FuncAt(at.Path, at.Line) }
 
 func (l *Linter) gone(unused baseline.Baseline, result *driver.Result) (gone int) {
 	for path, pkg := range result.Packages {
