@@ -6,13 +6,10 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
-	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/creation"
 	"github.com/opvet/opvet/internal/question/filters"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -24,20 +21,30 @@ var Check = &check.Check{Name: "deadwatch", Doc: doc, Severity: check.Error, Run
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
-// maxEvidence is how many places of one sort a finding points at.
-const maxEvidence = 4
-
 func run(pass *check.Pass) {
-	for _, same := range filters.About(pass.Operator).SameSides() {
-		side := same.Second.Instr().Name
-		pass.Report(same.Second, side, "both objects are taken from the event's %s, so the comparison never sees a change; take one from each side", side).
-			Note(same.First, "the first is taken here").
-			Note(same.Comparison, "they are compared here")
-	}
+	checkSides(pass)
 	for _, c := range pass.Controllers.All() {
 		checkOwners(pass, c)
-		checkAssertions(pass, c)
+		checkCallbacks(pass, c)
 		checkCreates(pass, c)
+	}
+}
+
+func checkSides(pass *check.Pass) {
+	for _, same := range filters.About(pass.Operator).SameSides() {
+		finding := pass.Report(same.Second, same.Side, "both objects are taken from the event's %s, so the comparison "+
+			"never sees a change; take one from each side", same.Side).
+			Note(same.First, "the first is taken here").
+			Note(same.Comparison, "they are compared here")
+		other := map[string]string{"ObjectOld": "ObjectNew", "ObjectNew": "ObjectOld"}[same.Side]
+		// Equality has no direction, so it does not matter which of the two was meant to be the old one.
+		read := same.First
+		if other == "ObjectNew" {
+			read = same.Second
+		}
+		if filters.IsOnlyCompared(read, same.Comparison) {
+			finding.Offer("Take one object from "+other, check.Rewrite{At: read.Pos(), Match: "$e." + same.Side, Replace: "$e." + other})
+		}
 	}
 }
 
@@ -47,27 +54,40 @@ func checkOwners(pass *check.Pass, c *controllers.Controller) {
 			continue
 		}
 		for _, kind := range w.Kinds.List {
-			if slices.ContainsFunc(c.WatchesOf(kind), func(other *controllers.Watch) bool { return !pass.Controllers.FollowsControllerOnly(other) }) {
+			if !code.Every(c.WatchesOf(kind), pass.Controllers.FollowsControllerOnly) {
 				continue
 			}
-			evidence, never := creation.About(pass.Operator).NeverControls(c, kind)
-			if !never {
+			owners := creation.About(pass.Operator).OwnersOf(c, kind)
+			if len(owners.Plain)+len(owners.Creates) == 0 || !pass.No(owners.Controlled) {
 				continue
 			}
 			gets, remedy := "no owner reference", "call SetControllerReference"
-			if len(evidence.Plain) > 0 {
+			if len(owners.Plain) > 0 {
 				gets, remedy = "only a plain owner reference", "use SetControllerReference, or match every owner"
 			}
-			finding := pass.Report(w.At, kind.String(), "this watch follows controller references, but each %s gets %s, so changes to it never cause a reconcile; %s",
-				kind.Name, gets, remedy)
-			noteAll(finding, evidence.Plain, "this owner is not the controller")
-			noteAll(finding, evidence.Creates, "the object is created here")
+			finding := pass.Report(w.At, kind.String(), "this watch follows controller references, but each %s gets %s, "+
+				"so changes to it never cause a reconcile; %s", kind.Name, gets, remedy)
+			noteAll(finding, owners.Plain, "this owner is not the controller")
+			noteAll(finding, owners.Creates, "the object is created here")
+			offerControllerReference(finding, owners)
 		}
 	}
 }
 
-func noteAll(finding *check.Finding, places []flow.Ref, message string) {
-	limit := len(finding.Related) + maxEvidence
+// offerControllerReference makes the primary the controller, where one call gives the objects their only owner.
+func offerControllerReference(finding *check.Finding, owners creation.Owners) {
+	if owners.Sole.Valid() {
+		finding.Offer("Make the owner the controller", check.Rewrite{
+			At: owners.Sole.Pos(), Match: "$p.SetOwnerReference($args...)", Replace: "$p.SetControllerReference($args...)",
+		})
+	}
+}
+
+// shownPlaces is how many places of one sort a finding points at.
+const shownPlaces = 4
+
+func noteAll(finding *check.Finding, places []code.Step, message string) {
+	limit := len(finding.Related) + shownPlaces
 	for _, at := range places {
 		if len(finding.Related) < limit {
 			finding.Note(at, "%s", message)
@@ -77,44 +97,26 @@ func noteAll(finding *check.Finding, places []flow.Ref, message string) {
 
 func checkCreates(pass *check.Pass, c *controllers.Controller) {
 	kind, ok := c.Primary()
-	if !ok || c.Open() || !mayRejectCreates(pass, c.Primaries()[0]) {
+	if !ok || c.Open() || c.IsPeriodic() {
 		return
 	}
-	var rejections []flow.Ref
-	for _, w := range c.Watches {
-		if w.Role == controllers.Channel || len(w.Predicates) == 0 {
-			return
-		}
+	events, primary := filters.About(pass.Operator), c.Primaries()[0]
+	var rejections []code.Step
+	for _, w := range slices.Concat(c.Primaries(), c.Watches) {
 		for _, watched := range w.Kinds.List {
-			at, dropped := filters.About(pass.Operator).Drops(w, eventOf(pass, "Create", watched))
-			if !dropped || !onlyRejects(at.Frame.Func) {
+			rejects := events.RejectsCreates(w, watched)
+			if !pass.Yes(rejects) {
 				return
 			}
-			rejections = append(rejections, at)
+			rejections = append(rejections, rejects.At)
 		}
 	}
 	// A controller that acts only on deletions has no use for what exists.
-	if _, dropped := filters.About(pass.Operator).Drops(c.Primaries()[0], eventOf(pass, "Update", kind)); dropped && len(c.Watches) == 1 {
+	if len(c.Watches) == 1 && events.Drops(primary, events.AnyEvent("Update", kind)).IsYes() {
 		return
 	}
-	noteAll(pass.Report(c.Primaries()[0].At, kind.String(), "every watch rejects create events, so after a restart no existing %s is reconciled and "+
-		"changes made meanwhile are missed; let its creates through", kind.Name), rejections, "creates are rejected here")
-}
-
-// mayRejectCreates spares most controllers the evaluation of their predicates.
-func mayRejectCreates(pass *check.Pass, w *controllers.Watch) bool {
-	return slices.ContainsFunc(pass.Controllers.Filter(w).Leaves(), func(leaf *controllers.Predicate) bool {
-		return slices.ContainsFunc(pass.Controllers.Functions(leaf, "Create").Frames, func(frame *flow.Frame) bool { return onlyRejects(frame.Func) })
-	})
-}
-
-// onlyRejects reports whether a predicate's function returns false whatever it is given.
-func onlyRejects(f *program.Func) bool {
-	exits := f.Returns()
-	return len(exits) == 1 && f.Instrs[f.Instrs[exits[0]].Args[0]].Op == summary.Zero
-}
-
-// eventOf returns an event about whose objects nothing is known.
-func eventOf(pass *check.Pass, eventType string, kind kinds.Kind) filters.Event {
-	return filters.Event{Type: eventType, Kind: kind, Old: pass.Code.Machine.Symbol("old content", 0), New: pass.Code.Machine.Symbol("new content", 0)}
+	finding := pass.Report(primary.At, kind.String(), "every watch rejects create events, so after a restart no existing "+
+		"%s is reconciled and changes made meanwhile are missed; let its creates through", kind.Name)
+	finding.Severity = check.Warning
+	noteAll(finding, rejections, "creates are rejected here")
 }

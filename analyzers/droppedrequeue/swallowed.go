@@ -4,164 +4,105 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/check"
-	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
-	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
-	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/question/progress"
-	"github.com/opvet/opvet/internal/summary"
 )
 
-// reportSwallowed reports the returns that answer a failed request by ending the reconcile in success.
-func reportSwallowed(pass *check.Pass, c *controllers.Controller, tree *flow.Tree) {
+// reportSwallowed reports the places that answer a failed request by ending the reconcile in success.
+func reportSwallowed(pass *check.Pass, r *progress.Reconcile) {
 	type attempt struct {
-		handler flow.Ref
+		handler code.Step
 		reason  string
 	}
 	tried := map[attempt]bool{}
-	for request := range code.Sites([]*flow.Tree{tree}, library.Request, library.CreateOrUpdate) {
-		if request.Library().Style == library.Lister || !request.Frame.Blocks(tree.Top) || code.IsDeferred(request, tree.Top) {
-			continue
-		}
-		// Of the requests whose errors reach the same return, one is enough.
-		isNew := func(reason string) bool {
-			if !slices.ContainsFunc(request.Chain(tree.Top), func(at flow.Ref) bool { return maySwallow(pass, at.Frame) }) {
-				return false
-			}
-			handler := progress.About(pass.Operator).Handler(request, tree.Top, reason)
-			if !handler.Valid() || !maySwallow(pass, handler.Frame) || tried[attempt{handler, reason}] {
-				return false
+	for _, request := range r.Requests() {
+		for _, reason := range failuresOf(pass, r, request) {
+			// Of the requests whose errors reach the same handler, one is enough.
+			handler := r.Handler(request.At, reason)
+			if !handler.Valid() || tried[attempt{handler, reason}] {
+				continue
 			}
 			tried[attempt{handler, reason}] = true
-			return true
-		}
-		// A cache that has synced fails only with NotFound.
-		if request.Library().IsRead() && pass.Requests.ClientSource(request) != requests.Live {
-			continue
-		}
-		kind, known := pass.Requests.KindsOf(request).One()
-		if library.IsEvent(kind.Group, kind.Name) || progress.About(pass.Operator).FollowsOwnDeletion(c, request, tree.Top) {
-			continue
-		}
-		reason, exit := library.Unavailable, flow.Ref{}
-		if isNew(library.Unavailable) {
-			exit = swallowingExit(pass, request, tree.Top, library.Unavailable)
-		}
-		// After a conflict on a watched kind, the write that won brings an event.
-		if !exit.Valid() && known && !c.Open() && len(c.WatchesOf(kind)) == 0 && request.Role() == library.Request && pass.Requests.CanConflict(request) && isNew(library.Conflict) {
-			reason, exit = library.Conflict, swallowingExit(pass, request, tree.Top, library.Conflict)
-		}
-		if exit.Valid() {
-			finding := pass.Report(exit, "swallowed", "%s ends the reconcile here with no error and no requeue, so it is not tried again; return the error",
-				describe(pass, reason, request, exit)).Via(request, tree.Top).Note(request, "a request that can fail: the %s of %s", code.CallName(request), pass.Requests.KindName(request))
-			finding.Withdrawn = filters.About(pass.Operator).IsResynced(c)
+			if at := swallowedAt(pass, r, request, handler, reason); at.Valid() {
+				reportFailure(pass, r, request, at, "%s ends the reconcile here with no error and no requeue, "+
+					"so it is not tried again; return the error", describe(pass, reason, request.At, at))
+				break
+			}
 		}
 	}
 }
 
-// describe names the failure that an exit answers. Of a helper's requests, this one is only an example.
-func describe(pass *check.Pass, reason string, request, exit flow.Ref) string {
+// failuresOf lists the reasons for which a request may fail and need another try.
+func failuresOf(pass *check.Pass, r *progress.Reconcile, request progress.Work) []string {
+	// A cache that has synced fails only with NotFound.
+	mayBeCached := !request.Writes && pass.Requests.ClientSource(request.At) != requests.Live
+	if mayBeCached || r.IsEvent(request) || r.FollowsOwnDeletion(request.At) {
+		return nil
+	}
+	// After a conflict on a watched kind, the write that won brings an event.
+	kind, known := r.KindsOf(request).One()
+	isUnwatched := known && !r.Controller.Open() && len(r.Controller.WatchesOf(kind)) == 0
+	if isUnwatched && request.Writes && pass.Requests.CanConflict(request.At) {
+		return []string{progress.Unavailable, progress.Conflict}
+	}
+	return []string{progress.Unavailable}
+}
+
+// swallowedAt returns the place at which a request's error ends, if nothing is tried again or done instead.
+func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work, handler code.Step, reason string) code.Step {
+	if request.Deferred {
+		if request.Writes && reason == progress.Unavailable && pass.Yes(r.DropsDeferredFailure(request.At, reason)) {
+			return handler
+		}
+		return code.Step{}
+	}
+	failure := r.IfFails(request.At, reason, func(work progress.Work) bool {
+		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
+		recordsFailure := work.OnFailure && (work.Status || !work.Writes)
+		return !work.Deferred && !recordsFailure
+	})
+	if !failure.Exit.Valid() || !failure.IsNoticed() || !pass.Yes(failure.EndsIdle()) || failure.FailsAnyway() {
+		return code.Step{}
+	}
+	if failure.Causes(failure.Exit) {
+		return failure.Exit
+	}
+	// if err := r.release(ctx); err != nil { log.Error(err, "...") }; return ctrl.Result{}, err
+	call := request.At.Chain(failure.Exit.Frame)[0]
+	if request.Writes && reason == progress.Unavailable && !r.IsInLoop(call) && failure.ReturnsOtherError() {
+		return call
+	}
+	return code.Step{}
+}
+
+// reportWorker reports a hand-written worker that does not put a key back after a failed run.
+func reportWorker(pass *check.Pass, r *progress.Reconcile) {
+	at := slices.IndexFunc(r.Requests(), func(request progress.Work) bool {
+		return r.Controller.HasWorker() && len(failuresOf(pass, r, request)) > 0 &&
+			!r.Handler(request.At, progress.Unavailable).Valid()
+	})
+	if at >= 0 && pass.No(r.RetriesErrors()) {
+		reportFailure(pass, r, r.Requests()[at], r.Top.Caller, "the worker does not add the key again when %s fails, "+
+			"so an API error is never retried; call AddRateLimited on an error", code.FuncName(r.Top))
+	}
+}
+
+func reportFailure(pass *check.Pass, r *progress.Reconcile, request progress.Work, at code.Step, format, what string) {
+	finding := pass.Report(at, "swallowed", format, what).Via(request.At, r.Top).
+		Note(request.At, "a request that can fail: the %s of %s", code.CallName(request.At), pass.Requests.KindName(request.At))
+	finding.Withdrawn = filters.About(pass.Operator).IsResynced(r.Controller)
+}
+
+// describe names the failure that a place answers. Of a helper's requests, this one is only an example.
+func describe(pass *check.Pass, reason string, request, at code.Step) string {
 	direct, indirect := "a failure", "an API error"
-	if reason == library.Conflict {
+	if reason == progress.Conflict {
 		direct, indirect = "a conflict", "a conflict"
 	}
-	if chain := request.Chain(exit.Frame); len(chain) > 1 {
+	if chain := request.Chain(at.Frame); len(chain) > 1 {
 		return indirect + " in " + code.FuncName(chain[1].Frame)
 	}
 	return direct + " of the " + code.CallName(request) + " of " + pass.Requests.KindName(request)
-}
-
-// maySwallow reports whether a function answers an error by returning nothing but zero values.
-func maySwallow(pass *check.Pass, frame *flow.Frame) bool {
-	type key struct{ *program.Func }
-	return code.Memo(pass.Code, key{frame.Func}, func() bool {
-		return slices.ContainsFunc(frame.Func.Returns(), func(index int) bool {
-			exit := frame.At(index)
-			return len(exit.Args()) > 0 && returnsZero(exit) && slices.ContainsFunc(exit.Guards(), func(g flow.Guard) bool { return g.Always && isErrorSide(g) })
-		})
-	})
-}
-
-func returnsZero(exit flow.Ref) bool {
-	return !slices.ContainsFunc(exit.Args(), func(result flow.Ref) bool {
-		// In a function that defers, results pass through variables.
-		if block := exit.Frame.Func.Blocks[exit.Instr().Block]; result.Instr().Op == summary.Load {
-			for i := block.Start; i < block.End; i++ {
-				if store := exit.Frame.At(i); store.Instr().Op == summary.Store && store.Arg(0) == result.Arg(0) {
-					result = store.Arg(1)
-					break
-				}
-			}
-		}
-		op := result.Instr().Op
-		return op != summary.Zero && op != summary.Composite
-	})
-}
-
-// swallowingExit returns the return statement that is taken because a request failed, when nothing is
-// tried again or done instead.
-func swallowingExit(pass *check.Pass, request flow.Ref, top *flow.Frame, reason string) (exit flow.Ref) {
-	var tests []flow.Ref
-	course := progress.About(pass.Operator).AfterUntil(request, top, eval.Query{
-		Call: func(_ *eval.State, call *eval.Call) { call.Fail = pass.Code.Machine.Error(reason) },
-		Branch: func(s *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
-			if forced && testsInjected(s, at.Arg(0)) {
-				tests = append(tests, at)
-			}
-		},
-		Return: func(s *eval.State, at flow.Ref, results []*eval.Val) {
-			if at.Frame == top && !progress.IsIdle(eval.Outcome{State: s, Results: results}) {
-				pass.Code.Machine.Stop()
-			}
-			if s.Marks != 0 || !request.Frame.Within(at.Frame) || slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) {
-				return
-			}
-			// The error ends here. Unless that is what this return is for, the work has gone on.
-			guards := at.Guards()
-			guards = slices.DeleteFunc(guards, func(g flow.Guard) bool { return !g.Always || !slices.Contains(tests, g.Branch) || !isErrorSide(g) })
-			if s.Marks, exit = 1, at; len(guards) == 0 {
-				pass.Code.Machine.Stop()
-			}
-		},
-	}, func(work progress.Work) bool {
-		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
-		return !code.IsDeferred(work.At, top) && (exit.Valid() || work.Writes && !work.At.Library().Status || !slices.ContainsFunc(work.At.GuardsFrom(top), func(g flow.Guard) bool {
-			return g.Always && slices.Contains(tests, g.Branch) && isErrorSide(g)
-		}))
-	})
-	if !course.EndsIdle() || !exit.Valid() {
-		return flow.Ref{}
-	}
-	// The return may be for another error, which is there whether the request fails or not.
-	anyway := false
-	progress.About(pass.Operator).AfterUntil(request, top, eval.Query{Return: func(_ *eval.State, at flow.Ref, _ []*eval.Val) {
-		if at.Frame == exit.Frame {
-			anyway = anyway || at == exit
-		}
-	}}, func(progress.Work) bool { return true })
-	if anyway {
-		return flow.Ref{}
-	}
-	return exit
-}
-
-// testsInjected reports whether a condition is about the injected error.
-func testsInjected(s *eval.State, cond flow.Ref) bool {
-	in := cond.Instr()
-	if in.Op == summary.UnOp {
-		return testsInjected(s, cond.Arg(0))
-	}
-	return (in.Op == summary.BinOp || cond.Role() == library.TestError) && s.Value(cond.Arg(0)).Is(eval.Injected)
-}
-
-// isErrorSide reports whether a guard is passed when there is an error, or one of the reason tested.
-func isErrorSide(g flow.Guard) bool {
-	if g.TestsError() {
-		return (g.Cond().Instr().Name == "!=") == (g.Taken == 0)
-	}
-	return g.Cond().Role() == library.TestError && g.Taken == 0
 }

@@ -3,188 +3,195 @@ package notfoundrequeue
 import (
 	_ "embed"
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
-	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
-	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/question/progress"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "notfoundrequeue", Doc: doc, Severity: check.Warning, Run: run}
+var Check = &check.Check{Name: "notfoundrequeue", Doc: doc, Severity: check.Error, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	for _, c := range pass.Controllers.All() {
-		if c.Open() || c.HasChannel() {
+		if c.Open() || c.IsPeriodic() {
 			continue
 		}
-		handled := map[handling]bool{}
-		for at, tree := range pass.Controllers.Reads(c) {
-			if kind, ok := kindRead(pass, c, at); ok {
-				read{pass, c, at, tree.Top, kind}.judge(handled)
-			}
+		for _, tree := range c.Trees {
+			judge(pass, progress.Of(pass.Operator, c, tree))
 		}
 	}
 }
 
-// kindRead returns the kind of a Get. That of a dynamic client goes by its resource, unless it is watched.
-func kindRead(pass *check.Pass, c *controllers.Controller, get flow.Ref) (kinds.Kind, bool) {
-	if kind, ok := pass.Requests.KindsOf(get).One(); ok || get.Library().Style != library.Clientset {
-		return kind, ok
-	}
-	resource, ok := pass.Requests.DynamicResources(get).One()
-	return resource, ok && !slices.ContainsFunc(c.Watches, func(w *controllers.Watch) bool {
-		return slices.ContainsFunc(w.Kinds.List, func(kind kinds.Kind) bool { return slices.Contains(library.Plurals(kind.Name), resource.Name) })
-	})
-}
-
-// read is a Get in a controller's Reconcile.
+// read is a Get that may find nothing.
 type read struct {
 	*check.Pass
-	controller *controllers.Controller
-	at         flow.Ref
-	top        *flow.Frame
-	kind       kinds.Kind
+	reconcile *progress.Reconcile
+	at        code.Step
+	kind      kinds.Kind
+	// watches are those of the controller on the kind.
+	watches []*controllers.Watch
 }
 
-// handling is a place that deals with a missing object of a kind: in one calling context, or with a nil frame in all.
-type handling struct {
-	site  program.Site
-	frame *flow.Frame
-	kind  kinds.Kind
+// fault is a read whose NotFound leaves work undone for good.
+type fault struct {
+	read
+	exit code.Step
+	// waits is set if the reconcile stops, and unset if it goes on and writes something else.
+	waits bool
 }
 
-func (r read) judge(handled map[handling]bool) {
-	watches := r.controller.WatchesOf(r.kind)
-	if len(watches) > 0 && !r.usesOtherInformer(watches) {
-		return
+func judge(pass *check.Pass, reconcile *progress.Reconcile) {
+	var faults []fault
+	var places []code.Step
+	for _, get := range reconcile.Requests() {
+		if get.Verb != "get" || get.Status || get.Deferred {
+			continue
+		}
+		kind, known := reconcile.KindOfGet(get.At)
+		r := read{pass, reconcile, get.At, kind, reconcile.Controller.WatchesOf(kind)}
+		if !known || !r.getsNoEvent() {
+			continue
+		}
+		if f, ok := r.fault(); ok {
+			faults, places = append(faults, f), append(places, get.At)
+		}
 	}
-	handler := progress.About(r.Operator).Handler(r.at, r.top, library.NotFound)
-	if !handler.Valid() || handled[handling{handler.Site(), nil, r.kind}] || handled[handling{handler.Site(), handler.Frame, r.kind}] {
-		return
+	isNormal := reconcile.RunsNormally(places...)
+	for _, f := range faults {
+		if pass.Yes(isNormal[f.at]) {
+			f.report()
+		}
 	}
-	handled[handling{handler.Site(), handler.Frame, r.kind}] = true
+}
+
+// getsNoEvent reports whether the object may come later, with no event after which the read would find it.
+func (r read) getsNoEvent() bool {
+	if len(r.watches) == 0 {
+		return r.isAwaited()
+	}
+	return r.usesOtherInformer() && (r.isPrimary() || r.isAwaited())
+}
+
+func (r read) isPrimary() bool {
+	return slices.ContainsFunc(r.watches, func(w *controllers.Watch) bool { return w.Primary })
+}
+
+func (r read) usesOtherInformer() bool {
+	isWatchedSo := slices.ContainsFunc(r.watches, func(w *controllers.Watch) bool { return r.formIn(w) == r.kind.Form })
+	return !isWatchedSo && r.reconcile.ReadsManagerCache(r.at, r.kind)
+}
+
+func (r read) formIn(w *controllers.Watch) kinds.Form {
+	return w.Kinds.List[slices.IndexFunc(w.Kinds.List, r.kind.Is)].Form
+}
+
+func (r read) fault() (fault, bool) {
+	if !r.reconcile.Handler(r.at, progress.NotFound).Valid() || r.reconcile.FollowsOwnDeletion(r.at) {
+		return fault{}, false
+	}
 	// An object that is one of many was there a moment ago, and has been deleted.
-	mayGoOn := r.Kinds.IsOwn(r.kind) && len(watches) == 0 && !slices.ContainsFunc(r.at.Chain(r.top), func(at flow.Ref) bool {
-		return len(at.Loops()) > 0
-	})
-	fail := func(_ *eval.State, call *eval.Call) { call.Fail = r.Code.Machine.Error(library.NotFound) }
-	missing := progress.About(r.Operator).AfterUntil(r.at, r.top, eval.Query{Call: fail}, func(work progress.Work) bool {
+	mayGoOn := r.Kinds.IsOwn(r.kind) && len(r.watches) == 0 && !r.reconcile.IsInLoop(r.at)
+	missing := r.reconcile.IfFails(r.at, progress.NotFound, func(work progress.Work) bool {
 		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
 	})
-	handled[handling{handler.Site(), nil, r.kind}] = missing.StoppedWithin(handler.Frame)
-	if !missing.NeverRetries() || r.precedesPrimary() || progress.About(r.Operator).FollowsOwnDeletion(r.controller, r.at, r.top) || r.endsForLackOfOwner(missing) {
-		return
+	idle := missing.NeverRetries()
+	if !r.Yes(idle) || r.endsForLackOfOwner(idle.At) {
+		return fault{}, false
 	}
-	isPrimary := slices.ContainsFunc(watches, func(w *controllers.Watch) bool { return w.Primary })
-	stops := missing.EndsIdle() && !slices.ContainsFunc(missing.Work, r.isBeyondStatus)
-	if !stops && !mayGoOn {
-		return
+	stops := missing.EndsIdle().IsYes() && !slices.ContainsFunc(missing.Work, r.isBeyondStatus)
+	if stops && (r.isPrimary() || r.leavesWork(missing)) {
+		return fault{r, idle.At, true}, true
 	}
-	found := progress.About(r.Operator).AfterUntil(r.at, r.top, eval.Query{}, func(work progress.Work) bool {
-		return stops && work.Writes && !slices.Contains(missing.Work, work) && r.isOtherWork(work)
-	})
-	waits := stops && (isPrimary || slices.ContainsFunc(found.Beyond(missing), r.isOtherWork))
-	if !waits && (!mayGoOn || !r.decidesWrite(missing, found)) || !progress.About(r.Operator).RunsNormally(r.at, r.top) {
-		return
-	}
-	var finding *check.Finding
-	switch site := r.callSite(); {
-	case len(watches) > 0:
-		finding = r.Report(site, r.kind.String(), "%s is read as %s but watched as %s, so the read can miss a new object and no event will follow; "+
-			"read it as it is watched, or requeue on NotFound", r.kind.Name, r.kind.Form, watchedForm(watches[0], r.kind)).Note(watches[0].At, "the watch has an informer of its own")
-	case waits:
-		finding = r.Report(site, r.kind.String(), "a missing %s ends the reconcile with no error and no requeue, and the controller does not watch that kind, "+
-			"so nothing happens when it appears; watch it, or return RequeueAfter", r.kind.Name)
-	default:
-		finding = r.Report(site, r.kind.String(), "whether a %s exists decides what is written, but the controller neither watches that kind nor requeues, "+
-			"so nothing happens when it appears; watch it, or return RequeueAfter", r.kind.Name)
-	}
-	finding.Withdrawn = filters.About(r.Operator).IsResynced(r.controller)
-	finding.Via(r.at, r.top).Note(r.at, "the read returns NotFound").
-		Note(missing.Outcomes[slices.IndexFunc(missing.Outcomes, progress.IsIdle)].Return, "Reconcile returns no error and no requeue").
-		Note(r.controller.SetUp, "the controller is set up here")
-}
-
-func watchedForm(w *controllers.Watch, kind kinds.Kind) kinds.Form {
-	return w.Kinds.List[slices.IndexFunc(w.Kinds.List, kind.Is)].Form
-}
-
-func (r read) usesOtherInformer(watches []*controllers.Watch) bool {
-	if r.at.Library().Style != library.RuntimeClient || slices.ContainsFunc(watches, func(w *controllers.Watch) bool { return watchedForm(w, r.kind) == r.kind.Form }) {
-		return false
-	}
-	// In a library the client is seldom known, but a client.Client is the manager's as a rule.
-	source := r.Managers.ReadSource(r.at, r.kind)
-	return source == requests.Cached || source == requests.UnknownSource && !r.Code.IsBinary() && r.kind.Form != kinds.Unstructured &&
-		slices.Contains(r.at.Arg(0).Type().Methods, "Update")
+	return fault{r, idle.At, false}, mayGoOn && r.decidesWrite(missing)
 }
 
 func (r read) mayCreate(work progress.Work) bool {
-	if !work.Writes {
+	if !work.Writes || work.Status || work.Verb == "delete" || work.Verb == "" && !work.OnFailure {
 		return false
 	}
-	if role := work.At.Role(); role != library.Request && role != library.CreateOrUpdate {
-		return work.At.Instr().Op != summary.Send && work.At.Instr().Mode != summary.Defer && work.At.Frame.Within(r.callSite().Frame) && r.callSite().Frame != r.top
-	}
-	kinds := r.Requests.KindsOf(work.At)
-	return work.At.Library().Verb != "delete" && !work.At.Library().Status && (kinds.Open || kinds.Has(r.kind))
+	written := r.reconcile.KindsOf(work)
+	return written.Open || written.Has(r.kind)
 }
 
 // isBeyondStatus reports whether work is more than saying in the status what is awaited.
 func (r read) isBeyondStatus(work progress.Work) bool {
-	if work.At.Role() == library.Request && !work.Writes {
-		primary, _ := r.controller.Primary()
-		return !r.Requests.KindsOf(work.At).Has(primary) && !code.IsDeferred(work.At, r.top)
-	}
-	return !work.At.Library().Status && !code.IsDeferred(work.At, r.top)
+	refreshesPrimary := !work.Writes && r.reconcile.IsOnPrimary(work)
+	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !r.reconcile.IsEvent(work)
 }
 
-// isOtherWork reports whether work is more than changing or deleting the missing object, which needs no waiting for.
-func (r read) isOtherWork(work progress.Work) bool {
-	if work.At.Role() != library.Request {
-		return work.At.Role() != library.None || !work.At.Instr().IsCall() || len(r.Code.Callees(work.At).Frames) > 0
-	}
-	return work.At.Library().Verb != "delete" && !r.Requests.KindsOf(work.At).Has(r.kind)
+// needsObject reports whether work is a write other than changing or deleting the missing object, which needs no waiting for.
+func (r read) needsObject(work progress.Work) bool {
+	return work.Writes && work.Verb != "delete" && !r.reconcile.KindsOf(work).Has(r.kind)
 }
 
-func (r read) decidesWrite(missing, found *progress.Continuation) bool {
-	if !slices.ContainsFunc(found.Writes(), r.isOtherWork) || len(missing.Beyond(found)) > 0 {
+// leavesWork reports whether finding the object leads to a write that missing it does not.
+func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
+	isLeft := func(work progress.Work) bool { return r.needsObject(work) && !missing.Does(work) }
+	found := r.reconcile.IfSucceeds(r.at, func(work progress.Work) bool {
+		if work.Writes || missing.Does(work) {
+			leaves = isLeft(work)
+			return leaves
+		}
+		// Whether a further read finds its object is open, so all that follows it may run.
+		for later := range r.reconcile.WritesAfter(work.At) {
+			if leaves = isLeft(later); leaves {
+				break
+			}
+		}
+		return leaves
+	})
+	r.Undecided(found.Complete())
+	return leaves || skipsDeferredEdit(missing, found)
+}
+
+// skipsDeferredEdit reports whether the reconcile returns before a change that its deferred write would save.
+func skipsDeferredEdit(missing *progress.Failure, found *progress.Continuation) bool {
+	isSkipped := func(edit progress.Edit) bool {
+		return !slices.ContainsFunc(missing.Edits, func(made progress.Edit) bool { return made.At == edit.At })
+	}
+	return missing.Causes(missing.Exit) && slices.ContainsFunc(found.Edits, isSkipped) &&
+		slices.ContainsFunc(found.Writes(), func(work progress.Work) bool { return work.Deferred })
+}
+
+func (r read) decidesWrite(missing *progress.Failure) bool {
+	found := r.reconcile.IfSucceeds(r.at, nil)
+	if !r.Yes(found.Complete()) || !slices.ContainsFunc(found.Work, r.needsObject) || len(missing.Beyond(found)) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(found.Edits, func(edit progress.Edit) bool { return !slices.Contains(missing.Edits, edit) })
+	return slices.ContainsFunc(found.Edits, func(edit progress.Edit) bool { return !missing.Makes(edit) })
 }
 
-// callSite returns the read itself or, if that is in a shared helper, the call of the helper.
-func (r read) callSite() flow.Ref {
-	site := r.at
-	for site.Frame != r.top && r.isShared(site.Frame.Func) && !strings.HasSuffix(site.Frame.Func.Sig.Name, "("+library.Result+",error)") {
-		site = site.Frame.Caller
+func (f fault) report() {
+	const remedy = "so nothing happens when it appears; watch it, or return RequeueAfter"
+	site, subject, name := f.reconcile.OwnCallSite(f.at), f.kind.String(), f.kind.Name
+	var finding *check.Finding
+	switch {
+	case len(f.watches) > 0:
+		finding = f.Report(site, subject, "%s is read as %s but watched as %s, so the read can miss a new object and no "+
+			"event will follow; read it as it is watched, or requeue on NotFound", name, f.kind.Form, f.formIn(f.watches[0]))
+		finding.Note(f.watches[0].At, "the watch has an informer of its own").Severity = check.Warning
+	case f.waits:
+		finding = f.Report(site, subject, "a missing %s ends the reconcile with no error and no requeue, "+
+			"and the controller does not watch that kind, %s", name, remedy)
+	default:
+		finding = f.Report(site, subject, "whether a %s exists decides what is written, "+
+			"but the controller neither watches that kind nor requeues, %s", name, remedy)
+		finding.Severity = check.Warning
 	}
-	return site
-}
-
-// isShared reports whether a function has several callers in the reconciler's package and its imports.
-// Those are the same from whichever package the controller is seen, so that all report one place.
-func (r read) isShared(f *program.Func) bool {
-	visible := r.Code.WithImports(r.top.Func.Pkg)
-	return len(slices.DeleteFunc(slices.Clone(r.Code.Calls(f)), func(call program.Site) bool {
-		return !visible[call.Func.Pkg] && call.Func.Pkg != f.Pkg
-	})) > 1
+	finding.Withdrawn = filters.About(f.Operator).IsResynced(f.reconcile.Controller)
+	finding.Via(f.at, f.reconcile.Top).
+		Note(f.at, "the read returns NotFound").
+		Note(f.exit, "Reconcile returns no error and no requeue").
+		Note(f.reconcile.Controller.SetUp, "the controller is set up here")
 }

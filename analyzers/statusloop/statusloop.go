@@ -45,7 +45,7 @@ func run(pass *check.Pass) {
 func report(pass *check.Pass, c *controllers.Controller, kind kinds.Kind, churn changes.Churn, top *flow.Frame) {
 	field := eval.FieldName(churn.Path)
 	for _, w := range c.Primaries() {
-		if hears(pass, w, update(pass, kind, churn.Path)) {
+		if pass.Yes(filters.About(pass.Operator).PassesChange(w, kind, churn.Path)) {
 			pass.Report(churn.Write, kind.String(), loops[churn.Novelty]+"; filter out status updates, or write only on a real change", kind.Name, field).
 				Note(churn.Change, "%s is set here", field).
 				Via(churn.Write, top).
@@ -53,27 +53,4 @@ func report(pass *check.Pass, c *controllers.Controller, kind kinds.Kind, churn 
 			return
 		}
 	}
-}
-
-// update is the event for a write that changes one part of an object.
-func update(pass *check.Pass, kind kinds.Kind, path []string) filters.Event {
-	event := filters.About(pass.Operator).Update(kind)
-	event.Old = pass.Code.Machine.Set(event.Old, pass.Code.Machine.Number(1), path...)
-	event.New = pass.Code.Machine.Set(event.New, pass.Code.Machine.Number(2), path...)
-	return event
-}
-
-// hears reports whether a watch passes an update as readily as a change of the spec. A filter that
-// only selects objects does; one that lets the update through for a few marked objects does not.
-func hears(pass *check.Pass, w *controllers.Watch, event filters.Event) bool {
-	return filters.About(pass.Operator).Passes(w, event) && refusals(pass, w, event) <= refusals(pass, w, filters.About(pass.Operator).Update(event.Kind, "Generation", "Spec"))
-}
-
-func refusals(pass *check.Pass, w *controllers.Watch, event filters.Event) (count int) {
-	for _, verdict := range filters.About(pass.Operator).Judge(filters.About(pass.Operator).BeginJudging(eval.Query{}), pass.Controllers.Filter(w), event) {
-		if !verdict.Pass {
-			count++
-		}
-	}
-	return count
 }

@@ -6,12 +6,9 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/question/filters"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 //go:embed doc.go
@@ -25,39 +22,48 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	for _, handler := range pass.Controllers.DeleteHandlers() {
-		assertions := filters.About(pass.Operator).Assertions(handler.Object, func(fields []string) bool { return len(fields) == 0 })
-		for _, assertion := range assertions {
-			if !filters.Panics(assertion) || admitsTombstone(assertion.Type()) || isScreened(pass, handler, assertion) ||
-				slices.ContainsFunc(assertions, func(other flow.Ref) bool { return code.RunsBefore(other, assertion) }) {
-				continue
-			}
-			// The type as written keeps a generic handler to one finding.
-			written := assertion.Instr().Type
-			pass.Report(assertion, written.Name, "after a missed delete the informer passes a DeletedFinalStateUnknown, and this assertion to %s panics; "+
-				"unwrap the tombstone and check the assertion", code.TypeName(written)).
-				Note(handler.At, "the informer is given the handler here").
-				Via(assertion, handler.Object.Frame)
+		if !reportPanics(pass, handler) {
+			reportSkip(pass, handler)
 		}
 	}
 }
 
-func admitsTombstone(t *summary.Type) bool {
-	return t.Named == library.Tombstone || t.Class == summary.Interface && len(t.Methods) == 0
-}
-
-// isScreened reports whether the assertion runs only if some function has approved of the object,
-// as meta.Accessor does.
-func isScreened(pass *check.Pass, handler controllers.DeleteHandler, assertion flow.Ref) bool {
-	for _, guard := range assertion.GuardsFrom(handler.Object.Frame) {
-		for _, source := range pass.Code.LocalSources(guard.Cond().Whole(), acceptsTombstones) {
-			if source.Ref == handler.Object {
-				return true
-			}
+func reportPanics(pass *check.Pass, handler controllers.DeleteHandler) (reported bool) {
+	events := filters.About(pass.Operator)
+	assertions := events.Assertions(handler.Object)
+	for _, assertion := range assertions {
+		// if _, ok := obj.(*corev1.Pod); !ok { obj.(cache.DeletedFinalStateUnknown) ... }
+		isFallback := slices.ContainsFunc(assertions, func(other filters.Assertion) bool {
+			return code.RunsBefore(other.Step, assertion.Step)
+		})
+		if !assertion.Panics() || assertion.HoldsForTombstone() || isFallback || events.IsScreened(handler.Object, assertion) {
+			continue
 		}
+		// The type as written keeps a generic handler to one finding.
+		written := assertion.Instr().Type
+		finding := pass.Report(assertion.Step, written.Name, "after a missed delete the informer passes a "+
+			"DeletedFinalStateUnknown, and this assertion to %s panics; unwrap the tombstone and check the assertion",
+			code.TypeName(written))
+		explain(finding, handler, assertion.Step)
+		reported = true
 	}
-	return false
+	return reported
 }
 
-func acceptsTombstones(origin flow.Origin) bool {
-	return library.AcceptsTombstones(origin.Instr().Name)
+func reportSkip(pass *check.Pass, handler controllers.DeleteHandler) {
+	skip, skips := filters.About(pass.Operator).SkipsTombstone(handler.Object)
+	if pass.Yes(skips) {
+		finding := pass.Report(skip.Test, "skipped", "after a missed delete the informer passes a "+
+			"DeletedFinalStateUnknown, which fails here, so that deletion is ignored; unwrap the tombstone first")
+		explain(finding.Note(skip.Work, "this is left out"), handler, skip.Test)
+	}
+}
+
+func explain(finding *check.Finding, handler controllers.DeleteHandler, test code.Step) {
+	const unwrap = "if $tombstone, ok := $obj.(${k8s.io/client-go/tools/cache}.DeletedFinalStateUnknown); ok {\n" +
+		"$obj = $tombstone.Obj\n}"
+	finding.Note(handler.At, "the informer is given the handler here").Via(test, handler.Object.Frame)
+	for _, shape := range []string{"$obj:name.($_)", "$_($obj:name)"} {
+		finding.Offer("Unwrap the tombstone", check.Rewrite{At: test.Pos(), Match: shape, Before: unwrap})
+	}
 }

@@ -41,7 +41,7 @@ func judge(pass *check.Pass, c *controllers.Controller, tree *flow.Tree) {
 			continue
 		}
 		judged.List = append(judged.List, mirror.Kind)
-		if copies.About(pass.Operator).IsRefreshedByTimer(mirror) || progress.About(pass.Operator).MayRequeueAfter(mirror.Store, tree.Top) {
+		if copies.About(pass.Operator).IsRefreshedByTimer(mirror) || !pass.No(progress.Of(pass.Operator, c, tree).MayRequeueAfter(mirror.Store)) {
 			continue
 		}
 		reconciler := code.FuncName(tree.Top)

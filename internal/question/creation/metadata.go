@@ -61,9 +61,6 @@ func isArgument(value flow.Ref) bool {
 	return slices.ContainsFunc(value.Frame.Func.Uses(value.Index), func(index int) bool { return value.Frame.Func.Instrs[index].IsCall() })
 }
 
-// maxHolders bounds the values that one object is followed through.
-const maxHolders = 400
-
 // Assignments is all that may set one metadata field of a new object.
 type Assignments struct {
 	// Values are assigned to the field.
@@ -102,7 +99,7 @@ func (f *follower) hold(value flow.Ref) {
 	if f.lost || f.seen[value] || !f.mayHold(value.Type()) {
 		return
 	}
-	f.seen[value], f.lost = true, len(f.seen) > maxHolders
+	f.seen[value] = true
 	for _, index := range value.Frame.Func.Uses(value.Index) {
 		if use := value.Frame.At(index); use.IsLive() {
 			f.use(use, value)

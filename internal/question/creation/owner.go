@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -17,127 +18,188 @@ const ownerReferences = "OwnerReferences"
 
 var controllerFlag = summary.Field{Owner: library.OwnerReference, Name: "Controller"}
 
-// Uncontrolled is the evidence that a controller makes objects which never get a controller reference.
-type Uncontrolled struct {
-	// Plain are the places that give them another owner reference.
-	Plain []flow.Ref
+// Owners is what owner references a controller gives to the objects of a kind.
+type Owners struct {
+	// Plain are the places that give them an owner that is not their controller.
+	Plain []code.Step
 	// Creates are the calls that create them.
-	Creates []flow.Ref
+	Creates []code.Step
+	// Sole is the one place in Plain, if it serves no other kind and names the primary as the owner.
+	Sole code.Step
+	// Controlled answers whether anything in the program makes the primary their controller.
+	Controlled question.Answer
 }
 
-// NeverControls reports whether a controller makes or adopts objects of the kind, and nothing in
-// the program makes its primary their controller.
-func (m *Questions) NeverControls(c *controllers.Controller, kind kinds.Kind) (evidence Uncontrolled, never bool) {
-	followed := true
-	for at := range code.Sites(c.Trees, library.SetOwner, library.Request, library.CreateOrUpdate) {
-		object, creates := requests.Creates(at)
-		if !creates && at.Role() != library.SetOwner && at.Library().Verb != "patch" || at.Library().Status {
-			continue
-		}
-		var kinds kinds.Set
-		if at.Role() == library.SetOwner {
-			kinds = m.Kinds.Of(at.Subject().Whole())
-		} else {
-			kinds = m.Requests.KindsOf(at)
-		}
-		switch {
-		case !kinds.Has(kind) && !kinds.Open:
-		case at.Role() == library.SetOwner && at.Library().Text != "":
-			return evidence, false
-		case at.Role() == library.SetOwner:
-			if kinds.Has(kind) {
-				evidence.Plain = append(evidence.Plain, at)
-			}
-		case !creates || kinds.Open:
-			followed = followed && !creates && !kinds.Open && !m.Requests.IsApply(at)
-		default:
-			literals, plain := m.plainOwners(object, kind)
-			followed = followed && plain
-			evidence.Plain, evidence.Creates = append(evidence.Plain, literals...), append(evidence.Creates, at)
-		}
-	}
-	if len(evidence.Plain) == 0 && (len(evidence.Creates) == 0 || !followed) {
-		return evidence, false
-	}
-	for _, tree := range c.Trees {
-		if !followed && (len(tree.Cut) > 0 || slices.ContainsFunc(tree.Open, takesObject)) {
-			return evidence, false
-		}
-	}
-	return evidence, !m.writesControllerRef(c, kind, followed) && !m.isControlledElsewhere(c, kind)
+// ownerSearch gathers what a controller's requests show of the owners of a kind.
+type ownerSearch struct {
+	*Questions
+	Owners
+	controller *controllers.Controller
+	kind       kinds.Kind
+	// unfollowed is a create whose object may be given owners in a place that was not seen.
+	unfollowed code.Step
+	// mayAdopt is set if objects of the kind may also be written that were not made for one of Creates.
+	mayAdopt bool
 }
 
-func takesObject(call flow.Ref) bool {
-	return slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Object) })
+// OwnersOf describes the owners of the objects of a kind that a controller makes or adopts.
+func (m *Questions) OwnersOf(c *controllers.Controller, kind kinds.Kind) Owners {
+	s := ownerSearch{Questions: m, controller: c, kind: kind}
+	for at := range code.Sites(c.Trees, library.SetOwner) {
+		if owned := m.Kinds.Of(at.Subject().Whole()); owned.Has(kind) && setsController(at) {
+			return Owners{Controlled: question.Yes(at)}
+		} else if owned.Has(kind) {
+			s.Plain = append(s.Plain, at)
+		}
+	}
+	for at := range code.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
+		s.request(at)
+	}
+	if len(s.Plain)+len(s.Creates) > 0 {
+		s.Controlled, s.Sole = s.controlled(), s.sole()
+	}
+	return s.Owners
 }
 
-// plainOwners reports whether a new object certainly has no controller, and lists its hand-written owners.
-func (m *Questions) plainOwners(object flow.Ref, kind kinds.Kind) (literals []flow.Ref, plain bool) {
-	assigned, all := m.AssignmentsTo(object, kind, ownerReferences)
-	if !all || slices.ContainsFunc(assigned.Helpers, func(call flow.Ref) bool { return call.Library().Text != "" }) {
-		return nil, false
+func setsController(call code.Step) bool { return call.Library().Text != "" }
+
+func (s *ownerSearch) request(at code.Step) {
+	request, _ := s.Requests.Of(at)
+	if request.IsRead() || request.Verb == "delete" || request.Subresource != "" {
+		return
+	}
+	written := s.Requests.KindsOf(at)
+	object, creates := requests.Creates(at)
+	switch {
+	case !written.Has(s.kind):
+		s.mayAdopt = s.mayAdopt || written.Open
+	case creates:
+		s.Creates = append(s.Creates, at)
+		s.follow(at, object)
+	case request.Apply == requests.Yes && request.Object.Valid() && s.isConfiguration(request.Object):
+		s.Creates, s.mayAdopt = append(s.Creates, at), true
+	case request.Apply == requests.Yes && request.Object.Valid():
+		s.Creates = append(s.Creates, at)
+		s.follow(at, request.Object)
+	case request.MayCreate():
+		s.unfollowed, s.mayAdopt = at, true
+	default:
+		s.mayAdopt = true
+	}
+}
+
+// isConfiguration reports whether a value is an apply configuration, which gets owners only from its own methods.
+func (s *ownerSearch) isConfiguration(object code.Step) bool {
+	return code.Every(s.Concrete(object.Whole()), func(o flow.Origin) bool { return o.IsConcrete() && !o.Type().Is(summary.Object) })
+}
+
+// follow looks at all that gives a new object its owners.
+func (s *ownerSearch) follow(create, object code.Step) {
+	assigned, all := s.AssignmentsTo(object, s.kind, ownerReferences)
+	mayControl := slices.ContainsFunc(assigned.Helpers, setsController) || slices.ContainsFunc(assigned.Values, func(list flow.Value) bool {
+		return len(s.Origins(list.Select(flow.Elem, flow.Step{Field: controllerFlag}))) > 0
+	})
+	if !all || mayControl {
+		s.unfollowed = create
+		return
 	}
 	for _, list := range assigned.Values {
-		if len(m.Origins(list.Select(flow.Elem, flow.Step{Field: controllerFlag}))) > 0 {
-			return nil, false
-		}
-		for _, reference := range m.Origins(list.Select(flow.Elem)) {
-			literals = append(literals, reference.Ref)
+		for _, reference := range s.Origins(list.Select(flow.Elem)) {
+			s.Plain = append(s.Plain, reference.Ref)
 		}
 	}
-	return literals, true
 }
 
-// writesControllerRef reports whether the controller makes a controller reference by hand that may
-// be for the kind. If all its new objects were followed, only those that it adopts are left.
-func (m *Questions) writesControllerRef(c *controllers.Controller, kind kinds.Kind, followed bool) bool {
-	if followed && !m.changes(c, kind) {
-		return false
+func (s *ownerSearch) controlled() question.Answer {
+	certain, possible := s.controllerCalls()
+	if certain.Valid() {
+		return question.Yes(certain)
 	}
-	for f := range m.Reachable(code.Tops(c.Trees)...) {
-		if slices.ContainsFunc(f.Instrs, func(in summary.Instr) bool {
-			return in.Owner == controllerFlag.Owner && slices.Contains(in.Fields, controllerFlag.Name) ||
-				in.IsCall() && (library.AppliesOwner(in.Name) || library.Lookup(in.Name).Role == library.ControllerRef)
-		}) {
-			return true
+	// Objects that were followed from their making to their creation got no controller from code for unknown kinds.
+	isSettled := len(s.Creates) > 0 && !s.unfollowed.Valid() && (len(s.Plain) > 0 || !s.mayAdopt)
+	if !possible.Valid() {
+		possible = s.handWrittenController()
+	}
+	switch {
+	case isSettled:
+		return question.No
+	case possible.Valid():
+		return question.Unknown(possible, "the kind of the object that gets this controller reference is not known")
+	case s.unfollowed.Valid() && (len(s.Plain) == 0 || s.handsObjectsOn()):
+		return question.Unknown(s.unfollowed, "not all that sets the owners of this object could be followed")
+	}
+	return question.No
+}
+
+// controllerCalls returns a call, anywhere in the program, that makes the primary the controller of the kind,
+// and one that may.
+func (s *ownerSearch) controllerCalls() (certain, possible code.Step) {
+	primary, known := s.controller.Primary()
+	inReconciles := map[*program.Func]bool{}
+	code.Cover(inReconciles, s.Controllers.Reconciles()...)
+	calls := slices.DeleteFunc(s.CallSites(program.Owners, library.SetOwner), func(call code.Step) bool {
+		return inReconciles[call.Frame.Func]
+	})
+	for call := range code.Sites(s.Controllers.Reconciles(), library.SetOwner) {
+		calls = append(calls, call)
+	}
+	for _, call := range slices.DeleteFunc(calls, func(call code.Step) bool { return !setsController(call) }) {
+		owners, owned := s.Kinds.Of(call.Arg(0).Whole()), s.Kinds.Of(call.Subject().Whole())
+		switch mayBePrimary := !known || owners.Open || owners.Has(primary); {
+		case mayBePrimary && owned.Has(s.kind):
+			return call, call
+		case mayBePrimary && owned.Open:
+			possible = call
 		}
 	}
-	return slices.ContainsFunc(slices.Concat(m.RemoteStores(controllerFlag), m.Initialisers(controllerFlag)), func(site program.Site) bool {
-		return site.Instr().Op == summary.Store
+	return code.Step{}, possible
+}
+
+// handWrittenController returns a place at which the controller makes a controller reference itself.
+func (s *ownerSearch) handWrittenController() (at code.Step) {
+	runs := s.Reachable(code.Tops(s.controller.Trees)...)
+	s.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+		isLiteral := in.Owner == controllerFlag.Owner && slices.Contains(in.Fields, controllerFlag.Name)
+		isHelper := in.IsCall() && (library.Has(in.Name, library.OwnerSetter) || f.Library(index).Role == library.ControllerRef)
+		if (isLiteral || isHelper) && runs[f] {
+			at = s.Root(f).At(index)
+		}
+	})
+	for _, site := range slices.Concat(s.RemoteStores(controllerFlag), s.Initialisers(controllerFlag)) {
+		if site.Instr().Op == summary.Store {
+			at = s.RootRef(site)
+		}
+	}
+	return at
+}
+
+// handsObjectsOn reports whether the controller may give an object of the kind to code that was not followed.
+func (s *ownerSearch) handsObjectsOn() bool {
+	mayBeOfKind := func(arg code.Step) bool {
+		if !arg.Type().Is(summary.Object) {
+			return false
+		}
+		given := s.Kinds.Of(arg.Whole())
+		return given.Open || given.Has(s.kind)
+	}
+	return slices.ContainsFunc(s.controller.Trees, func(tree *code.Tree) bool {
+		return len(tree.Cut) > 0 || slices.ContainsFunc(tree.Open, func(call code.Step) bool {
+			return slices.ContainsFunc(call.Args(), mayBeOfKind)
+		})
 	})
 }
 
-// changes reports whether the controller may update or patch objects of the kind.
-func (m *Questions) changes(c *controllers.Controller, kind kinds.Kind) bool {
-	for at := range code.Sites(c.Trees, library.Request) {
-		if call := at.Library(); (call.Verb == "update" || call.Verb == "patch") && !call.Status {
-			if kinds := m.Requests.KindsOf(at); kinds.Open || kinds.Has(kind) {
-				return true
-			}
-		}
+func (s *ownerSearch) sole() code.Step {
+	primary, known := s.controller.Primary()
+	if !known || len(s.Plain) == 0 || s.Plain[0].Role() != library.SetOwner {
+		return code.Step{}
 	}
-	return false
-}
-
-// isControlledElsewhere reports whether code that the controller does not run may make its primary
-// the controller of such an object.
-func (m *Questions) isControlledElsewhere(c *controllers.Controller, kind kinds.Kind) bool {
-	primary, known := c.Primary()
-	others := map[*program.Func]bool{}
-	for _, other := range m.Controllers.All() {
-		code.Cover(others, other.Trees...)
+	call := s.RootRef(s.Plain[0].Site())
+	_, servesOneKind := s.Kinds.Of(call.Subject().Whole()).One()
+	owner, hasOneOwner := s.Kinds.Of(call.Arg(0).Whole()).One()
+	isOnly := code.Every(s.Plain, func(at code.Step) bool { return at.Site() == call.Site() })
+	if isOnly && servesOneKind && hasOneOwner && owner.Is(primary) {
+		return s.Plain[0]
 	}
-	controls := func(call flow.Ref) bool {
-		if call.Library().Text == "" {
-			return false
-		}
-		owners, owned := m.Kinds.Of(call.Arg(0).Whole()), m.Kinds.Of(call.Subject().Whole())
-		return (!known || owners.Open || owners.Has(primary)) && (owned.Open || owned.Has(kind))
-	}
-	for call := range code.Sites(m.Controllers.Reconciles(), library.SetOwner) {
-		if controls(call) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(m.CallSites(program.Owners, library.SetOwner), func(call flow.Ref) bool { return !others[call.Frame.Func] && controls(call) })
+	return code.Step{}
 }

@@ -1,35 +1,78 @@
 package filters
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// SameSide is a comparison whose operands are computed in the same way from two reads of one side of an update event.
+// The fields of an update event.
+const (
+	oldSide = "ObjectOld"
+	newSide = "ObjectNew"
+)
+
+// SameSide is a comparison whose operands are computed in the same way from two reads of one side of an update.
 type SameSide struct {
-	Comparison, First, Second flow.Ref
+	Comparison, First, Second code.Step
+	// Side is "ObjectOld" or "ObjectNew".
+	Side string
 }
 
-// SameSides lists such comparisons in the root package's functions.
+// SameSides lists such comparisons in the root package's functions, and in the handlers of informers.
 func (m *Questions) SameSides() (found []SameSide) {
+	isUpdate := func(in summary.Instr) bool { return library.EventOf(in.Type) == "Update" }
 	for _, f := range m.Program.Root.Funcs {
-		if !slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool { return library.EventOf(in.Type) == "Update" }) {
-			continue
+		if slices.ContainsFunc(f.Instrs[:f.Params], isUpdate) {
+			found = append(found, sameSidesIn(m.Root(f), sideOfEvent)...)
 		}
-		for index := range f.Instrs {
-			at := m.Root(f).At(index)
-			operands := comparedBy(at)
-			for i, a := range operands {
-				for _, b := range operands[i+1:] {
-					if first, second, same := sameSide(a, b); same {
-						found = append(found, SameSide{at, first, second})
-					}
+	}
+	for _, c := range m.Controllers.All() {
+		for _, w := range c.Watches {
+			for _, handler := range m.Controllers.InformerHandlers(w, "Update").Frames {
+				found = append(found, sameSidesIn(handler, sideOfInformer)...)
+			}
+		}
+	}
+	return found
+}
+
+// sideOfEvent names the side that a step reads: e.ObjectOld.
+func sideOfEvent(at code.Step) string {
+	in := at.Instr()
+	isField := in.Op == summary.FieldAddr || in.Op == summary.FieldValue
+	if isField && (in.Name == oldSide || in.Name == newSide) && library.EventOf(at.Arg(0).Type()) == "Update" {
+		return in.Name
+	}
+	return ""
+}
+
+// sideOfInformer names the side that a step reads: old.(*corev1.Pod).
+func sideOfInformer(at code.Step) string {
+	if at.Instr().Op != summary.Assert {
+		return ""
+	}
+	if parameters := informerParameters(at.Frame); len(parameters) == 2 {
+		return map[code.Step]string{parameters[0]: oldSide, parameters[1]: newSide}[at.Arg(0)]
+	}
+	return ""
+}
+
+func sameSidesIn(frame *code.Frame, sideOf func(code.Step) string) (found []SameSide) {
+	read := map[string]bool{}
+	for index := range frame.Func.Instrs {
+		read[sideOf(frame.At(index))] = true
+	}
+	for index := range frame.Func.Instrs {
+		at := frame.At(index)
+		operands := comparedBy(at, read[oldSide] && read[newSide])
+		for i, a := range operands {
+			for _, b := range operands[i+1:] {
+				t := twins{sideOf: sideOf, seen: map[[2]code.Step]bool{}}
+				if t.same(a, b) && t.first.Valid() {
+					found = append(found, SameSide{at, t.first, t.second, sideOf(t.first)})
 				}
 			}
 		}
@@ -37,91 +80,86 @@ func (m *Questions) SameSides() (found []SameSide) {
 	return found
 }
 
-// comparedBy lists the values that an instruction may compare. Any function that is given the
-// same thing twice is taken to compare them, if the other side of the event goes unused.
-func comparedBy(at flow.Ref) []flow.Ref {
+func isEquality(at code.Step) bool {
+	in := at.Instr()
+	return in.Op == summary.BinOp && (in.Name == "==" || in.Name == "!=") || at.Role() == library.Equal
+}
+
+// comparedBy lists the values that a step may compare. Any function that is given the same thing twice is
+// taken to compare them, if the other side of the event goes unused.
+func comparedBy(at code.Step, readsBothSides bool) []code.Step {
 	switch in := at.Instr(); {
-	case in.Op == summary.BinOp && slices.Contains([]string{"==", "!=", "<", ">", "<=", ">="}, in.Name), at.Role() == library.Equal:
+	case isEquality(at), in.Op == summary.BinOp && (in.Name[0] == '<' || in.Name[0] == '>') && in.Type.Class == summary.Bool:
 		return at.Args()
-	case in.IsCall() && at.Role() == library.None && !readsBothSides(at.Frame.Func):
-		return slices.DeleteFunc(at.Args(), func(arg flow.Ref) bool { return !arg.Instr().Type.Refers() })
+	case in.IsCall() && at.Role() == library.None && !readsBothSides:
+		return slices.DeleteFunc(at.Args(), func(arg code.Step) bool { return !arg.Instr().Type.Refers() })
 	}
 	return nil
 }
 
-func readsBothSides(f *program.Func) bool {
-	sides := map[string]bool{}
-	for i := range f.Instrs {
-		if isSide(f, &f.Instrs[i]) {
-			sides[f.Instrs[i].Name] = true
+// IsOnlyCompared reports whether a value serves a test for equality and nothing else.
+func IsOnlyCompared(value, comparison code.Step) bool {
+	return isEquality(comparison) && onlyFeeds(value, comparison)
+}
+
+// onlyFeeds reports whether all that is computed from a value ends in a comparison, or in a test of its type.
+func onlyFeeds(value, comparison code.Step) bool {
+	return !slices.ContainsFunc(code.Users(value), func(use code.Step) bool {
+		in := use.Instr()
+		isTypeTest := in.Op == summary.Extract && in.Type.Class == summary.Bool && use.Arg(0).Instr().Op == summary.Assert
+		if use == comparison || isTypeTest || !use.Frame.Func.Matters(use.Index) {
+			return false
+		}
+		return in.Op == summary.Phi || len(code.Users(use)) == 0 || !onlyFeeds(use, comparison)
+	})
+}
+
+// twins finds out whether two values are computed in the same way, and from which two reads of one side.
+type twins struct {
+	sideOf        func(code.Step) string
+	first, second code.Step
+	seen          map[[2]code.Step]bool
+}
+
+func (t *twins) same(a, b code.Step) bool {
+	a, b = assigned(a), assigned(b)
+	if pair := [2]code.Step{a, b}; a == b || t.seen[pair] {
+		return true
+	}
+	t.seen[[2]code.Step{a, b}] = true
+	x, y := a.Instr(), b.Instr()
+	if !isRepeatable(x) || x.Op != y.Op || x.Name != y.Name || x.Int != y.Int || x.Type != y.Type {
+		return false
+	}
+	if t.sideOf(a) != "" && !t.first.Valid() {
+		if t.first, t.second = a, b; a.Index > b.Index {
+			t.first, t.second = b, a
 		}
 	}
-	return len(sides) > 1
+	return slices.EqualFunc(a.Args(), b.Args(), t.same)
 }
 
-func isSide(f *program.Func, in *summary.Instr) bool {
-	return (in.Op == summary.FieldAddr || in.Op == summary.FieldValue) && library.EventOf(f.Instrs[in.Args[0]].Type) == "Update" && strings.HasPrefix(in.Name, "Object")
-}
-
-func sameSide(a, b flow.Ref) (first, second flow.Ref, same bool) {
-	var left, right expression
-	if left.spell(a) != right.spell(b) || len(left.sides) == 0 || left.sides[0] == right.sides[0] {
-		return first, second, false
-	}
-	if first, second = left.sides[0], right.sides[0]; first.Index > second.Index {
-		first, second = second, first
-	}
-	return first, second, true
-}
-
-// expression spells out how a value is computed, so that equal spellings are equal values.
-type expression struct {
-	sides []flow.Ref
-	steps int
-}
-
-// maxExpressionSteps bounds the size of a spelling.
-const maxExpressionSteps = 60
-
-func (e *expression) spell(value flow.Ref) string {
-	in := value.Instr()
-	itself := fmt.Sprint("#", value.Index)
-	if e.steps++; e.steps > maxExpressionSteps {
-		return itself
-	}
+// isRepeatable reports whether an instruction gives the same value again for the same operands.
+func isRepeatable(in *summary.Instr) bool {
 	switch in.Op {
-	case summary.Alloc:
-		if stored := onlyStored(value); stored.Valid() {
-			return e.spell(stored)
-		}
-		return itself
-	case summary.Call, summary.Invoke, summary.CallValue:
-		// Only what is called on the object is taken to give the same answer twice.
-		if len(in.Args) == 0 {
-			return itself
-		}
-	case summary.FieldAddr, summary.FieldValue, summary.Load, summary.Convert, summary.Box, summary.Assert, summary.TypeSwitch,
-		summary.Extract, summary.Lookup, summary.IndexAddr, summary.Builtin, summary.Phi:
-	default:
-		return itself
+	case summary.FieldAddr, summary.FieldValue, summary.Load, summary.Convert, summary.Box, summary.Assert,
+		summary.TypeSwitch, summary.Extract, summary.Lookup, summary.IndexAddr, summary.Builtin, summary.Phi:
+		return true
 	}
-	if isSide(value.Frame.Func, in) {
-		e.sides = append(e.sides, value)
-	}
-	text := fmt.Sprint(in.Op, in.Name, in.Int, in.Type.Name, "(")
-	for _, arg := range value.Args() {
-		text += e.spell(arg) + ","
-	}
-	return text + ")"
+	// Only what is called on the object is taken to give the same answer twice.
+	return in.IsCall() && len(in.Args) > 0
 }
 
-// onlyStored returns the value of a variable that is assigned once, as a whole.
-func onlyStored(variable flow.Ref) (stored flow.Ref) {
-	f := variable.Frame.Func
+// assigned returns the value of a variable that is assigned once, as a whole, and any other value as it is.
+func assigned(variable code.Step) code.Step {
+	if variable.Instr().Op != summary.Alloc {
+		return variable
+	}
+	f, stored := variable.Frame.Func, variable
 	for i := range f.Instrs {
 		if in := &f.Instrs[i]; in.Op == summary.Store && f.Base(in.Args[0]) == variable.Index {
-			if stored.Valid() || in.Args[0] != variable.Index {
-				return flow.Ref{}
+			if stored != variable || in.Args[0] != variable.Index {
+				return variable
 			}
 			stored = variable.Frame.At(in.Args[1])
 		}

@@ -1,163 +1,150 @@
-// Package progress asks how a reconcile goes on from some point, and how it ends.
 package progress
 
 import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// Questions are this package's questions about one operator.
-type Questions struct {
-	*code.Code
-	*operator.Operator
-}
+// ContinuationSteps bounds the evaluation of a Continuation. Those that matter end soon.
+const ContinuationSteps = 16000
 
-// About returns the questions about an operator.
-func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
+// The marks that this package puts on a path.
+const (
+	// enqueued is set once the path has added its key to the queue.
+	enqueued = 1 << (28 + iota)
+	// failed is set once the request that is asked about has failed, and dropped once its error has ended.
+	failed
+	dropped
+)
 
 // Continuation is how a reconcile may go on from some point, if no other call fails.
 type Continuation struct {
 	Outcomes []eval.Outcome
-	// Work lists the requests that it may make, and the calls not followed that may make some.
+	// Work lists what it may do, whether in a helper or not.
 	Work []Work
 	// Edits are the places where it may change an object's spec, status or metadata.
 	Edits []Edit
-	// Cut is set when a limit was met, so that there may be more.
-	Cut bool
+	// Stopped is set when it was not followed further because the caller had seen enough.
+	Stopped bool
+
+	r     *Reconcile
+	start code.Step
+	cut   bool
+	done  map[code.Step]bool
+	made  map[Edit]bool
 }
 
-// Work is a call that reaches beyond the reconcile.
-type Work struct {
-	At flow.Ref
-	// Writes is set unless it only reads.
-	Writes bool
-}
-
-// Edit is a change to an object. Value is nil unless it is a constant.
+// Edit is a change to an object.
 type Edit struct {
-	At    flow.Ref
-	Path  string
-	Value *eval.Val
+	At code.Step
+	// Part is "Spec", "Status" or "ObjectMeta", and Field lies in it.
+	Part, Field string
+
+	constant *eval.Val
 }
 
-// IsIdle reports whether Reconcile certainly ends with no error and no requeue.
-func IsIdle(o eval.Outcome) bool {
-	return !slices.ContainsFunc(o.Results, func(result *eval.Val) bool {
-		zero, known := o.IsZero(result)
-		return !zero || !known
-	})
+// After follows the reconcile from a step on, until it ends or comes to work that until accepts.
+// A nil until accepts none.
+func (r *Reconcile) After(start code.Step, query eval.Query, until func(Work) bool) *Continuation {
+	r.Machine.Tidy()
+	c, s := r.begin(start, query, until)
+	return c.follow(s)
 }
 
-// EndsIdle reports whether every way through the course is idle.
-func (c *Continuation) EndsIdle() bool {
-	return !c.Cut && len(c.Outcomes) > 0 && !slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool { return !IsIdle(o) })
+// IfSucceeds follows the reconcile from a request that succeeds.
+func (r *Reconcile) IfSucceeds(request code.Step, until func(Work) bool) *Continuation {
+	return r.After(request, eval.Query{}, until)
 }
 
-// NeverRetries reports whether the course ends idle unless something else goes wrong.
-func (c *Continuation) NeverRetries() bool {
-	return !c.Cut && slices.ContainsFunc(c.Outcomes, IsIdle) && !slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
-		zero, known := o.IsZero(o.Results[0])
-		return !zero || !known || o.Err().Is(eval.Injected)
-	})
-}
-
-// Writes lists the course's work that writes.
-func (c *Continuation) Writes() []Work {
-	return slices.DeleteFunc(slices.Clone(c.Work), func(w Work) bool { return !w.Writes })
-}
-
-// Beyond lists the writes of the course that another leaves out.
-func (c *Continuation) Beyond(other *Continuation) []Work {
-	return slices.DeleteFunc(c.Writes(), func(w Work) bool { return slices.Contains(other.Work, w) })
-}
-
-// After follows a reconcile from a call on, until the frame top returns. The query's Call hook is given
-// that call alone, to decide how it ends.
-func (m *Questions) After(start flow.Ref, top *flow.Frame, query eval.Query) *Continuation {
-	return m.AfterUntil(start, top, query, func(Work) bool { return false })
-}
-
-// ContinuationSteps bounds a course. Those that matter end soon.
-const ContinuationSteps = 16000
-
-// AfterUntil is After, but is Cut at the first work that passes the test.
-func (m *Questions) AfterUntil(start flow.Ref, top *flow.Frame, query eval.Query, enough func(Work) bool) *Continuation {
-	course := &Continuation{}
-	query.Steps = ContinuationSteps
-	m.Machine.Tidy()
-	first, change := query.Call, query.Change
-	query.Smooth = true
+func (r *Reconcile) begin(start code.Step, query eval.Query, until func(Work) bool) (*Continuation, *eval.State) {
+	c := &Continuation{r: r, start: start, done: map[code.Step]bool{}, made: map[Edit]bool{}}
+	onCall, onChange := query.Call, query.Change
+	query.Steps, query.Smooth = ContinuationSteps, true
 	query.Call = func(s *eval.State, call *eval.Call) {
-		if call.At == start {
-			if first != nil {
-				first(s, call)
-			}
-		} else if work, ok := m.workOf(call); ok && !slices.Contains(course.Work, work) {
-			if course.Work = append(course.Work, work); enough(work) {
-				m.Machine.Stop()
-			}
+		if onCall != nil {
+			onCall(s, call)
+		}
+		if r.enqueues[call.At] {
+			s.Marks |= enqueued
+		}
+		if call.At != start {
+			c.do(r.workOf(call), until)
 		}
 	}
-	query.Change = func(s *eval.State, at flow.Ref, address, value *eval.Val) {
-		if change != nil {
-			change(s, at, address, value)
+	query.Change = func(s *eval.State, at code.Step, address, value *eval.Val) {
+		if onChange != nil {
+			onChange(s, at, address, value)
 		}
-		if edit, ok := editOf(at, address, value); ok && !slices.Contains(course.Edits, edit) {
-			course.Edits = append(course.Edits, edit)
+		if edit, ok := editOf(at, address, value); ok && !c.made[edit] {
+			c.made[edit], c.Edits = true, append(c.Edits, edit)
 		}
 	}
-	course.Outcomes = m.Machine.Resume(m.Machine.Begin(query), start, top)
-	course.Cut = m.Machine.Cut
-	return course
+	return c, r.Machine.Begin(query)
 }
 
-func (m *Questions) workOf(call *eval.Call) (Work, bool) {
-	switch in := call.At.Instr(); {
-	case call.Role == library.Request, call.Role == library.CreateOrUpdate:
-		return Work{call.At, !call.IsRead()}, true
-	case call.Reaches&program.Requests != 0:
-		return Work{call.At, call.Reaches&program.Writes != 0}, true
-	case in.Op == summary.Send, in.Mode == summary.Go:
-		return Work{call.At, true}, true
-	case call.Role == library.None && call.Reaches == 0 && in.IsCall() && call.At.Frame.Func.Callee(call.At.Index) == nil:
-		// Code that is not known, takes a context and can fail does something outside the process.
-		results := in.Type.Results()
-		takesContext := slices.ContainsFunc(call.At.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Context) })
-		return Work{call.At, true}, takesContext && len(results) > 0 && results[len(results)-1].IsError()
+func (c *Continuation) follow(s *eval.State, args ...*eval.Val) *Continuation {
+	if machine := c.r.Machine; c.start.Instr().Op == summary.Param {
+		c.Outcomes = machine.Run(s, c.r.Top, args...)
+	} else {
+		c.Outcomes = machine.Resume(s, c.start, c.r.Top)
 	}
-	return Work{}, false
+	c.cut = c.r.Machine.Cut
+	return c
 }
 
-func editOf(at flow.Ref, address, value *eval.Val) (Edit, bool) {
+func (c *Continuation) do(all []Work, until func(Work) bool) {
+	for _, work := range all {
+		if c.Stopped || c.done[work.At] {
+			continue
+		}
+		c.done[work.At], c.Work = true, append(c.Work, work)
+		if until != nil && until(work) {
+			c.stop()
+		}
+	}
+}
+
+func (c *Continuation) stop() {
+	c.Stopped = true
+	c.r.Machine.Stop()
+}
+
+func editOf(at code.Step, address, value *eval.Val) (Edit, bool) {
 	_, path := address.Owner()
-	if len(path) < 2 || !slices.Contains([]string{"Spec", "Status", code.MetadataField}, path[0]) {
+	if len(path) < 2 || !slices.Contains([]string{library.SpecField, library.StatusField, code.MetadataField}, path[0]) {
 		return Edit{}, false
 	}
 	if value.Op != eval.Const && value.Op != eval.Zero {
 		value = nil
 	}
-	return Edit{at, path[0] + "." + path[1], value}, true
+	return Edit{at, path[0], path[1], value}, true
 }
 
-// Answer makes a read succeed with the given content, and returns the object that holds it.
-func (m *Questions) Answer(s *eval.State, read *eval.Call, content *eval.Val) *eval.Val {
-	object := m.Machine.Pointer("answer to "+read.At.Instr().Name+read.At.Type().Name, 0)
-	read.Results = []*eval.Val{object, eval.Nil}
-	if read.Style == library.RuntimeClient {
-		object, read.Results = read.Object(), []*eval.Val{eval.Nil}
+// Complete asks whether every path was followed to its end.
+func (c *Continuation) Complete() question.Answer {
+	if c.cut && !c.Stopped {
+		return question.Unknown(c.start, "the rest of the reconcile could not be followed to its end")
 	}
-	s.Store(object, content)
-	return object
+	return question.Whether(!c.Stopped)
 }
 
-// Alive returns the content of an object that is not being deleted, and of which nothing else is known.
-func (m *Questions) Alive(name string) *eval.Val {
-	return m.Machine.Set(m.Machine.Symbol(name, 0), eval.Nil, code.MetadataField, "DeletionTimestamp")
+// Does reports whether the continuation may do that work.
+func (c *Continuation) Does(work Work) bool { return c.done[work.At] }
+
+// Makes reports whether the continuation may make that edit, with the same constant if it has one.
+func (c *Continuation) Makes(edit Edit) bool { return c.made[edit] }
+
+// Writes lists the work that writes.
+func (c *Continuation) Writes() []Work {
+	return slices.DeleteFunc(slices.Clone(c.Work), func(w Work) bool { return !w.Writes })
+}
+
+// Beyond lists the writes that another continuation leaves out.
+func (c *Continuation) Beyond(other *Continuation) []Work {
+	return slices.DeleteFunc(c.Writes(), other.Does)
 }

@@ -5,50 +5,182 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
+// The reasons for which a request can fail.
+const (
+	NotFound      = library.NotFound
+	Conflict      = library.Conflict
+	AlreadyExists = library.AlreadyExists
+	// Unavailable is a failure of the server that says nothing about the object.
+	Unavailable = library.Unavailable
+)
+
+// Failure is how a reconcile goes on after a request has failed.
+type Failure struct {
+	*Continuation
+	// Exit is the first return, of the functions that lead to the request, that does not pass the error on.
+	Exit code.Step
+
+	// tests are the branches that took their side for an error because of it.
+	tests []flow.Guard
+}
+
+// IfFails follows the reconcile from a request that fails for a reason.
+func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) bool) *Failure {
+	f := &Failure{Continuation: &Continuation{r: r}}
+	f.Continuation = r.After(request, eval.Query{
+		Call: r.failing(request, reason),
+		Branch: func(s *eval.State, at code.Step, cond *eval.Val, forced bool) {
+			test := sideTaken(s, at, cond)
+			if err, isSet := errorTested(test); forced && isSet && s.Value(err).Is(eval.Injected) {
+				f.tests = append(f.tests, test)
+			}
+		},
+		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
+			passesOn := slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) })
+			if !passesOn && s.Marks&dropped == 0 && request.Frame.Within(at.Frame) {
+				s.Marks, f.Exit = s.Marks|dropped, at
+			}
+		},
+	}, func(work Work) bool {
+		work.OnFailure = f.Causes(work.At)
+		return until != nil && until(work)
+	})
+	return f
+}
+
+func (r *Reconcile) failing(request code.Step, reason string) func(*eval.State, *eval.Call) {
+	return func(s *eval.State, call *eval.Call) {
+		if call.At == request {
+			s.Marks, call.Fail = s.Marks|failed, r.Machine.Error(reason)
+		}
+	}
+}
+
+func sideTaken(s *eval.State, branch code.Step, cond *eval.Val) flow.Guard {
+	if holds, _ := s.Truth(cond); holds {
+		return flow.Guard{Branch: branch}
+	}
+	return flow.Guard{Branch: branch, Taken: 1}
+}
+
+// errorTested returns the error that a guard tests, if any, and whether it is passed only when that is set.
+func errorTested(g flow.Guard) (err code.Step, isSet bool) {
+	cond, holds := unnegated(g)
+	switch in := cond.Instr(); {
+	case g.Branch.Instr().Op != summary.If:
+	case cond.Role() == library.TestError: // apierrors.IsConflict(err)
+		return cond.Arg(0), holds
+	case in.Op == summary.BinOp && cond.Arg(0).Type().IsError() && cond.Arg(1).Instr().Op == summary.Zero: // err != nil
+		return cond.Arg(0), holds == (in.Name == "!=")
+	}
+	return code.Step{}, false
+}
+
+// unnegated returns a guard's condition without its negations, and whether that holds.
+func unnegated(g flow.Guard) (cond code.Step, holds bool) {
+	cond, holds = g.Cond(), g.Taken == 0
+	for cond.Instr().Op == summary.UnOp && cond.Instr().Name == "!" {
+		cond, holds = cond.Arg(0), !holds
+	}
+	return cond, holds
+}
+
+// Causes reports whether a step lies behind a test for the error.
+func (f *Failure) Causes(at code.Step) bool {
+	return slices.ContainsFunc(at.Chain(f.r.Top), func(step code.Step) bool {
+		return slices.ContainsFunc(f.tests, func(test flow.Guard) bool { return liesBehind(step, test) })
+	})
+}
+
+func liesBehind(at code.Step, test flow.Guard) bool {
+	if at.Frame != test.Branch.Frame {
+		return false
+	}
+	function := at.Frame.Func
+	side := function.Blocks[test.Branch.Instr().Block].Succs[test.Taken]
+	return len(function.Blocks[side].Preds) == 1 && function.Graph().Dominates(side, int(at.Instr().Block))
+}
+
+// IsNoticed reports whether the function of Exit tests for the error.
+func (f *Failure) IsNoticed() bool { return f.lastTest().Branch.Valid() }
+
+func (f *Failure) lastTest() flow.Guard {
+	for _, test := range slices.Backward(f.tests) {
+		if test.Branch.Frame == f.Exit.Frame {
+			return test
+		}
+	}
+	return flow.Guard{}
+}
+
+// ReturnsOtherError reports whether Exit returns an error variable, which the failure was not assigned to.
+func (f *Failure) ReturnsOtherError() bool {
+	last := len(f.Exit.Args()) - 1
+	if last < 0 || !f.Exit.Arg(last).Type().IsError() {
+		return false
+	}
+	function := f.Exit.Frame.Func
+	return function.Instrs[function.Result(f.Exit.Index, last)].Op != summary.Zero
+}
+
+// FailsAnyway reports whether the function of Exit meets an error also when the request succeeds.
+func (f *Failure) FailsAnyway() bool {
+	test, sides := f.lastTest(), map[flow.Guard]bool{}
+	success := f.r.After(f.start, eval.Query{Branch: func(s *eval.State, at code.Step, cond *eval.Val, _ bool) {
+		if at == test.Branch {
+			sides[sideTaken(s, at, cond)] = true
+			s.End()
+		}
+	}}, func(Work) bool { return true })
+	return !success.Stopped && len(sides) == 1 && sides[test]
+}
+
 // Handler returns the call at which the failure of a request stops being simply returned: the request
-// itself, or one of the calls that lead to it. It is zero if top returns the error.
-func (m *Questions) Handler(request flow.Ref, top *flow.Frame, reason string) flow.Ref {
-	for _, call := range slices.Backward(request.Chain(top)) {
-		if !m.passesOn(call.Site(), reason) {
+// itself, or one of the calls that lead to it. It is zero if the reconcile returns the error.
+func (r *Reconcile) Handler(request code.Step, reason string) code.Step {
+	for _, call := range slices.Backward(request.Chain(r.Top)) {
+		if !r.passesOn(call.Site(), reason) {
 			return call
 		}
 	}
-	return flow.Ref{}
+	return code.Step{}
 }
 
-// passesOn reports whether a function, whoever calls it, returns an error when one of its calls fails.
-func (m *Questions) passesOn(site program.Site, reason string) bool {
+// passesOn reports whether a function, whoever calls it, answers the failure of one of its calls with an error
+// that its callers cannot tell from others, or with that same one.
+func (m *Questions) passesOn(site code.Site, reason string) bool {
 	type key struct {
-		program.Site
+		code.Site
 		reason string
 	}
 	return code.Memo(m.Code, key{site, reason}, func() bool {
-		const steps = 1500
-		call := m.Root(site.Func).At(site.Index)
-		if call.Role() == library.Retry {
-			return true
+		call := m.RootRef(site)
+		if call.Instr().Mode != summary.Now || call.Role() == library.Retry {
+			return call.Instr().Mode == summary.Now
 		}
 		s := m.Machine.Begin(eval.Query{
-			Steps:  steps,
+			Steps:  ContinuationSteps,
 			Smooth: true,
-			Enter: func(_ *eval.State, callee *flow.Frame, args []*eval.Val, _ bool) bool {
-				return callee.Caller != call && m.Reaches(callee.Func)&program.Requests == 0 &&
-					slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Is(eval.Injected) })
+			Enter: func(_ *eval.State, callee *code.Frame, args []*eval.Val, _ bool) bool {
+				return callee.Caller != call && slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Is(eval.Injected) })
 			},
-			Call: func(_ *eval.State, failing *eval.Call) {
-				if failing.At == call {
-					failing.Fail = m.Machine.Error(reason)
+			Call: func(_ *eval.State, next *eval.Call) {
+				if next.At == call {
+					next.Fail = m.Machine.Error(reason)
+				} else if isRequest(next.At) && !next.Status && !code.IsDeferred(next.At, call.Frame) {
+					m.Machine.Stop() // the work goes on
 				}
 			},
 		})
 		outcomes := m.Machine.Resume(s, call, call.Frame)
-		return len(outcomes) > 0 && !m.Machine.Cut && !slices.ContainsFunc(outcomes, func(o eval.Outcome) bool {
-			return !o.Err().Is(eval.Injected) && (!o.IsSet(o.Err()) || o.Err().Mentions(isRecognisable))
+		return !m.Machine.Cut && code.Every(outcomes, func(o eval.Outcome) bool {
+			return o.Err().Is(eval.Injected) || o.IsSet(o.Err()) && !o.Err().Mentions(isRecognisable)
 		})
 	})
 }
@@ -58,7 +190,26 @@ func isRecognisable(err *eval.Val) bool {
 	return err.Op == eval.Box || err.Op == eval.Cell && err.Name != ""
 }
 
-// StoppedWithin reports whether a course was cut at work inside the frame, so that the frame's callers had no part in it.
-func (c *Continuation) StoppedWithin(frame *flow.Frame) bool {
-	return c.Cut && len(c.Work) > 0 && c.Work[len(c.Work)-1].At.Frame.Within(frame)
+// DropsDeferredFailure asks whether the reconcile can end in success, with no further request, although
+// a deferred request has failed. The witness is the return.
+func (r *Reconcile) DropsDeferredFailure(request code.Step, reason string) question.Answer {
+	chain, fail := request.Chain(r.Top), r.failing(request, reason)
+	deferral := chain[slices.IndexFunc(chain, func(at code.Step) bool { return at.Instr().Mode == summary.Defer })]
+	c := r.After(deferral, eval.Query{
+		Enter: func(s *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
+			return request.Frame.Within(callee) || usual && s.Marks&failed != 0
+		},
+		Call: func(s *eval.State, call *eval.Call) {
+			if s.Marks&failed != 0 && len(r.workOf(call)) > 0 {
+				s.End()
+			}
+			fail(s, call)
+		},
+	}, nil)
+	for _, o := range c.Outcomes {
+		if o.Marks&failed != 0 && isZero(o.State, o.Err()) && !r.certainlyRequeues(o) {
+			return question.Yes(o.Return)
+		}
+	}
+	return c.noIfComplete()
 }

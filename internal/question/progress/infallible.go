@@ -7,54 +7,80 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/requests"
-	"github.com/opvet/opvet/internal/summary"
 )
 
-// AnswersNoRealError reports whether an instruction runs only after an error that a sound operator
-// does not meet: one from setting an owner, or from a cache, which fails only when a Get finds nothing.
-func (m *Questions) AnswersNoRealError(at flow.Ref, top *flow.Frame) bool {
-	guards := slices.DeleteFunc(at.GuardsFrom(top), func(g flow.Guard) bool { return !g.Always })
-	isFound := func(read flow.Origin) bool {
-		return slices.ContainsFunc(guards, func(g flow.Guard) bool {
-			test, holds := unnegated(g)
-			return !holds && isNotFoundTest(test) &&
-				slices.ContainsFunc(m.errorOrigins(test.Arg(0)), func(origin flow.Origin) bool { return origin.Ref == read.Ref })
-		})
-	}
-	return slices.ContainsFunc(guards, func(g flow.Guard) bool {
-		if test, holds := unnegated(g); holds && isNotFoundTest(test) {
-			return code.Every(m.errorOrigins(test.Arg(0)), func(origin flow.Origin) bool { return m.mayBeCached(origin.Ref, "list") })
+// NeedsImpossibleError reports whether a step runs only after an error that a sound operator does not
+// meet: none at all, one from setting an owner, or one from a cache, which fails only when a Get finds nothing.
+func (r *Reconcile) NeedsImpossibleError(at code.Step) bool {
+	for _, step := range at.Chain(r.Top) {
+		guards := nearestErrorTests(step)
+		for _, guard := range guards {
+			if err, isSet := errorTested(guard); isSet && r.isImpossible(err, guards) {
+				return true
+			}
 		}
-		if !g.TestsError() || (g.Cond().Instr().Name == "!=") != (g.Taken == 0) {
+	}
+	return false
+}
+
+// nearestErrorTests lists the tests of errors that a step lies behind, back to the last error that was not set.
+func nearestErrorTests(at code.Step) (tests []flow.Guard) {
+	for guard := range at.Dominating() {
+		err, isSet := errorTested(guard)
+		if !err.Valid() {
+			continue
+		}
+		if cond, _ := unnegated(guard); !isSet && cond.Role() != library.TestError {
+			break
+		}
+		tests = append(tests, guard)
+	}
+	return tests
+}
+
+// isImpossible reports whether an error cannot be set, and also pass the guards.
+func (r *Reconcile) isImpossible(err code.Step, guards []flow.Guard) bool {
+	for _, origin := range r.LocalOrigins(err.Whole()) {
+		if origin.IsUnset() || origin.Role() == library.SetOwner {
+			continue
+		}
+		guards := slices.Clone(guards)
+		for step := range origin.Route() {
+			if step.Frame != err.Frame { // if apierrors.IsNotFound(err) { return nil, nil }; return nil, err
+				guards = append(guards, nearestErrorTests(step)...)
+			}
+		}
+		if !r.isImpossibleFrom(origin.Ref, guards) {
 			return false
 		}
-		return code.Every(m.errorOrigins(g.Cond().Arg(0)), func(origin flow.Origin) bool {
-			return origin.Role() == library.SetOwner || m.mayBeCached(origin.Ref, "get") && isFound(origin)
-		})
+	}
+	return true
+}
+
+func (r *Reconcile) isImpossibleFrom(call code.Step, guards []flow.Guard) bool {
+	switch {
+	case call.Role() == library.IgnoreError && call.Library().Text == NotFound: // client.IgnoreNotFound(err)
+		return code.Every(r.LocalOrigins(call.Arg(0).Whole()), func(o flow.Origin) bool { return r.mayBeCached(o.Ref) })
+	case !r.mayBeCached(call):
+		return false
+	}
+	return slices.ContainsFunc(guards, func(guard flow.Guard) bool {
+		test, isNotFound := unnegated(guard)
+		if test.Role() != library.TestError || test.Library().Text != NotFound {
+			return false
+		}
+		isTested := slices.ContainsFunc(r.LocalOrigins(test.Arg(0).Whole()), func(o flow.Origin) bool { return o.Ref == call })
+		return isTested && isNotFound == (call.Library().Verb == "list")
 	})
 }
 
-func (m *Questions) errorOrigins(err flow.Ref) []flow.Origin {
-	return slices.DeleteFunc(slices.Clone(m.LocalOrigins(err.Whole())), flow.Origin.IsUnset)
-}
-
-func isNotFoundTest(cond flow.Ref) bool {
-	return cond.Role() == library.TestError && cond.Library().Text == library.NotFound
-}
-
-func (m *Questions) mayBeCached(at flow.Ref, verb string) bool {
-	if at.Role() != library.Request || !requests.ReadsObject(at) || at.Library().Verb != verb {
+func (r *Reconcile) mayBeCached(read code.Step) bool {
+	if read.Role() != library.Request || !read.Library().IsRead() {
 		return false
 	}
-	kind, _ := m.Requests.KindsOf(at).One()
-	return m.Managers.ReadSource(at, kind) != requests.Live
-}
-
-// unnegated returns a guard's condition without its negations, and whether that holds.
-func unnegated(g flow.Guard) (cond flow.Ref, holds bool) {
-	cond, holds = g.Cond(), g.Taken == 0
-	for cond.Instr().Op == summary.UnOp && cond.Instr().Name == "!" {
-		cond, holds = cond.Arg(0), !holds
+	if !requests.ReadsObject(read) {
+		return read.Library().Style == library.Lister
 	}
-	return cond, holds
+	kind, _ := r.Operator.Requests.KindsOf(read).One()
+	return r.Managers.ReadSource(read, kind) != requests.Live
 }

@@ -2,52 +2,167 @@ package progress
 
 import (
 	"slices"
+	"time"
 
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// MayRequeueAfter reports whether Reconcile can ask for a requeue when all goes well after the instruction.
-func (m *Questions) MayRequeueAfter(at flow.Ref, top *flow.Frame) bool {
-	outcomes := m.Machine.Resume(m.Machine.Begin(eval.Query{Smooth: true, Follow: returnsResult}), at, top)
-	return m.Machine.Cut || len(outcomes) == 0 || slices.ContainsFunc(outcomes, func(o eval.Outcome) bool {
-		return len(o.Results) == 0 || o.Results[0] != eval.Nil && !o.IsSet(o.Err())
-	})
+// BareDelay is a delay that is written as a number with no unit, and so counts nanoseconds.
+type BareDelay struct {
+	// At is the requeue, or the call that passes the number down to it.
+	At     code.Step
+	Number int64
+	// InPlace is set when the requeue itself states the number.
+	InPlace bool
 }
+
+// BareDelays lists such delays of a requeue.
+func (r *Reconcile) BareDelays(requeue controllers.Requeue) (delays []BareDelay) {
+	for _, origin := range r.LocalOrigins(requeue.After.Whole()) {
+		in := origin.Instr()
+		if hasUnit := in.Owner != ""; in.Op != summary.Const || hasUnit || in.Int <= 0 || in.Int >= int64(time.Millisecond) {
+			continue
+		}
+		delay := BareDelay{requeue.At, in.Int, origin.Ref == requeue.After}
+		if requeue.At.Frame.Within(origin.Frame) {
+			delay.At = requeue.At.Chain(origin.Frame)[0]
+		}
+		delays = append(delays, delay)
+	}
+	return delays
+}
+
+// Return is a statement that returns a Result, with the one by which the reconcile then ends.
+type Return struct{ At, Last code.Step }
+
+// Fate is what becomes of a Result on its way out of the reconcile. Both lists are empty if it arrives.
+type Fate struct {
+	// BesideError are the returns that pair its delay with an error, when the reconcile then returns both.
+	BesideError []Return
+	// Dropped are the returns of a helper after which the reconcile ends with no error and no requeue.
+	Dropped []Return
+	// Known is unknown if the Result could not be followed.
+	Known question.Answer
+}
+
+// The marks of a path on which the Result has been returned: beside an error, without one, or to a
+// caller that does not look at it.
+const (
+	besideError = 1 << iota
+	returned
+	ignored
+)
+
+// FateOf follows the Result that a requeue fills in.
+func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
+	const topic = "return"
+	arrives := false
+	c := r.After(requeue.At, eval.Query{
+		Enter: func(s *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
+			return usual && s.Marks&ignored == 0 || returnsResult(callee.Func)
+		},
+		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
+			if !requeue.At.Frame.Within(at.Frame) || s.Marks&ignored != 0 {
+				return
+			}
+			asks, fails := r.asksForRequeue(s, at, results), isCertain(s, eval.Outcome{Return: at, Results: results}.Err())
+			switch {
+			case !asks && s.Marks == 0, asks && s.Marks == 0 && fails && !requeue.After.Valid():
+				s.End()
+			case !asks, s.Marks&besideError != 0:
+			case s.Marks == 0 && fails:
+				s.Marks = besideError
+				s.Remember(eval.Note{Topic: topic, At: at, Value: r.Machine.Number(int64(at.Index))})
+			case at.Frame == r.Top && !fails:
+				arrives = true
+				r.Machine.Stop()
+			case at.Frame != r.Top:
+				if s.Marks = returned; ignoresResult(at.Frame.Caller, requeue) {
+					s.Marks |= ignored
+				}
+				s.Remember(eval.Note{Topic: topic, At: at, Value: r.Machine.Number(int64(at.Frame.Depth))})
+			}
+		},
+	}, nil)
+	if arrives {
+		return fate
+	}
+	isComplete := c.Complete().IsYes()
+	mayRequeue := slices.ContainsFunc(c.Outcomes, r.mayRequeue)
+	// if result.RequeueAfter > 0 { return result, nil }
+	isTakenApart := slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
+		return o.Marks&besideError != 0 && !isCertain(o.State, o.Err())
+	})
+	for _, o := range c.Outcomes {
+		exit, ok := o.Note(nil, topic)
+		switch isLost := o.Marks&ignored != 0 || o.Marks&returned != 0 && isComplete && !mayRequeue; {
+		case !ok:
+		case o.Marks&besideError != 0 && isComplete && !isTakenApart && r.mayRequeue(o):
+			fate.BesideError = append(fate.BesideError, Return{exit.At, o.Return})
+		case isLost && r.IsIdle(o):
+			fate.Dropped = append(fate.Dropped, Return{exit.At, o.Return})
+		}
+	}
+	if len(fate.Dropped) == 0 && !mayRequeue {
+		fate.Known = c.Complete()
+	}
+	return fate
+}
+
+func isResult(t *summary.Type) bool { return t.Named == library.Result }
 
 func returnsResult(f *program.Func) bool {
 	exits := f.Returns()
-	return len(exits) > 0 && slices.ContainsFunc(f.Instrs[exits[0]].Args, func(arg int) bool { return f.Instrs[arg].Type.Named == library.Result })
+	return len(exits) > 0 && slices.ContainsFunc(f.Instrs[exits[0]].Args, func(arg int) bool { return isResult(f.Instrs[arg].Type) })
 }
 
-// AlwaysRequeues reports whether every reconcile of a live object that meets no error asks for another.
-func (m *Questions) AlwaysRequeues(c *controllers.Controller) bool {
-	type key struct{ *controllers.Controller }
-	return code.Memo(m.Code, key{c}, func() bool {
-		return len(c.Trees) > 0 && !slices.ContainsFunc(c.Trees, func(tree *flow.Tree) bool {
-			if len(controllers.RequeuesIn(tree)) == 0 {
-				return true
+func (r *Reconcile) asksForRequeue(s *eval.State, exit code.Step, results []*eval.Val) bool {
+	at := slices.IndexFunc(exit.Args(), func(arg code.Step) bool { return isResult(arg.Type()) })
+	if at < 0 {
+		return false
+	}
+	result := results[at]
+	if exit.Arg(at).Type().Class == summary.Pointer {
+		result = s.Load(result)
+	}
+	return r.withoutPriority(result).Op == eval.With
+}
+
+// ignoresResult reports whether the caller of a helper looks at nothing that a requeue sets in its Result.
+func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
+	results, _ := code.Results(call)
+	for _, result := range results {
+		for _, use := range code.Users(result) {
+			// if result.Requeue { ... }
+			isOtherField := use.Instr().Op == summary.FieldValue && use.Instr().Name == "Requeue" && !requeue.Now.Valid()
+			if !isOtherField && (isResult(result.Type()) || len(results) > 1 && result.Type().Class == summary.Bool) {
+				return false
 			}
-			outcomes := m.runNormally(tree.Top, eval.Query{Steps: ContinuationSteps})
-			return m.Machine.Cut || slices.ContainsFunc(outcomes, func(o eval.Outcome) bool { return o.Results[0].Op != eval.With && !o.IsSet(o.Err()) })
-		})
-	})
+		}
+	}
+	return call.Role() == library.None
 }
 
-// FollowsOwnDeletion reports whether an instruction runs only after a Delete of the controller's
-// primary kind, so that there is no object left to come back to.
-func (m *Questions) FollowsOwnDeletion(c *controllers.Controller, at flow.Ref, top *flow.Frame) bool {
-	primary, known := c.Primary()
-	return known && slices.ContainsFunc(at.Chain(top), func(step flow.Ref) bool {
-		return slices.ContainsFunc(step.Frame.Func.Notable, func(index int) bool {
-			earlier := step.Frame.At(index)
-			return earlier != step && earlier.Library().Verb == "delete" && earlier.Instr().Mode == summary.Now &&
-				step.Frame.Func.Dominates(index, step.Index) && m.Requests.KindsOf(earlier).Has(primary)
-		})
-	})
+// isCertain reports whether an error is certainly not nil. A package-level one is taken for a sentinel.
+func isCertain(s *eval.State, err *eval.Val) bool {
+	return s.IsSet(err) || err.Op == eval.Content && err.X.Op == eval.Cell && err.X.Name != ""
+}
+
+// MayRequeueAfter asks whether the reconcile can ask for a requeue when all goes well after a step.
+func (r *Reconcile) MayRequeueAfter(at code.Step) question.Answer {
+	c := r.After(at, eval.Query{Enter: func(_ *eval.State, callee *code.Frame, _ []*eval.Val, _ bool) bool {
+		return returnsResult(callee.Func)
+	}}, nil)
+	for _, o := range c.Outcomes {
+		if r.mayRequeue(o) && !o.IsSet(o.Err()) {
+			return question.Yes(o.Return)
+		}
+	}
+	return c.noIfComplete()
 }

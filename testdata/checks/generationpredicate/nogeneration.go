@@ -136,7 +136,7 @@ func (r *Configurer) ThroughHelper(mgr ctrl.Manager) error {
 	if err != nil {
 		return err
 	}
-	if err := watch.Named(mgr, c, &appv1.Gadget{}); err != nil {
+	if err := watch.Named(mgr, c, &appv1.Widget{}); err != nil {
 		return err
 	}
 	return watch.Named(mgr, c, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "settings"}})

@@ -64,15 +64,6 @@ func (c *Controller) TypeSwitch(informer toolscache.SharedIndexInformer) error {
 	})
 }
 
-// Quiet: the assertion is checked.
-func (c *Controller) Checked(informer toolscache.SharedIndexInformer) error {
-	return onDelete(informer, func(obj any) {
-		if pod, ok := obj.(*corev1.Pod); ok {
-			c.Queue.Add(pod.Name)
-		}
-	})
-}
-
 // Quiet: the library's key function knows tombstones.
 func (c *Controller) ByKey(informer toolscache.SharedIndexInformer) error {
 	return onDelete(informer, c.enqueueKey)

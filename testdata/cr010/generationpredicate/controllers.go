@@ -22,7 +22,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{}, r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.SecretName}, &corev1.Secret{})
+	secret := &corev1.Secret{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.SecretName}, secret); err != nil {
+		return ctrl.Result{}, err
+	}
+	w.SetAnnotations(map[string]string{"example.com/user": string(secret.Data["user"])})
+	return ctrl.Result{}, r.Update(ctx, w)
 }
 
 // EventFilter reaches Watches, which takes a source in this version.

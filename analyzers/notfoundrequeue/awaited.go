@@ -1,0 +1,67 @@
+package notfoundrequeue
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/references"
+)
+
+// isAwaited reports whether the object's name shows that it may be created after the primary, with nothing
+// else that the controller watches changing.
+func (r read) isAwaited() bool {
+	if references.IsAnnounced(r.reconcile.Controller, r.kind) {
+		return false
+	}
+	name := references.NameOf(r.Operator, r.at, r.reconcile.Top)
+	return !r.isRecordOfPrimary(name) && code.Every(name, r.mayNameFutureObject)
+}
+
+// mayNameFutureObject reports whether a name with this source is chosen by someone, as against observed.
+func (r read) mayNameFutureObject(source references.Source) bool {
+	c := r.reconcile.Controller
+	switch source.Part {
+	case references.Setting:
+		return true
+	case references.Key:
+		// With only mapped watches, the key names the primary itself.
+		return len(c.Primaries()) > 0
+	case references.Namespace:
+		return r.kind.Name != "Namespace"
+	case references.Name:
+		return r.isOfPrimary(source)
+	case references.Spec, references.Annotation:
+		// A watched object that names it has a controller of its own to report its arrival.
+		isOfNeighbour := !r.isOfPrimary(source) && slices.ContainsFunc(source.Of.List, func(kind kinds.Kind) bool {
+			return len(c.WatchesOf(kind)) > 0 && !kind.HoldsSettings()
+		})
+		return !isOfNeighbour && !source.IsBinding(r.kind)
+	}
+	// An owner reference, a label or a status names what has existed.
+	return false
+}
+
+func (r read) isOfPrimary(source references.Source) bool {
+	primary, known := r.reconcile.Controller.Primary()
+	return known && source.Of.Has(primary)
+}
+
+// isRecordOfPrimary reports whether the object is what the project has made for a built-in primary, or made it
+// for, so that its absence says that the primary is none of the controller's business.
+func (r read) isRecordOfPrimary(name []references.Source) bool {
+	primary, known := r.reconcile.Controller.Primary()
+	if !known || !primary.IsBuiltIn() || !r.Kinds.IsOwn(r.kind) {
+		return false
+	}
+	has := func(parts ...references.Part) bool {
+		return slices.ContainsFunc(name, func(source references.Source) bool { return slices.Contains(parts, source.Part) })
+	}
+	isDerived := has(references.Key, references.Name) && has(references.Setting)
+	return isDerived || has(references.Annotation)
+}
+
+// endsForLackOfOwner reports whether the reconcile stops because the missing object is not among the primary's owners.
+func (r read) endsForLackOfOwner(exit code.Step) bool {
+	return references.IsSoughtAmongOwners(r.Operator, r.at, exit)
+}

@@ -1,0 +1,86 @@
+package progress
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question"
+)
+
+// Handover is a pass that saves a status and ends, leaving the rest to the pass that finds this status.
+type Handover struct {
+	// Saved is the status write, and Next a step that only the next pass takes.
+	Saved, Next code.Step
+}
+
+// wrote marks a path that has written something other than its status.
+const wrote = 1
+
+// HandsOver asks whether the first pass over a new object, from one of the primary's Reads on, can end idle
+// with a status that makes the next pass go further. Paths with a write that wakes accepts are left out.
+func (r *Reconcile) HandsOver(read code.Step, wakes func(Work) bool) (Handover, question.Answer) {
+	const topic = "saved"
+	r.Machine.Tidy()
+	content := r.Content("object", Object{Empty: []string{library.StatusField}})
+	first := r.ifFinds(read, content, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
+		for _, work := range r.workOf(call) {
+			switch isOwnStatus := (work.Status || work.Helper) && work.At == call.At && r.IsOnPrimary(work); {
+			case !work.Writes:
+			case isOwnStatus:
+				s.Remember(eval.Note{Topic: topic, At: call.At, Value: s.Load(call.Object(), library.StatusField)})
+			case work.Status || wakes(work):
+				s.End()
+			default:
+				s.Marks |= wrote
+			}
+		}
+	}}, nil)
+	for _, o := range first.Outcomes {
+		saved, ok := o.Note(nil, topic)
+		if !ok || !r.IsIdle(o) || saved.Value == eval.Nil {
+			continue
+		}
+		if next := r.advance(read, r.Machine.Set(content, saved.Value, library.StatusField), first, o); next.Valid() {
+			if complete := first.Complete(); !complete.IsYes() {
+				return Handover{}, complete
+			}
+			return Handover{saved.At, next}, question.Yes(saved.At)
+		}
+	}
+	return Handover{}, question.No
+}
+
+// advance returns a step that every pass takes which finds what the first one left, and that the first cannot take.
+func (r *Reconcile) advance(read code.Step, content *eval.Val, first *Continuation, ended eval.Outcome) (next code.Step) {
+	reach := func(s *eval.State, at code.Step) {
+		s.End()
+		if !next.Valid() {
+			next = at
+		}
+	}
+	second := r.ifFinds(read, content, ended.Facts(), eval.Query{
+		// After a first pass that made something, other writes may only keep that up to date.
+		Call: func(s *eval.State, call *eval.Call) {
+			isNew := func(work Work) bool { return work.Writes && !work.Status && !first.Does(work) }
+			if at := slices.IndexFunc(r.workOf(call), isNew); at >= 0 && ended.Marks&wrote == 0 {
+				reach(s, r.workOf(call)[at].At)
+			}
+		},
+		// w.Status.Phase = "Ready"
+		Change: func(s *eval.State, at code.Step, address, value *eval.Val) {
+			edit, ok := editOf(at, address, value)
+			if !ok || edit.Part != library.StatusField || value.Op != eval.Const || first.Makes(edit) {
+				return
+			}
+			if old := s.Load(address); old.Op == eval.Const && old != value && value.Name != "" {
+				reach(s, at)
+			}
+		},
+	}, nil)
+	if second.cut || slices.ContainsFunc(second.Outcomes, r.IsIdle) {
+		return code.Step{}
+	}
+	return next
+}

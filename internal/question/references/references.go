@@ -1,0 +1,169 @@
+// Package references asks how a reconcile comes by the name of an object that it requests.
+package references
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Part is what a name is taken from.
+type Part uint8
+
+// The parts. Those from Name on belong to an object.
+const (
+	// Setting is a constant, a flag or anything else that the process is given.
+	Setting Part = iota + 1
+	// Key is the name in the key that is reconciled.
+	Key
+	Namespace
+	OwnerReference
+	Name
+	Label
+	Annotation
+	// Spec stands for all that is neither metadata nor status.
+	Spec
+	Status
+)
+
+// Source is one thing that a name is made of.
+type Source struct {
+	Part Part
+	// Of are the kinds of the object, if it is a part of one.
+	Of kinds.Set
+	At code.Step
+}
+
+// NameOf lists what the name in a Get is made of, leaving out what is not known.
+func NameOf(o *operator.Operator, get code.Step, top *code.Frame) []Source {
+	s := search{Operator: o, top: top, seen: map[flow.Value]bool{}}
+	name := get.Arg(min(2, len(get.Args())-1))
+	if library.IsObjectKey(name.Type()) {
+		s.value(name.Select(flow.Field("Name")))
+	} else {
+		s.value(name.Whole())
+	}
+	return s.found
+}
+
+type search struct {
+	*operator.Operator
+	top   *code.Frame
+	seen  map[flow.Value]bool
+	found []Source
+}
+
+func (s *search) value(v flow.Value) {
+	if s.seen[v] {
+		return
+	}
+	s.seen[v] = true
+	for _, origin := range s.Code.AllOrigins(v) {
+		if source, ok := s.inObject(origin); ok {
+			s.found = append(s.found, source)
+		} else {
+			s.outside(origin)
+		}
+	}
+}
+
+// outside classifies a value that no field of an object holds.
+func (s *search) outside(origin flow.Origin) {
+	add := func(part Part) { s.found = append(s.found, Source{Part: part, At: origin.Ref}) }
+	isKey := origin.Frame == s.top && origin.Index == s.top.Func.Params-1 || origin.Role() == library.TakeKey
+	switch op := origin.Op(); {
+	case isKey && slices.Contains(origin.Path.Fields(), "Namespace"):
+		add(Namespace)
+	case isKey:
+		add(Key)
+	case origin.Role() == library.ControllerOf:
+		add(OwnerReference)
+	case op == summary.Const, op == summary.Global, op == summary.Param, origin.Role() == library.Flag:
+		add(Setting)
+	case op == summary.BinOp, op == summary.Call && origin.Role() != library.Request:
+		for _, arg := range origin.Args() {
+			s.argument(arg)
+		}
+	}
+}
+
+func (s *search) argument(arg code.Step) {
+	switch t := arg.Type(); {
+	case t.Is(summary.Object): // client.ObjectKeyFromObject(widget)
+		s.found = append(s.found, Source{Name, s.Kinds.Of(arg.Whole()), arg})
+	case t.Class == summary.Slice: // fmt.Sprintf("%s-tls", widget.Name)
+		s.value(arg.Select(flow.Elem))
+	case t.Class == summary.String, t.Abstract() && !t.Is(summary.Context):
+		s.value(arg.Whole())
+	}
+}
+
+var metadataParts = map[string]Part{
+	"Name": Name, "Namespace": Namespace, "Labels": Label, "Annotations": Annotation, "OwnerReferences": OwnerReference,
+}
+
+// inObject classifies a value by the last object that it is selected from.
+func (s *search) inObject(origin flow.Origin) (source Source, ok bool) {
+	for _, at := range append([]code.Step{origin.Ref}, slices.Collect(origin.Route())...) {
+		in := at.Instr()
+		isField := in.Op == summary.FieldAddr || in.Op == summary.FieldValue
+		switch {
+		case at.Role() == library.Getter: // widget.GetName()
+			source = Source{metadataParts[at.Library().Text], s.Kinds.Of(at.Arg(0).Whole()), at}
+		case !isField:
+		case in.Owner == library.OwnerReference:
+			source = Source{Part: OwnerReference, At: at}
+		case at.Arg(0).Type().Is(summary.Object):
+			source = Source{Spec, s.Kinds.Of(at.Arg(0).Whole()), at}
+			if in.Name == library.StatusField {
+				source.Part = Status
+			} else if in.Name == code.MetadataField {
+				source.Part = Name
+			}
+		case in.Owner == library.ObjectMeta && source.Part == Name:
+			source.Part = metadataParts[in.Name]
+		}
+	}
+	return source, source.At.Valid()
+}
+
+// IsBinding reports whether a field of a built-in object is filled in only with the name of an existing object of the kind.
+func (s Source) IsBinding(kind kinds.Kind) bool {
+	return s.Part == Spec && kind.IsBuiltIn() && slices.ContainsFunc(s.Of.List, func(of kinds.Kind) bool {
+		return of.IsBuiltIn() && kubernetes.IsBoundTo(of.Name, kind.Name)
+	})
+}
+
+// IsAnnounced reports whether a controller watches a kind whose status changes when an object of this kind appears.
+func IsAnnounced(c *controllers.Controller, kind kinds.Kind) bool {
+	return kind.IsBuiltIn() && slices.ContainsFunc(c.Watches, func(w *controllers.Watch) bool {
+		return slices.ContainsFunc(w.Kinds.List, func(watched kinds.Kind) bool {
+			return kubernetes.Announces(watched.String(), kind.Name)
+		})
+	})
+}
+
+// IsSoughtAmongOwners reports whether a return is taken because of what some object's owner references hold,
+// after a read.
+func IsSoughtAmongOwners(o *operator.Operator, read, exit code.Step) bool {
+	s := search{Operator: o}
+	for guard := range exit.Dominating() {
+		if !code.RunsBefore(read, guard.Branch) {
+			break
+		}
+		if !guard.TestsError() && slices.ContainsFunc(o.Code.LocalSources(guard.Cond().Whole(), nil), func(origin flow.Origin) bool {
+			source, _ := s.inObject(origin)
+			return source.Part == OwnerReference
+		}) {
+			return true
+		}
+	}
+	return false
+}
