@@ -32,9 +32,11 @@
 //
 // # Limits
 //
-// Get and List of the controller-runtime client return copies, which may be changed freely.
+// Get and List of the controller-runtime client return copies, which may be changed freely. With
+// the option UnsafeDisableDeepCopy on the call the copy is shallow, and a change to its maps and
+// slices is reported.
 //
-// Only the first change to each object is reported. The objects of delete events, which the cache has
-// let go of, are not followed, nor is one that goes through a channel, a work queue or a long-lived
-// field. A change made through reflection, or inside a library that opvet does not know, is not seen.
+// The first change to each part of an object is reported: its spec, its status, its labels and so
+// on. The objects of delete events, which the cache has let go of, are not followed, nor is one
+// that goes through a channel.
 package cachemutation

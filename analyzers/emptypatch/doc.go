@@ -8,7 +8,8 @@
 // the edit and use that as the base.
 //
 // The check reports a base that is the patched object itself, a shallow copy that shares the edited
-// map or slice, or a copy taken after the edit.
+// map or slice, a copy or a patch helper's snapshot taken after the edit, or the object that the new
+// value was taken from.
 //
 // # Wrong
 //
@@ -24,11 +25,12 @@
 //
 // # Limits
 //
-// Editing a copy and patching it against the untouched original is right, and is not reported.
+// Editing a copy and patching it against the untouched original is right, and is not reported. Nor
+// is a value of the base that is put into a desired object to leave it as it is.
 //
-// A late copy is reported for a change to the spec or the metadata only if the whole patch is empty,
-// since defaults are often kept out of a patch that way. A lost change to the status is reported
-// even if the patch holds others.
+// A late copy is reported for a change to the spec, the labels or the annotations only if the whole
+// patch is empty, since defaults are often kept out of a patch that way. A lost change to the
+// status or the finalizers is reported even if the patch holds others.
 //
-// The contents of raw patches and of server-side apply are not examined.
+// Raw patches and server-side apply have no base, and are not examined.
 package emptypatch

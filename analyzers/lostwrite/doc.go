@@ -10,7 +10,7 @@
 //
 // The check reports:
 //
-//   - a status change that is saved only by Update or Patch;
+//   - a status change that is saved only by Update, Patch or an apply to the object itself;
 //   - a change to the spec, or to a custom resource's metadata, that is saved only through
 //     Status();
 //   - a pending change that a Get or the reply to a write wipes out before it is written;
@@ -29,15 +29,17 @@
 //
 // # Limits
 //
-// The check is quiet when the kind has no status subresource, when a later or deferred write saves
-// the change, and about metadata written through Status() on built-in kinds, most of which keep it.
+// The check is quiet when the kind has no status subresource, and about metadata written through
+// Status() on built-in kinds, most of which keep it. A kind's CRD, its markers or a status write to
+// it say whether it has the subresource.
 //
-// A change is reported only if no path saves it. One that the code reads again, puts aside, makes
-// again or hands to a function that opvet cannot follow is taken to be meant for memory. So are a
-// default, the clearing of a whole spec, a change to the spec that a helper makes, and the status
-// of an object that is being deleted. Of an unstructured object only the metadata is followed.
+// A change is not reported if any path saves it, also by a deferred write, a patch helper or
+// another variable of the same kind. Nor is one that seems meant for memory: a value that the code
+// reads back, a default for the spec, a status copied from another object, or the status of an
+// object whose finalizer is being removed. Those exceptions do not hold for a write that has
+// nothing else to save.
 //
-// opvet reads Go source, not CRD manifests. It stays quiet if it cannot tell whether a kind has the
-// subresource: that takes a built-in kind, a +kubebuilder:subresource:status marker, or a status
-// write to the kind that the same package makes.
+// Fields of a new object that a Get reads over are reported only if the Update that follows changes
+// nothing. Of an unstructured object only the metadata is followed. An object that goes to a
+// function which opvet cannot follow is listed as unresolved.
 package lostwrite

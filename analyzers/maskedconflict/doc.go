@@ -38,8 +38,9 @@
 //
 // # Limits
 //
-// An error that cannot be a conflict, such as that of a Get, may be formatted in any way.
-//
-// A wrapper from a library that opvet does not know is not reported, since it may preserve the
+// An error that cannot be a conflict, such as that of a Get, may be formatted in any way. An error
+// that goes through a function which opvet cannot follow is not reported, since that may keep the
 // cause.
+//
+// A hidden conflict is a note if it ends the Reconcile, since the work queue then tries again.
 package maskedconflict

@@ -31,14 +31,16 @@
 //
 // # Limits
 //
-// The check is quiet when the call follows a NotFound and so can only create, and when nothing but
-// the name, the namespace or immutable fields is preset.
+// The check is quiet when the call can only create, because it follows a NotFound or the object has
+// only a GenerateName, and about fields that cannot be changed.
 //
-// It cannot tell a forgotten field from one that is meant as an initial value. If the mutate function
-// sets more than metadata, a preset field is therefore reported only when its value comes from
-// another object's spec. To set a field only once, do so in the mutate function when the creation
-// timestamp is zero.
+// Beside a mutate function that sets more than metadata, a preset constant number is taken for an
+// initial size, and a string made from an object's name for a reference that never changes. To set
+// any other field only once, do so in the mutate function when the creation timestamp is zero.
 //
-// Preset labels, annotations and owners are not reported, nor is an object that arrives filled from
-// code that opvet does not follow, nor a mutate function that hands the object to such code.
+// Preset labels, annotations and owners are not reported. A mutate function that hands its object
+// to code which opvet cannot follow is listed as unresolved.
+//
+// A field that is computed, say from the owner's spec, is an error. A constant one is a warning: it
+// goes wrong only after someone else's edit, or in a new release.
 package mutatefn

@@ -40,7 +40,9 @@
 // helper, and when it is given a fresh resourceVersion or has none. A Create or a Patch without an
 // optimistic lock may be resent, as may any write whose retry excludes conflicts.
 //
-// A retry loop inside a library that opvet does not know is not seen as one. A function value that
-// cannot be resolved is assumed to change the outer object if it receives that object and its
-// result decides the write.
+// A function value that cannot be resolved is assumed to change the outer object if it receives
+// that object and its result decides the write.
+//
+// A retry that is only useless is a note if its error ends the Reconcile, since the work queue then
+// tries again.
 package retryreuse

@@ -39,10 +39,15 @@
 // the update out.
 //
 // It judges an object at rest: one that has its finalizers, has no annotations and is not being
-// deleted, and for which no call fails. It is quiet if reaching the write depends on the status, the
-// clock or another object, so it misses a loop that runs only while something is failing. It does not
-// follow server-side apply or patch helpers from other modules.
+// deleted, and for which no call fails and no step asks for a requeue. So it misses a loop that
+// runs only while something is failing.
 //
-// It knows counters and the clock. A value that changes for another reason, such as text from an
-// outside service, is not recognised as new.
+// A condition on the way to the write must come out the same in the next reconcile. One that tests
+// the spec, a label, a setting or another object does, unless the reconcile changes what it tests.
+// One that tests the clock does not.
+//
+// It knows counters, growing lists and the clock. A value that changes for another reason, such as
+// a random number, is not recognised as new.
+//
+// A timestamp is a warning, since it needs a slow reconcile to loop. The others are errors.
 package statusloop

@@ -26,17 +26,15 @@ func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
 // Retry is a write together with the innermost code that may repeat it after a failure.
 type Retry struct {
 	// At is the library call, or the first instruction of a loop.
-	At     flow.Ref
-	IsLoop bool
-	Write  flow.Ref
+	At code.Step
+	// IsPoll is set when the attempt itself says whether there will be another.
+	IsLoop, IsPoll bool
+	Write          code.Step
 	// Attempt is the retried function; for a loop, the one that holds it or was passed to it.
-	Attempt *flow.Frame
+	Attempt *code.Frame
 	// Alone is set when the retried code has no other write.
 	Alone bool
 }
-
-// maxLoopDistance is how many calls may lie between a hand-written retry loop and its write.
-const maxLoopDistance = 3
 
 // Retries lists the updates and patches that the root package's functions may retry.
 func (m *Questions) Retries() []*Retry {
@@ -47,12 +45,12 @@ func (m *Questions) Retries() []*Retry {
 			if write.Library().IsRead() {
 				continue
 			}
-			retry := retryAround(write)
+			retry := m.retryAround(write)
 			if retry == nil {
 				continue
 			}
 			writes[retry.At]++
-			if verb := write.Library().Verb; write.Role() != library.Request || verb != "update" && verb != "patch" {
+			if call := write.Library(); call.Verb != "update" && call.Verb != "patch" || call.Helper {
 				continue
 			}
 			// A retry that lies wholly in another package is that one's to judge.
@@ -72,24 +70,39 @@ func (m *Questions) Retries() []*Retry {
 	})
 }
 
-func retryAround(write flow.Ref) *Retry {
+// retryAround returns the innermost retry or loop, other than one over a collection, within the run of one key.
+func (m *Questions) retryAround(write flow.Ref) *Retry {
 	var inner *flow.Frame
-	for at, distance := write, 0; at.Valid(); at, inner, distance = at.Frame.Caller, at.Frame, distance+1 {
+	for at := write; at.Valid(); at, inner = at.Frame.Caller, at.Frame {
+		f := at.Frame.Func
 		if role := at.Role(); role == library.Retry || role == library.Poll {
-			return &Retry{At: at, Write: write, Attempt: inner}
+			return &Retry{At: at, IsPoll: role == library.Poll, Write: write, Attempt: inner}
 		}
-		if loops := at.Loops(); len(loops) > 0 && distance <= maxLoopDistance && !at.Frame.Func.Iterates(loops[0]) {
-			retry := &Retry{At: at.Frame.At(at.Frame.Func.Blocks[loops[0].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
+		if m.takesKey(f) {
+			break
+		}
+		loops := at.Loops()
+		if i := slices.IndexFunc(loops, func(loop program.Loop) bool { return !f.Iterates(loop) }); i >= 0 {
+			retry := &Retry{At: at.Frame.At(f.Blocks[loops[i].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
 			if at.Instr().Op == summary.CallValue && inner != nil {
 				retry.Attempt = inner
 			}
 			return retry
 		}
-		if at.Frame.Entry > flow.Callback {
+		// A caller cannot retry what it is told nothing about.
+		if at.Frame.Entry > flow.Callback || len(f.Returns()) == 0 || len(f.Instrs[f.Returns()[0]].Args) == 0 {
 			break
 		}
 	}
 	return nil
+}
+
+// takesKey reports whether a function is the worker of a work queue.
+func (m *Questions) takesKey(f *program.Func) bool {
+	type key struct{ *program.Func }
+	return code.Memo(m.Code, key{f}, func() bool {
+		return slices.ContainsFunc(f.Notable, func(index int) bool { return f.Library(index).Role == library.TakeKey })
+	})
 }
 
 // top returns the frame to evaluate: the one that makes the retried closure, if that is further out than the retry.
@@ -125,10 +138,13 @@ func (r *Retry) encloses(at flow.Ref) bool {
 }
 
 // Step returns the statement of the retried code that leads to the write.
-func (r *Retry) Step() flow.Ref { return r.Write.Chain(r.body())[0] }
+func (r *Retry) Step() code.Step { return r.Write.Chain(r.body())[0] }
 
-// IsWrite reports whether a call is the retried write.
-func (r *Retry) IsWrite(at flow.Ref) bool { return isSameCall(at, r.Write) }
+// IsOfSubresource reports whether the write goes to a subresource, such as the status.
+func (r *Retry) IsOfSubresource() bool { return r.Write.Library().Status }
+
+// isWrite reports whether a call is the retried write.
+func (r *Retry) isWrite(at flow.Ref) bool { return isSameCall(at, r.Write) }
 
 // isSameCall reports whether the same calls lead to two instructions.
 func isSameCall(at, want flow.Ref) bool {
@@ -140,12 +156,15 @@ func isSameCall(at, want flow.Ref) bool {
 	return false
 }
 
-// Failed is the mark of the paths on which the write has failed once.
-const Failed = 1
+// The marks of the paths on which the write has failed once, and of those in their second attempt.
+const (
+	failed = 1 << iota
+	retried
+)
 
-// Replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
-// see the state before it is marked Failed. Paths end with a library's retry, and go on after a loop.
-func (m *Questions) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
+// replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
+// see the state before it is marked as failed. Paths end with a library's retry, and go on after a loop.
+func (m *Questions) replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
 	chain := r.Write.Chain(r.top())
 	onCall, onAttempt := query.Call, query.Attempt
 	query.Smooth, query.Attempts = true, 2
@@ -156,24 +175,24 @@ func (m *Questions) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Out
 		case !r.encloses(callee.Caller):
 			return false
 		}
-		return usual || s.Marks&Failed != 0 && m.Reaches(callee.Func)&(program.Requests|program.SharedReads) != 0
+		return usual || s.Marks&failed != 0 && m.Reaches(callee.Func)&(program.Requests|program.SharedReads) != 0
 	}
 	query.Call = func(s *eval.State, call *eval.Call) {
 		if onCall != nil {
 			onCall(s, call)
 		}
-		if s.Marks&Failed == 0 && r.IsWrite(call.At) {
-			s.Marks, call.Fail = s.Marks|Failed, err
+		if s.Marks&failed == 0 && r.isWrite(call.At) {
+			s.Marks, call.Fail = s.Marks|failed, err
 		}
 	}
 	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
 		if !isSameCall(at, r.At) {
 			return
 		}
-		if onAttempt != nil && s.Marks&Failed != 0 {
+		if onAttempt != nil && s.Marks&failed != 0 {
 			onAttempt(s, at, results, again)
 		}
-		if !again || s.Marks&Failed == 0 {
+		if !again || s.Marks&failed == 0 {
 			s.End()
 		}
 	}
@@ -181,11 +200,11 @@ func (m *Questions) Replay(r *Retry, err *eval.Val, query eval.Query) []eval.Out
 	return m.Machine.Run(m.Machine.Begin(query), r.top())
 }
 
-// RepeatsAfterSuccess reports whether a loop goes on writing when all is well, and so is no retry.
-func (m *Questions) RepeatsAfterSuccess(r *Retry) (repeats bool) {
+// repeatsAfterSuccess reports whether a loop goes on writing when all is well, and so is no retry.
+func (m *Questions) repeatsAfterSuccess(r *Retry) (repeats bool) {
 	if r.IsLoop {
-		m.Replay(r, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
-			repeats = repeats || s.Marks&Failed != 0 && r.IsWrite(call.At)
+		m.replay(r, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
+			repeats = repeats || s.Marks&failed != 0 && r.isWrite(call.At)
 		}})
 	}
 	return repeats

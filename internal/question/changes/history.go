@@ -1,4 +1,3 @@
-// Package changes asks what becomes of the changes that code makes to objects.
 package changes
 
 import (
@@ -7,21 +6,39 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
-	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
-	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/question"
 )
 
-// Questions are this package's questions about one operator.
-type Questions struct {
-	*code.Code
-	*operator.Operator
+// History is what the root package's functions, and all that they call, do with the objects that they change.
+type History struct {
+	// Changes are those that some path loses.
+	Changes []*Change
+	// SelfPatches are the patches whose base is the patched object itself.
+	SelfPatches []SelfPatch
+	Rereads     []*Reread
 }
 
-// About returns the questions about an operator.
-func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
+// Change is a statement that changes an object in memory.
+type Change struct {
+	At     code.Step
+	Field  Field
+	Losses []Loss
+	// Kept is whether some path saves the change, makes it again after a loss, or leaves it to a caller.
+	// For finalizers, a write that the usual path skips for some other reason does not count.
+	Kept question.Answer
+	// IsRead is set when the code reads the new value back.
+	IsRead bool
+	// IsDefault is set when the code has just tested the old value, as it does to fill in or to clamp a spec.
+	IsDefault bool
+	// IsCarried is set when a whole status is taken over from another object.
+	IsCarried bool
+	// IsMirrored is set when the same half of an object of the kind is written through another variable.
+	IsMirrored bool
+
+	finalizers finalizerUse
+}
 
 // Cause is why a change does not reach the API server.
 type Cause uint8
@@ -29,317 +46,155 @@ type Cause uint8
 // The causes.
 const (
 	WrongHalf   Cause = iota // the write ignores that half of the object
-	Overwritten              // a Get, or the reply to a write, replaces the object first
-	Replaced                 // a Get replaces the desired state of a new object, and Update sends back what it read
-	NeverSaved               // no write follows
-	SameBase                 // the object is patched against itself
+	Overwritten              // a Get, or the reply to a write, replaces the object before it is saved
+	Unsaved                  // the object was read here, and is let go with no write
 	SharedBase               // the base of the patch shares what was changed
 	LateBase                 // the base of the patch was copied after the change
+	FromBase                 // the new value is taken from the base of the patch
 )
 
-// OfPatchBase reports whether the fault lies in the base of a patch.
-func (c Cause) OfPatchBase() bool { return c >= SameBase }
-
-// Loss is a change to an object that no path saves or makes use of.
+// Loss is how one path loses a change.
 type Loss struct {
 	Cause Cause
-	// At is the request that loses the change; for NeverSaved it is the change.
-	At flow.Ref
-	// Change is the statement that makes it, and Path the part of the object. SameBase has neither,
-	// and for Replaced it is the Update.
-	Change flow.Ref
-	Path   []string
-	Kinds  kinds.Set
-	// Evidence is the write that comes too late, the copy that is the base, or the Get of an unsaved object.
-	Evidence flow.Ref
-
-	// futile is set when the write has nothing else to save, and so was made for this change.
-	futile bool
+	// At is the request that loses the change; for Unsaved it is the change.
+	At    code.Step
+	Kinds kinds.Set
+	// Evidence is the write that comes too late, the copy that is the base, or the read of an unsaved object.
+	Evidence code.Step
+	// Empty is whether the write has nothing else to save, and so was made for this change.
+	Empty question.Answer
 }
 
-// Losses lists the changes that the root package's functions, and what they call, lose.
-func (m *Questions) Losses() []Loss {
+// SelfPatch is a patch that is computed between an object and itself.
+type SelfPatch struct {
+	At    code.Step
+	Kinds kinds.Set
+	// Base is the call that takes the object as the base, if that comes before every change to it
+	// and the object has a type of its own.
+	Base code.Step
+}
+
+// Reread is a Get into an object that holds desired state, followed by an Update.
+type Reread struct {
+	Get, Update code.Step
+	Field       Field
+	Kinds       kinds.Set
+	// ChangesAgain is set when some path changes the object between the two.
+	ChangesAgain bool
+}
+
+// History follows each change from the function in which it meets a request.
+func (m *Questions) History() *History {
 	type key struct{}
-	return code.Memo(m.Code, key{}, func() (losses []Loss) {
-		entered := map[*program.Func]bool{}
+	return code.Memo(m.Code, key{}, func() *History {
+		all, entered := &History{}, map[*program.Func]bool{}
 		for _, f := range m.Program.Root.Funcs {
-			if !f.Generated && (!f.IsLiteral() || !entered[f]) && m.mayLose(f) {
-				h := &history{Questions: m, top: m.Root(f), entered: entered}
-				losses = append(losses, h.run()...)
+			if !f.Generated && !entered[f] && m.mayLose(f) {
+				m.newTracker(m.Root(f), entered).follow(all)
 			}
 		}
-		return losses
+		return all
 	})
 }
 
 func (m *Questions) mayLose(f *program.Func) bool {
-	return (f.Own&program.Reads != 0 || m.Reaches(f)&program.Writes != 0) && m.MayEdit(f)
+	if m.Reaches(f)&(program.Requests|program.SharedReads) == 0 {
+		return false
+	}
+	done := m.effectsOf(f)
+	rereads := func(e effect) bool { return e&fetches != 0 && e&writesRest != 0 }
+	return done.patches || done.edits && done.all&requests != 0 ||
+		f.Own&program.Requests != 0 && slices.ContainsFunc(done.values, rereads)
 }
 
-// edit is the trace of a change on the paths that have made it.
-type edit struct {
-	at flow.Ref
-	eval.Place
-	// original is set on the edit that a deep copy takes over.
-	original *edit
-	// loss is set once a request has lost the change. Later code may still make up for that.
-	loss *Loss
-}
-
-func (e *edit) isPending() bool { return e.loss == nil }
-
-func (e *edit) ofStatus() bool { return e.Path[0] == library.StatusField }
-
-// history follows the changes to objects through one function. Every function has its own, so calls
-// are entered only as far as they bear on a change.
-type history struct {
+// tracker follows the changes to objects through one function.
+type tracker struct {
 	*Questions
-	top     *flow.Frame
+	top *flow.Frame
+	// entered holds the function literals that were followed from the function around them.
 	entered map[*program.Func]bool
-	made    []*edit
-	losses  []Loss
-	// harmless holds the changes that some path saves, uses, makes again or hands to unknown code.
-	harmless map[flow.Ref]bool
-	// used holds the changes to a status that some path reads. Those are harmless unless a write is made for them alone.
-	used map[flow.Ref]bool
-	// fetched holds the Get of each object that only this run knows of.
-	fetched      map[*eval.Val]flow.Ref
-	statusWrites []statusWrite
+	found   History
+	changes map[flow.Ref]*Change
+	edits   map[flow.Ref][]*edit
+	objects map[*eval.Val]*object
+	writes  map[flow.Ref]*write
+	// bases holds, for each object, the last call that took it as the base of a patch while it was unchanged.
+	bases map[*eval.Val]flow.Ref
+	// sawFinalizers holds the calls that were given changed finalizers, and not followed.
+	sawFinalizers map[flow.Ref]bool
 }
 
-// Limits on one history. Beyond them a change is taken to be saved.
-const (
-	maxEditDepth     = 5
-	maxEditor        = 600 // instructions in a function that is entered
-	maxWrapperBlocks = 6   // in a function that is entered for its write alone
-	historyPaths     = 3
-)
+// object is what any path has done with an object.
+type object struct {
+	// read is the request that gave it, if this run made that.
+	read flow.Ref
+	// filled is set once it holds what a server sent.
+	filled bool
+	// escaped is set once other code may have kept it, and touched once such code may have changed it.
+	escaped, touched bool
+}
 
-func (h *history) run() []Loss {
-	h.harmless, h.used, h.fetched = map[flow.Ref]bool{}, map[flow.Ref]bool{}, map[*eval.Val]flow.Ref{}
-	start := h.Machine.Begin(eval.Query{Enter: h.enter, Change: h.change, Read: h.read, Call: h.call, Reply: h.reply})
-	start.Paths = historyPaths
-	for _, outcome := range h.Machine.Run(start, h.top) {
+func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) *tracker {
+	return &tracker{
+		Questions: m, top: top, entered: entered,
+		changes: map[flow.Ref]*Change{}, edits: map[flow.Ref][]*edit{}, objects: map[*eval.Val]*object{},
+		writes: map[flow.Ref]*write{}, bases: map[*eval.Val]flow.Ref{}, sawFinalizers: map[flow.Ref]bool{},
+	}
+}
+
+func (t *tracker) follow(all *History) {
+	query := eval.Query{Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply, Branch: t.branch}
+	outcomes := t.Machine.Run(t.begin(query), t.top)
+	if t.Machine.GaveUp() {
+		return
+	}
+	for _, outcome := range outcomes {
 		if !outcome.IsSet(outcome.Err()) {
-			h.leave(outcome)
+			t.leave(outcome)
 		}
 	}
-	if h.Machine.GaveUp() {
-		return nil
-	}
-	return slices.DeleteFunc(h.losses, func(loss Loss) bool {
-		return loss.Cause != SameBase && (h.harmless[loss.Change] || h.used[loss.Change] && !loss.futile || h.savedThroughOther(loss))
-	})
-}
-
-func edits(s *eval.State) []*edit {
-	list := make([]*edit, len(s.Traces()))
-	for i, trace := range s.Traces() {
-		list[i] = trace.(*edit)
-	}
-	return list
-}
-
-// track leaves an edit on a path. Equal edits are one trace, so that merged paths do not pile them up.
-func (h *history) track(s *eval.State, e edit) {
-	at := slices.IndexFunc(h.made, func(other *edit) bool {
-		return other.at == e.at && other.Object == e.Object && other.original == e.original && slices.Equal(other.Path, e.Path) &&
-			other.isPending() == e.isPending() && (e.isPending() || other.loss.At == e.loss.At)
-	})
-	if at < 0 {
-		at, h.made = len(h.made), append(h.made, &e)
-	}
-	s.Leave(h.made[at])
-}
-
-func (h *history) excuse(s *eval.State, e *edit) {
-	h.harmless[e.at] = true
-	s.Erase(e)
-}
-
-func (h *history) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, usual bool) bool {
-	f := callee.Func
-	switch {
-	case f.IsLiteral():
-		h.entered[f] = true
-		return true
-	case callee.Depth > maxEditDepth || len(f.Instrs) > maxEditor:
-		return false
-	case slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Op == eval.Func }):
-		return true
-	case len(h.within(s, args...)) > 0:
-		return usual || h.Reaches(f)&program.Requests != 0
-	case h.Reaches(f)&program.Writes != 0:
-		return f.Own&program.Writes != 0 && len(f.Blocks) <= maxWrapperBlocks
-	}
-	return usual && h.MayEdit(f)
-}
-
-// within lists the edits that code which is given the values can get at.
-func (h *history) within(s *eval.State, values ...*eval.Val) []*edit {
-	if len(s.Traces()) == 0 {
-		return nil
-	}
-	held := s.Held(values...)
-	return slices.DeleteFunc(edits(s), func(e *edit) bool {
-		return h.harmless[e.at] || !slices.ContainsFunc(held, func(v *eval.Val) bool { return leadsTo(v, e.Place) })
-	})
-}
-
-func leadsTo(v *eval.Val, target eval.Place) bool {
-	if v == target.Object || target.Object.IsPartOf(v) {
-		return true
-	}
-	place, ok := v.Place()
-	return ok && place.Object == target.Object && eval.Overlap(place.Path, target.Path)
-}
-
-func (h *history) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
-	local := h.Machine.IsLocal(address)
-	if !local && len(h.fetched) > 0 {
-		for _, escaped := range s.Held(value) {
-			delete(h.fetched, escaped)
+	for _, change := range t.found.Changes {
+		for i, loss := range change.Losses {
+			if loss.Cause == WrongHalf {
+				change.Losses[i].Empty = t.writes[loss.At].empty
+			}
 		}
-	}
-	place, ok := address.Place()
-	h.mayChange(s, address, local)
-	for _, e := range edits(s) {
-		switch {
-		case address.Unboxed() == e.Object:
-			h.excuse(s, e)
-		case !ok || !eval.Overlap(place.Path, e.Path):
-		case !e.isPending(), e.original != nil && place.Object == e.Object:
-			h.excuse(s, e)
+		if saved := change.finalizers.savedOnPurpose(); saved.IsYes() {
+			change.Kept = saved
 		}
+		change.IsMirrored = !change.Kept.IsYes() && t.isMirrored(change)
 	}
-	if ok && !h.harmless[at] && isEdit(s, at, place, s.Load(address), value) {
-		h.track(s, edit{at: at, Place: place})
+	for _, reread := range t.found.Rereads {
+		reread.ChangesAgain = t.writes[reread.Update].sendsMore
 	}
+	all.Changes = append(all.Changes, t.found.Changes...)
+	all.SelfPatches = append(all.SelfPatches, t.found.SelfPatches...)
+	all.Rereads = append(all.Rereads, t.found.Rereads...)
 }
 
-// isEdit tells a change that is meant for the server from bookkeeping.
-func isEdit(s *eval.State, at flow.Ref, place eval.Place, old, value *eval.Val) bool {
-	if old == value || at.Library().Text == library.Reorders {
-		return false
-	}
-	switch place.Path[0] {
-	case library.MetadataField:
-		return len(place.Path) > 1 && library.IsDesiredMetadata(place.Path[1])
-	case library.StatusField:
-		// A whole status is cleared, or carried over from another object, to make the two compare equal.
-		_, carried := value.Original().Place()
-		return len(place.Path) > 1 || !carried && value != eval.Nil
-	}
-	if len(place.Path) == 1 && place.Path[0] == library.SpecField && value == eval.Nil {
-		return false // a whole spec is cleared to keep it out of a status write
-	}
-	unset, known := s.IsZero(old)
-	return !unset || !known // filling in a default
-}
-
-func (h *history) read(s *eval.State, at flow.Ref, address *eval.Val) {
-	if len(s.Traces()) == 0 {
-		return
-	}
-	place, ok := address.Place()
-	for _, e := range edits(s) {
-		reads := address == e.Object || ok && place.Object == e.Object && eval.Overlap(place.Path, e.Path)
-		switch {
-		case !reads || !e.isPending():
-		case !e.ofStatus():
-			h.excuse(s, e)
-		case !isOnlyCompared(at):
-			h.used[e.at] = true
-		}
-	}
-}
-
-func isOnlyCompared(value flow.Ref) bool {
-	return !slices.ContainsFunc(value.Frame.Func.Uses(value.Index), func(index int) bool {
-		use := value.Frame.At(index)
-		return use.Role() != library.Equal && (use.Instr().Op != summary.Box || !isOnlyCompared(use))
-	})
-}
-
-func (h *history) call(s *eval.State, call *eval.Call) {
-	switch call.Role {
-	case library.Request:
-		h.request(s, call)
-	case library.Getter:
-		h.read(s, call.At, h.Machine.Address(h.Machine.Metadata(call.Args[0], call.At.Arg(0).Instr().Type), call.Text))
-	case library.DeepCopy, library.DeepCopyInto:
-		h.copy(s, call)
-	case library.CreateOrUpdate:
-		// What it reads over is a Preset.
-		for _, e := range h.within(s, call.Object()) {
-			h.excuse(s, e)
-		}
-	case library.None, library.Retry, library.Poll, library.Once, library.Spawn, library.Periodic:
-		if !library.ReadsOnlyIdentity(call.At.Instr().Name) {
-			h.unknownCall(s, call)
-		}
-	}
-}
-
-func (h *history) unknownCall(s *eval.State, call *eval.Call) {
-	for _, e := range h.within(s, call.Args...) {
-		h.excuse(s, e)
-	}
-	mayKeep := slices.ContainsFunc(call.At.Instr().Type.Results(), func(t *summary.Type) bool {
-		return t.Refers() && !t.IsError() && t.Named != library.Result
-	})
-	for _, arg := range call.Args {
-		if mayKeep || call.At.Instr().Mode == summary.Go {
-			delete(h.fetched, arg.Unboxed())
-		}
-	}
-	if len(s.Notes()) == 0 {
-		return
-	}
-	for _, v := range s.Held(call.Args...) {
-		if place, ok := v.Place(); ok && eval.FieldName(place.Path) != "Name" && eval.FieldName(place.Path) != "Namespace" {
-			v = place.Object
-		}
-		h.mayChange(s, v, call.At.Instr().Op != summary.CallValue)
-	}
-}
-
-// copy lets a deep copy of an object take over its edits. A copy of a part puts them aside.
-func (h *history) copy(s *eval.State, call *eval.Call) {
-	original := call.Args[0].Unboxed()
-	for _, e := range h.within(s, original) {
-		switch {
+// leave sees to the edits that a successful path has not saved.
+func (t *tracker) leave(outcome eval.Outcome) {
+	returned, last := t.within(outcome.State, outcome.Results...), lastReturn(t.top)
+	for _, e := range editsOn(outcome.State) {
+		e.finalizers.isMissed = e.finalizers.isMissed || e.original == nil && outcome.Return == last
+		switch o := t.object(e.Object); {
 		case !e.isPending():
-		case e.Object != original || call.Role == library.DeepCopyInto:
-			h.excuse(s, e)
-		default:
-			clone := h.Machine.ResultCell(call.At)
-			h.track(s, edit{at: e.at, Place: eval.Place{Object: clone, Path: e.Path}, original: e})
-			s.Remember(eval.Note{Object: clone, Topic: unchangedSinceCopy, Value: original})
+		case slices.Contains(returned, e):
+			e.keep(outcome.Return)
+		case e.original != nil:
+		case !o.read.Valid() || o.escaped:
+			e.keep(outcome.Return)
+		case e.Field.IsFinalizers():
+			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(o.read), Evidence: o.read})
 		}
 	}
 }
 
-// leave judges the edits that a successful path has not saved.
-func (h *history) leave(outcome eval.Outcome) {
-	returned := h.within(outcome.State, outcome.Results...)
-	for _, e := range edits(outcome.State) {
-		get, isOwn := h.fetched[e.Object]
-		switch {
-		case !e.isPending():
-		case slices.Contains(returned, e), !isOwn && e.original == nil:
-			h.harmless[e.at] = true
-		case e.original == nil && eval.FieldName(e.Path) == "Finalizers" && !h.Machine.Cut && !defersConditionally(h.top.Func):
-			h.losses = append(h.losses, Loss{Cause: NeverSaved, At: e.at, Change: e.at, Path: e.Path, Kinds: h.Requests.KindsOf(get), Evidence: get})
-		}
+func (t *tracker) record(e *edit, loss Loss) {
+	if len(e.Losses) == 0 {
+		t.found.Changes = append(t.found.Changes, e.Change)
 	}
-}
-
-// defersConditionally reports whether a function has a deferred call that the evaluator leaves out on some exit.
-func defersConditionally(f *program.Func) bool {
-	return slices.ContainsFunc(f.Notable, func(index int) bool {
-		return f.Instrs[index].Mode == summary.Defer && slices.ContainsFunc(f.Returns(), func(exit int) bool {
-			return f.Precedes(index, exit) && !f.Dominates(index, exit)
-		})
-	})
+	if !slices.ContainsFunc(e.Losses, func(other Loss) bool { return other.At == loss.At && other.Cause == loss.Cause }) {
+		e.Losses = append(e.Losses, loss)
+	}
 }

@@ -5,8 +5,11 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // The topics of the notes on objects that nothing has changed.
@@ -18,176 +21,239 @@ const (
 	unchangedSinceGet = unchanged + " since the Get"
 )
 
-type statusWrite struct {
-	at     flow.Ref
-	object *eval.Val
+// write is what all paths do at one write.
+type write struct {
+	objects []*eval.Val
+	// empty is whether none has a change in the half that it saves.
+	empty question.Answer
+	// sendsMore is set when some path sends anything but what a Get read over desired state.
+	sendsMore bool
 }
 
 // request settles the edits of a request's object, whether or not the request then succeeds.
-func (h *history) request(s *eval.State, call *eval.Call) {
+func (t *tracker) request(s *eval.State, call *eval.Call) {
+	_, isPatch := patchOperand(call.At.Instr(), call.Call)
 	switch {
-	case call.Style == library.Lister:
-	case call.Verb == "get" && call.Style == library.Clientset:
-		h.fetched[h.Machine.ResultCell(call.At)] = call.At
-	case call.Arg == 0:
-	case call.Verb == "get" && !call.Status:
-		h.get(s, call)
-	case call.Verb == "update", call.Verb == "patch" && call.Style == library.RuntimeClient && code.CallName(call.At) == "Patch":
-		h.write(s, call)
+	case call.Style == library.Lister, call.Arg == 0:
+	case call.IsRead() && !call.Status:
+		t.get(s, call)
+	case call.Verb == "update", isPatch:
+		t.write(s, call)
+	case call.Verb == "create" && !call.Status:
+		t.create(s, call)
 	default:
-		for _, e := range h.within(s, call.Args[1:]...) {
-			h.excuse(s, e)
+		for _, e := range t.within(s, call.Args[1:]...) {
+			e.settle(s, call.At)
 		}
 	}
 }
 
-func (h *history) reply(s *eval.State, call *eval.Call) {
+func (t *tracker) reply(s *eval.State, call *eval.Call) {
 	if call.Role == library.CreateOrUpdate {
-		h.write(s, call)
+		t.write(s, call)
 	}
 }
 
-func editsOf(s *eval.State, object *eval.Val) []*edit {
-	return slices.DeleteFunc(edits(s), func(e *edit) bool { return e.Object != object })
-}
-
-func (h *history) get(s *eval.State, call *eval.Call) {
-	object := call.Object()
-	if object.Op == eval.Cell && h.Machine.IsLocal(object) {
-		h.fetched[object] = call.At
-	}
-	h.mayChange(s, object, true)
-	for _, e := range editsOf(s, object) {
+func (t *tracker) get(s *eval.State, call *eval.Call) {
+	target := call.Object()
+	t.mayChange(s, target, true)
+	for _, e := range editsOf(s, target) {
 		if e.isPending() {
-			h.lose(s, e, Loss{Cause: Overwritten, At: call.At})
+			t.lose(s, e, Loss{Cause: Overwritten, At: call.At})
 		}
 	}
-	if content := s.Load(object); isNew(content) && desiredField(content) != "" {
-		s.Remember(eval.Note{Object: object, Topic: unchangedSinceGet, At: call.At, Value: content})
+	if content := s.Load(target); holdsDesiredState(content) != "" {
+		s.Remember(eval.Note{Object: target, Topic: unchangedSinceGet, At: call.At, Value: content})
+	}
+	o := t.object(target)
+	if t.Machine.IsLocal(target) || !o.filled {
+		o.read = call.At
+	}
+	o.filled, o.touched = true, false
+}
+
+// create saves all but the status, which the reply then clears.
+func (t *tracker) create(s *eval.State, call *eval.Call) {
+	t.object(call.Object()).filled = true
+	for _, e := range t.within(s, call.Object()) {
+		isDropped := e.Object == call.Object() && e.Field.IsStatus() && t.saves(call.At, e.Field).IsNo()
+		if isDropped && e.isPending() && call.Style == library.RuntimeClient {
+			t.lose(s, e, Loss{Cause: Overwritten, At: call.At})
+		} else {
+			e.settle(s, call.At)
+		}
 	}
 }
 
-// isNew reports whether an object's content was built by the program rather than read.
-func isNew(content *eval.Val) bool {
-	_, rest := content.Parts()
-	return rest == eval.Nil
-}
-
-// desiredField names a field of an object, other than its metadata and status, that has been set.
-func desiredField(content *eval.Val) string {
-	names, _ := content.Parts()
-	if at := slices.IndexFunc(names, isDesired); at >= 0 {
+// holdsDesiredState names a field, such as Spec, that is set in an object which the program has built.
+func holdsDesiredState(content *eval.Val) string {
+	names, rest := content.Parts()
+	if at := slices.IndexFunc(names, isDesired); at >= 0 && rest == eval.Nil {
 		return names[at]
 	}
 	return ""
 }
 
-func isDesired(field string) bool {
-	return field != library.MetadataField && field != library.StatusField && field != library.TypeField
+func isReread(s *eval.State, object *eval.Val) bool {
+	_, ok := s.Note(object, unchangedSinceGet)
+	return ok
 }
 
-// updateWithoutChange keeps the Updates that on every path send back what a Get read over the desired state.
-func (h *history) updateWithoutChange(s *eval.State, call *eval.Call) {
-	object := call.Object()
-	note, ok := s.Note(object, unchangedSinceGet)
-	if !ok || s.Load(object).Op != eval.Fetched || s.Load(object).Ref != note.At {
-		h.harmless[call.At] = true
+// lose ends a pending edit. What is only overwritten counts once a later write shows that it was meant to be saved.
+func (t *tracker) lose(s *eval.State, e *edit, loss Loss) {
+	s.Erase(e)
+	isOfPatch := loss.Cause != WrongHalf && loss.Cause != Overwritten
+	switch {
+	case !isOfPatch && !t.object(e.Object).filled:
+		// A new object is filled whole, for whichever request it comes to.
+		e.keep(loss.At)
+		return
+	case e.original != nil && loss.Cause == Overwritten:
+		return // the original still has it
+	}
+	loss.Kinds = t.Requests.KindsOf(loss.At)
+	if loss.Cause != Overwritten {
+		t.record(e, loss)
+	}
+	// Nothing makes up for a write that was made for this change alone, unless the change is still somewhere.
+	isFinal := !loss.Empty.IsNo() && !e.IsRead && loss.At.Library().Mutates()
+	if !isFinal && e.original == nil {
+		t.track(s, edit{Change: e.Change, Place: e.Place, loss: &loss})
+	}
+}
+
+func (t *tracker) write(s *eval.State, call *eval.Call) {
+	target, w := call.Object(), t.noteWrite(s, call)
+	base := patchBase(call)
+	isRaw := call.Role == library.Request && call.Verb == "patch" && base == nil && !t.isApply(call.At)
+	if base == target {
+		patch := SelfPatch{At: call.At, Kinds: t.Requests.KindsOf(call.At)}
+		if len(editsOf(s, target)) > 0 {
+			patch.Base = t.bases[base]
+		}
+		t.found.SelfPatches = append(t.found.SelfPatches, patch)
+	}
+	isGoing := isGoing(s, target)
+	for _, e := range editsOf(s, target) {
+		saves := t.saves(call.At, e.Field)
+		switch {
+		case base == target, isGoing && e.Field.IsStatus() && !saves.IsYes():
+			e.settle(s, call.At)
+		case !e.isPending():
+			if !saves.IsNo() {
+				t.writeAfterLoss(s, e, call.At)
+			}
+		case saves.IsYes():
+			t.save(s, e, call, base)
+		case isRaw, base != nil && hasEdit(s, base, e):
+			// The patch is not meant to hold the change, but its reply replaces the object.
+			t.lose(s, e, Loss{Cause: Overwritten, At: call.At})
+		default:
+			if saves.IsUnknown() {
+				e.mayKeep(saves.At, saves.Reason)
+				w.empty = question.No
+			}
+			if w.empty.IsYes() && (e.IsRead || e.original != nil) {
+				w.empty = question.Unknown(call.At, "the change may have been put aside")
+			}
+			t.lose(s, e, Loss{Cause: WrongHalf, At: call.At, Empty: w.empty})
+		}
+	}
+	t.mayChange(s, target, true)
+}
+
+// save settles an edit in the half that a write saves, unless the base of its patch has it too.
+func (t *tracker) save(s *eval.State, e *edit, call *eval.Call, base *eval.Val) {
+	loss := Loss{At: call.At}
+	switch {
+	case base == nil:
+		e.saved(s, call.At)
+		return
+	case e.Holder != nil && s.Load(base, e.Path[:e.Held]...) == e.Holder:
+		loss.Cause = SharedBase
+	case hasEdit(s, base, e):
+		loss.Cause = LateBase
+		if isUnchangedCopy(s, base, call.Object()) {
+			loss.Empty = question.Unknown(call.At, "other paths may change more")
+		}
+	case isTakenFrom(s, base, e):
+		loss.Cause = FromBase
+	default:
+		e.saved(s, call.At)
 		return
 	}
-	h.losses = append(h.losses, Loss{Cause: Replaced, At: note.At, Change: call.At, Path: []string{desiredField(note.Value)}, Kinds: h.Requests.KindsOf(call.At)})
+	loss.Evidence = base.Ref
+	t.lose(s, e, loss)
+}
+
+func hasEdit(s *eval.State, object *eval.Val, e *edit) bool {
+	return slices.ContainsFunc(editsOf(s, object), func(other *edit) bool { return other.Change == e.Change && other.isPending() })
+}
+
+// isTakenFrom reports whether an object that was just read is given a value of the base, which is no copy of it.
+func isTakenFrom(s *eval.State, base *eval.Val, e *edit) bool {
+	_, content := s.Load(e.Object).Parts()
+	_, inBase := s.Load(base).Parts()
+	if content.Op != eval.Fetched || content.X != e.Object || inBase.Original() == content {
+		return false
+	}
+	value := s.Load(e.Object, e.Path...).Original()
+	isKnown := value.Op == eval.Zero || value.Op == eval.Const && !hasPendingAt(s, base, e.Path)
+	return !isKnown && value == s.Load(base, e.Path...).Original()
+}
+
+func hasPendingAt(s *eval.State, object *eval.Val, path []string) bool {
+	return slices.ContainsFunc(editsOf(s, object), func(e *edit) bool { return e.isPending() && eval.Overlap(e.Path, path) })
+}
+
+// noteWrite adds one path to what is known of a write.
+func (t *tracker) noteWrite(s *eval.State, call *eval.Call) *write {
+	target, w := call.Object(), t.writes[call.At]
+	if w == nil {
+		w = &write{empty: question.Yes(call.At)}
+		t.writes[call.At] = w
+	}
+	if !slices.Contains(w.objects, target) {
+		w.objects = append(w.objects, target)
+	}
+	names, content := s.Load(target).Parts()
+	isSent := func(name string) bool { return (name == library.StatusField) == call.Status }
+	isSentEdit := func(e *edit) bool { return e.isPending() && isSent(e.Path[0]) }
+	switch o := t.object(target); {
+	case slices.ContainsFunc(names, isSent), slices.ContainsFunc(editsOf(s, target), isSentEdit):
+		w.empty = question.No
+	case call.Status && !o.read.Valid():
+		w.empty = question.No // callers change the status far more often than the rest
+	case w.empty.IsYes() && (!o.read.Valid() || o.touched || o.escaped || call.Style == library.Clientset):
+		w.empty = question.Unknown(call.At, "other code may have changed the object")
+	}
+	note, wasReread := s.Note(target, unchangedSinceGet)
+	isUpdate := call.Role == library.Request && call.Verb == "update" && !call.Status
+	if !isUpdate || !wasReread || len(names) > 0 || content.Op != eval.Fetched || content.Ref != note.At {
+		w.sendsMore = true
+	} else {
+		field, kinds := Field{holdsDesiredState(note.Value)}, t.Requests.KindsOf(call.At)
+		t.found.Rereads = append(t.found.Rereads, &Reread{Get: note.At, Update: call.At, Field: field, Kinds: kinds})
+	}
+	return w
 }
 
 // isGoing reports whether an object is being deleted, so that its status no longer matters.
 func isGoing(s *eval.State, object *eval.Val) bool {
-	return s.IsSet(s.MetadataField(object, "DeletionTimestamp")) || slices.ContainsFunc(editsOf(s, object), func(e *edit) bool {
-		return e.at.Role() == library.ChangeFinalizer && e.at.Library().Text == "remove"
-	})
+	removesFinalizer := func(e *edit) bool { return e.At.Role() == library.ChangeFinalizer && e.At.Library().Text == "remove" }
+	own := editsOf(s, object)
+	return slices.ContainsFunc(own, removesFinalizer) || s.IsSet(s.MetadataField(object, "DeletionTimestamp")) &&
+		slices.ContainsFunc(own, func(e *edit) bool { return !e.Field.IsStatus() })
 }
 
-// isIncidental reports whether a change to the spec is made by a function that has returned before
-// the request. Such changes are, as a rule, defaults for this pass alone.
-func isIncidental(e *edit, request flow.Ref) bool {
-	return e.Path[0] == library.SpecField && !request.Frame.Within(e.at.Frame) && !e.at.Frame.Func.IsLiteral()
-}
-
-// lose ends a pending edit. What is only overwritten counts once a later write shows that it was meant to be saved.
-func (h *history) lose(s *eval.State, e *edit, loss Loss) {
-	if s.Erase(e); e.original != nil {
-		return
-	}
-	// A new object is filled whole, for whichever request it comes to.
-	if !loss.Cause.OfPatchBase() && (isNew(s.Load(e.Object)) || isIncidental(e, loss.At)) {
-		h.harmless[e.at] = true
-		return
-	}
-	loss.Change, loss.Path, loss.Kinds = e.at, e.Path, h.Requests.KindsOf(loss.At)
-	if loss.Cause != Overwritten {
-		h.losses = append(h.losses, loss)
-	}
-	if !loss.futile {
-		h.track(s, edit{at: e.at, Place: e.Place, loss: &loss})
-	}
-}
-
-func (h *history) write(s *eval.State, call *eval.Call) {
-	object := call.Object()
-	var base *eval.Val
-	isPatch := call.Role == library.Request && call.Verb == "patch"
-	if isPatch {
-		base = call.Args[call.Arg+1].PatchBase()
-	}
-	if call.Status {
-		h.statusWrites = append(h.statusWrites, statusWrite{call.At, object})
-	}
-	if call.Verb == "update" && call.Role == library.Request && !call.Status {
-		h.updateWithoutChange(s, call)
-	}
-	own, going := editsOf(s, object), isGoing(s, object)
-	if base == object {
-		h.losses = append(h.losses, Loss{Cause: SameBase, At: call.At, Kinds: h.Requests.KindsOf(call.At)})
-	}
-	for _, e := range own {
-		saves, known := h.saves(call.At, e.Path)
-		inBase := base != nil && slices.ContainsFunc(editsOf(s, base), func(other *edit) bool { return other.at == e.at && other.isPending() })
-		switch {
-		case !known || base == object || going && !saves && e.ofStatus():
-			h.excuse(s, e)
-		case !e.isPending():
-			if saves {
-				h.writeAfterLoss(s, e, call)
-			}
-		case !saves && (inBase || isPatch && base == nil):
-			h.lose(s, e, Loss{Cause: Overwritten, At: call.At})
-		case !saves:
-			h.lose(s, e, Loss{Cause: WrongHalf, At: call.At, futile: h.hasOnlyStatusEdits(s, call)})
-		case base != nil && e.Holder != nil && s.Load(base, e.Path[:e.Held]...) == e.Holder:
-			h.lose(s, e, Loss{Cause: SharedBase, At: call.At, Evidence: base.Ref})
-		case inBase && (e.ofStatus() || isUnchangedCopy(s, base, object)):
-			h.lose(s, e, Loss{Cause: LateBase, At: call.At, Evidence: base.Ref, futile: isUnchangedCopy(s, base, object)})
-		default:
-			h.excuse(s, e)
-		}
-	}
-	h.mayChange(s, object, true)
-}
-
-// hasOnlyStatusEdits reports whether nothing but the status of a write's object is known to have changed.
-func (h *history) hasOnlyStatusEdits(s *eval.State, write *eval.Call) bool {
-	object := write.Object()
-	names, _ := s.Load(object).Parts()
-	return write.Style != library.Clientset && !slices.ContainsFunc(names, func(name string) bool { return name != library.StatusField }) &&
-		!slices.ContainsFunc(h.made, func(e *edit) bool { return e.Object == object && !e.ofStatus() && code.OnOnePath(e.at, write.At) })
-}
-
-func (h *history) writeAfterLoss(s *eval.State, e *edit, call *eval.Call) {
+func (t *tracker) writeAfterLoss(s *eval.State, e *edit, write flow.Ref) {
 	loss := *e.loss
 	switch s.Erase(e); {
-	case loss.At.Library().Style == library.Clientset:
-		// A clientset leaves its argument alone, so the change is still there.
-		h.harmless[e.at] = true
+	case !loss.At.Library().Mutates():
+		e.keep(write) // a clientset or a patch helper leaves its argument alone, so the change is still there
 	case loss.Cause == Overwritten:
-		loss.Evidence = call.At
-		h.losses = append(h.losses, loss)
+		loss.Evidence = write
+		t.record(e, loss)
 	}
 }
 
@@ -202,38 +268,96 @@ func isUnchangedCopy(s *eval.State, clone, original *eval.Val) bool {
 }
 
 // mayChange forgets that objects are unchanged, unless the address is known to lie in some other variable.
-func (h *history) mayChange(s *eval.State, address *eval.Val, local bool) {
+func (t *tracker) mayChange(s *eval.State, address *eval.Val, local bool) {
 	for _, note := range s.Notes() {
-		if !local || slices.ContainsFunc(s.Held(note.Object, note.Value), func(v *eval.Val) bool { return address == v || address.IsPartOf(v) }) {
+		holds := func(v *eval.Val) bool { return address == v || address.IsPartOf(v) }
+		if !local || slices.ContainsFunc(s.Held(note.Object, note.Value), holds) {
 			s.Forget(note.Object, unchanged)
 		}
 	}
 }
 
-// saves reports whether a write stores the part of its object at path, and whether that is known.
-func (h *history) saves(write flow.Ref, path []string) (saves, known bool) {
-	subresource, ofStatus := h.Requests.Subresource(write), path[0] == library.StatusField
+// saves answers whether a write stores a field of its object.
+func (m *Questions) saves(write flow.Ref, field Field) question.Answer {
+	subresource, yes := m.Requests.Subresource(write), question.Yes(write)
+	savesBoth := write.Library().Helper || write.Role() == library.CreateOrUpdate && write.Library().Verb == "patch"
 	switch {
-	case subresource != "" && subresource != "status":
-		return false, false
-	case ofStatus == (subresource == "status"), write.Role() == library.CreateOrUpdate && write.Library().Verb == "patch":
-		return true, true
+	case subresource != "" && subresource != "status", savesBoth, field.IsStatus() == (subresource == "status"):
+		return yes
+	case isDesired(field[0]):
+		return question.No
 	}
-	kind, ok := h.Requests.KindsOf(write).One()
+	kind, known := m.Requests.KindsOf(write).One()
 	switch {
-	case ofStatus:
-		return false, ok && h.Requests.HasStatusSubresource(kind)
-	case path[0] == library.MetadataField:
-		return false, ok && kind.HasGroup && !kind.IsBuiltIn() && h.Kinds.IsCustomResource(kind)
+	case !known:
+		return question.Unknown(write, "the kind of the written object is not known")
+	case field.IsStatus() && m.Requests.HasStatusSubresource(kind):
+		return question.No
+	case field.IsStatus() && !m.Requests.LacksStatusSubresource(kind):
+		return question.Unknown(write, "it is not known whether "+kind.Name+" has a status subresource")
+	case field.IsStatus():
+		return yes
 	}
-	return false, true
+	// Most built-in kinds take metadata through their status subresource.
+	return question.Whether(!kind.HasGroup || kind.IsBuiltIn() || !m.Kinds.IsCustomResource(kind))
 }
 
-// savedThroughOther reports whether the run writes the status through another variable of the
-// same kind, of which the changed one may be only a mirror.
-func (h *history) savedThroughOther(loss Loss) bool {
-	return loss.Path[0] == library.StatusField && slices.ContainsFunc(h.statusWrites, func(write statusWrite) bool {
-		return code.OnOnePath(write.at, loss.At) && slices.ContainsFunc(h.Requests.KindsOf(write.at).List, loss.Kinds.Has) &&
-			!slices.ContainsFunc(h.made, func(e *edit) bool { return e.at == loss.Change && e.Object == write.object })
+// isMirrored reports whether the function writes the changed half through another variable of the same kind.
+func (t *tracker) isMirrored(change *Change) bool {
+	if !change.Field.IsStatus() && !change.Field.IsFinalizers() {
+		return false
+	}
+	loss := change.Losses[0]
+	tree := code.Memo(t.Code, t, func() *flow.Tree { return t.Walk(t.top, program.Writes) })
+	for other := range code.Sites([]*flow.Tree{tree}, library.Request) {
+		call := other.Library()
+		isSave := call.Verb == "update" || call.Verb == "patch"
+		if !isSave || call.Status != change.Field.IsStatus() && !call.Helper || !code.OnOnePath(other, change.At) || t.writesChanged(other, change) {
+			continue
+		}
+		kinds := t.Requests.KindsOf(other)
+		isRaw := call.Verb == "patch" && !t.hasBase(other)
+		isSameKind := slices.ContainsFunc(kinds.List, loss.Kinds.Has) || kinds.Open && isRaw && change.IsRead
+		if isSameKind && (change.Field.IsStatus() || isRaw || changesFinalizers(other, change.At)) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasBase reports whether a patch is the difference between two objects.
+func (m *Questions) hasBase(write flow.Ref) bool {
+	patch, ok := patchOperand(write.Instr(), write.Library())
+	isDifference := func(o flow.Origin) bool { return o.Role() == library.MergeFrom }
+	return ok && (write.Library().Helper || code.Every(m.Origins(write.Arg(patch).Whole()), isDifference))
+}
+
+// writesChanged reports whether a write is given the very object that a change is made to, or a copy of it.
+func (t *tracker) writesChanged(write flow.Ref, change *Change) bool {
+	edits := t.edits[change.At]
+	if seen := t.writes[write]; seen != nil {
+		return slices.ContainsFunc(edits, func(e *edit) bool { return slices.Contains(seen.objects, e.Object) })
+	}
+	name := write.Subject().Select(flow.Field(library.MetadataField), flow.Field("Name"))
+	return write.Library().Arg > 0 && slices.ContainsFunc(t.LocalOrigins(name), func(origin flow.Origin) bool {
+		return slices.ContainsFunc(edits, func(e *edit) bool {
+			owner, _ := e.Object.Owner()
+			return owner.Ref == origin.Ref || origin.Frame.Within(t.top) && slices.Contains(origin.Chain(t.top), owner.Ref)
+		})
+	})
+}
+
+// changesFinalizers reports whether a function on the way to a write changes finalizers, apart from the given change.
+func changesFinalizers(write, except flow.Ref) bool {
+	return slices.ContainsFunc(write.Chain(nil), func(call flow.Ref) bool {
+		for index := range call.Frame.Func.Instrs {
+			at := call.Frame.At(index)
+			isField := at.Instr().Op == summary.Store && at.Arg(0).Instr().Name == "Finalizers"
+			isCall := at.Role() == library.ChangeFinalizer || at.Role() == library.Setter && at.Library().Text == "Finalizers"
+			if (isField || isCall) && at != except && code.OnOnePath(at, except) && call.Frame.Func.Precedes(index, call.Index) {
+				return true
+			}
+		}
+		return false
 	})
 }

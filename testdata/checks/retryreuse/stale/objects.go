@@ -43,7 +43,7 @@ func ReadFreshWriteOuter(ctx context.Context, c client.Client, widget *appv1.Wid
 			return err
 		}
 		fresh.Status = widget.Status
-		return c.Status().Update(ctx, widget) // want "Widget"
+		return c.Status().Update(ctx, widget) // want "reads the Widget into fresh but sends widget"
 	})
 }
 

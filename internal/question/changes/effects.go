@@ -1,0 +1,414 @@
+package changes
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// An effect is something that code may do to an object. Effects are worked out once for each function,
+// from those of its callees, and say which calls are worth evaluating. A helper's size and depth do not.
+//
+// An object has two halves, which are saved apart: its status, and the rest.
+type effect uint32
+
+const (
+	// leavesStatus and leavesRest are changes that no write of that half follows.
+	leavesStatus effect = 1 << iota
+	leavesRest
+	changesStatus
+	changesRest
+	writesStatus
+	writesRest
+	// changesPart is a store through a value that only a caller can know to be a part of an object.
+	changesPart
+	readsStatus
+	fetches // a read fills it, or returns it
+	upserts // it goes to CreateOrUpdate
+	isBase  // of a patch whose object is not in sight
+	copies
+	handsOn // to code that is not known
+	returns
+	returnsPart
+
+	leaves   = leavesStatus | leavesRest
+	changes  = changesStatus | changesRest
+	writes   = writesStatus | writesRest
+	requests = writes | fetches
+)
+
+// The bits for leaving, changing and writing one half are this far apart.
+const leftToChanged, leftToWritten = 2, 4
+
+// effects are those of one function.
+type effects struct {
+	// values has what the function does to each of its values, and to all that may be the same object.
+	values []effect
+	// results is what it has done to the objects that it returns, and all what it does to any.
+	results, all effect
+	// edits is set when it makes a change, or is left one by a callee, and patches when it has both sides of a patch.
+	edits, patches bool
+}
+
+// effectsOf returns the effects of a function.
+func (m *Questions) effectsOf(f *program.Func) *effects {
+	if known, ok := m.effects[f]; ok {
+		return known
+	}
+	// A recursive call may do anything.
+	m.effects[f] = &effects{values: slices.Repeat([]effect{handsOn}, f.Params+f.Free)}
+	t := effectTracer{Questions: m, f: f, aliases: make([]int32, len(f.Instrs))}
+	for i := range t.aliases {
+		t.aliases[i] = int32(i)
+	}
+	for i := f.Params + f.Free; i < len(f.Instrs); i++ {
+		t.instruction(i)
+	}
+	m.effects[f] = t.finish()
+	return m.effects[f]
+}
+
+// onArgument returns what a callee does to one of the given number of arguments.
+func (m *Questions) onArgument(callee *program.Func, position, args int) effect {
+	return m.effectsOf(callee).values[max(callee.Params-args+position, 0)]
+}
+
+// onResult returns what is done to the result of a call, also by the callers that it is returned to.
+func (m *Questions) onResult(call flow.Ref) (all effect) {
+	for ; call.Valid(); call = call.Frame.Caller {
+		here := m.effectsOf(call.Frame.Func).values[call.Index]
+		if all |= here &^ (returns | returnsPart); here&(returns|returnsPart) == 0 {
+			break
+		}
+	}
+	return all
+}
+
+// effectTracer sorts the values of a function into classes that may be one object, or hold it. The
+// parts of an object are classes of their own. It ignores the order of statements, except to see
+// whether a write follows a change.
+type effectTracer struct {
+	*Questions
+	f       *program.Func
+	aliases []int32 // a union-find forest
+	parts   []selection
+	events  []event
+	edits   bool
+}
+
+// A selection makes part a part of whole, in the given halves.
+type selection struct {
+	part, whole int
+	halves      effect
+}
+
+type event struct {
+	at, value int
+	effect    effect
+}
+
+func (t *effectTracer) class(value int) int {
+	for int(t.aliases[value]) != value {
+		t.aliases[value] = t.aliases[t.aliases[value]]
+		value = int(t.aliases[value])
+	}
+	return value
+}
+
+// mayHoldObject leaves out the values that would join unrelated classes, such as the one nil of a function.
+func (t *effectTracer) mayHoldObject(value int) bool {
+	in := &t.f.Instrs[value]
+	return in.Op != summary.Zero && in.Type.Refers() && !in.Type.Is(summary.Context|summary.Error)
+}
+
+func (t *effectTracer) join(value int, others ...int) {
+	for _, other := range others {
+		if t.mayHoldObject(value) && t.mayHoldObject(other) {
+			t.aliases[t.class(other)] = int32(t.class(value))
+		}
+	}
+}
+
+func (t *effectTracer) note(at, value int, what effect) {
+	if what != 0 && t.mayHoldObject(value) {
+		t.events = append(t.events, event{at, value, what})
+	}
+}
+
+func (t *effectTracer) instruction(at int) {
+	switch in := &t.f.Instrs[at]; in.Op {
+	case summary.FieldAddr, summary.FieldValue:
+		t.field(at, in)
+	case summary.Convert, summary.Box, summary.Assert, summary.TypeSwitch, summary.Extract, summary.Load,
+		summary.IndexAddr, summary.Lookup, summary.Range, summary.Next:
+		t.join(at, in.Args[0])
+	case summary.Phi:
+		t.join(at, in.Args...)
+	case summary.Composite:
+		if !in.Type.Is(summary.Object) && !t.IsAPIType(in.Owner) {
+			t.join(at, in.Args...)
+		}
+	case summary.Store, summary.MapUpdate:
+		t.store(at, in)
+	case summary.Builtin:
+		if in.Name == "append" {
+			t.join(at, in.Args...)
+		} else if in.Name == "delete" {
+			t.note(at, in.Args[0], changesPart)
+		}
+	case summary.Send:
+		t.note(at, in.Args[1], handsOn)
+	case summary.Return:
+		for _, result := range in.Args {
+			t.note(at, result, returns)
+		}
+	case summary.Closure, summary.Bound, summary.FuncRef:
+		t.function(at, in)
+	case summary.Call, summary.Invoke, summary.CallValue:
+		t.call(at, in)
+	}
+}
+
+func (t *effectTracer) field(at int, in *summary.Instr) {
+	// A struct that embeds an object has its methods, but only holds it.
+	isObject := in.Type.Is(summary.Object) || in.Type.Elem.Is(summary.Object)
+	switch {
+	case isObject || !t.f.Instrs[in.Args[0]].Type.Is(summary.Object):
+		t.join(at, in.Args[0])
+	case in.Name == library.StatusField:
+		t.parts = append(t.parts, selection{at, in.Args[0], leavesStatus})
+		t.note(at, in.Args[0], readsStatus)
+	default:
+		t.parts = append(t.parts, selection{at, in.Args[0], leavesRest})
+	}
+}
+
+func (t *effectTracer) store(at int, in *summary.Instr) {
+	address, value := in.Args[0], in.Args[len(in.Args)-1]
+	if op := t.f.Instrs[address].Op; op != summary.Alloc && op != summary.Free {
+		t.note(at, address, changesPart)
+	}
+	holder := &t.f.Instrs[t.f.Base(address)]
+	// What is stored in an object becomes a part of it, and is no alias.
+	if holder.Type.Is(summary.Object) && address != t.f.Base(address) && !t.f.Instrs[value].Type.Is(summary.Object) {
+		return
+	}
+	t.join(address, value)
+	if holder.Op != summary.Alloc && holder.Op != summary.Make && holder.Op != summary.Free {
+		t.note(at, value, handsOn)
+	}
+}
+
+// function counts what a closure does to the values that it captures as done where it is made.
+func (t *effectTracer) function(at int, in *summary.Instr) {
+	callee := t.f.Callee(at)
+	if callee == nil {
+		return
+	}
+	inner, first := t.effectsOf(callee), 0
+	if in.Op == summary.Closure {
+		first = callee.Params
+	}
+	for i, bound := range in.Args {
+		t.note(at, bound, inner.values[first+i]&^(returns|returnsPart))
+		if inner.values[first+i]&(changes|requests|returns) != 0 {
+			t.join(at, bound) // whoever gets the closure gets the object
+		}
+	}
+	// patch(ctx, widget, func(w *Widget) { w.Status.Ready = true })
+	t.edits = t.edits || slices.ContainsFunc(inner.values[:callee.Params], func(e effect) bool { return e&leaves != 0 })
+}
+
+func (t *effectTracer) call(at int, in *summary.Instr) {
+	switch callee, call := t.f.Callee(at), t.f.Library(at); {
+	case callee != nil:
+		t.apply(at, in, callee)
+	case call.Role != library.None:
+		t.library(at, in, call)
+	case library.Has(in.Name, library.SetsCondition):
+		t.note(at, in.Args[0], leavesStatus|changesStatus)
+	case !call.Inert && !library.ReadsOnlyIdentity(in.Name):
+		t.unknown(at, in)
+	}
+}
+
+func (t *effectTracer) unknown(at int, in *summary.Instr) {
+	if in.Op == summary.Invoke {
+		iface := t.f.Instrs[in.Args[0]].Type
+		_, name := summary.SplitName(in.Name)
+		methods := t.Implementations(iface, name)
+		for _, method := range methods {
+			if method.Func.Params == len(in.Args) {
+				t.apply(at, in, method.Func)
+			}
+		}
+		if len(methods) > 0 && t.Home(iface.Named) != nil {
+			return
+		}
+	}
+	for i, arg := range in.Args {
+		switch isGiven := i > 0 && in.Op == summary.CallValue; {
+		case isGiven && t.f.Instrs[arg].Type.Is(summary.Object):
+			// for _, step := range steps { step(ctx, widget) }
+			t.note(at, arg, handsOn|leaves|changes)
+		case i > 0 || in.Op != summary.Invoke:
+			t.note(at, arg, handsOn)
+		}
+	}
+}
+
+func (t *effectTracer) apply(at int, in *summary.Instr, callee *program.Func) {
+	inner := t.effectsOf(callee)
+	for i, arg := range in.Args {
+		done := inner.values[i]
+		t.note(at, arg, done&^(returns|returnsPart))
+		if done&returns != 0 {
+			t.join(at, arg)
+		}
+		if done&returnsPart != 0 {
+			t.parts = append(t.parts, selection{at, arg, leaves})
+		}
+	}
+	t.note(at, at, inner.results)
+}
+
+func (t *effectTracer) library(at int, in *summary.Instr, call *library.Call) {
+	switch call.Role {
+	case library.Request, library.CreateOrUpdate:
+		t.request(at, in, call)
+	case library.StoreRead:
+		t.note(at, at, fetches)
+	case library.DeepCopy, library.Snapshot:
+		t.join(at, in.Args[call.Arg])
+		t.note(at, at, copies)
+	case library.DeepCopyInto:
+		t.join(in.Args[1], in.Args[0])
+		t.note(at, in.Args[1], copies|changesPart)
+	case library.PassThrough, library.MergeFrom, library.PointerTo:
+		t.join(at, in.Args[call.Arg])
+	case library.Getter:
+		t.parts = append(t.parts, selection{at, in.Args[0], leavesRest})
+	default:
+		if !call.Mutates() {
+			return
+		}
+		if changed := in.Args[call.Arg]; t.f.Instrs[changed].Type.Is(summary.Object) {
+			t.note(at, changed, leavesRest|changesRest)
+		} else {
+			t.note(at, changed, changesPart)
+		}
+	}
+}
+
+func (t *effectTracer) request(at int, in *summary.Instr, call *library.Call) {
+	object := in.Args[call.Arg]
+	switch {
+	case call.Role == library.CreateOrUpdate && call.Verb == "patch":
+		t.note(at, object, upserts|writes)
+	case call.Role == library.CreateOrUpdate:
+		t.note(at, object, upserts|writesRest)
+	case call.IsRead() && call.Style != library.RuntimeClient:
+		t.note(at, at, fetches)
+	case call.Arg == 0:
+	case call.IsRead():
+		t.note(at, object, fetches)
+	case call.Helper:
+		t.note(at, object, writes)
+	case call.Status:
+		t.note(at, object, writesStatus)
+	default:
+		t.note(at, object, writesRest)
+	}
+	if patch, ok := patchOperand(in, call); ok {
+		t.note(at, in.Args[patch], isBase)
+	}
+}
+
+// finish adds up the events of each class.
+func (t *effectTracer) finish() *effects {
+	sum := effectSum{effectTracer: t, done: make([]effect, len(t.aliases))}
+	for _, part := range t.parts {
+		sum.wholes = appendAt(sum.wholes, t.class(part.part), part)
+	}
+	for _, e := range t.events {
+		if e.effect&writes != 0 {
+			sum.writes = appendAt(sum.writes, t.class(e.value), e)
+		}
+	}
+	for _, e := range t.events {
+		sum.add(e.at, t.class(e.value), e.effect, nil)
+	}
+	found := &effects{values: sum.done, edits: t.edits}
+	for class, done := range sum.done {
+		if done&isBase != 0 && done&writes != 0 {
+			found.patches, sum.done[class] = true, done&^isBase
+		}
+	}
+	isInput := map[int]bool{}
+	for input := range t.f.Params + t.f.Free {
+		isInput[t.class(input)] = true
+	}
+	for value := range sum.done {
+		done := sum.done[t.class(value)]
+		sum.done[value], found.all = done, found.all|done
+		if done&returns != 0 && !isInput[t.class(value)] {
+			found.results |= done & (leaves | fetches | handsOn)
+		}
+	}
+	if found.results&fetches == 0 {
+		found.results = 0 // to fill a new object is not to change one
+	}
+	return found
+}
+
+func appendAt[T any](lists map[int][]T, key int, item T) map[int][]T {
+	if lists == nil {
+		lists = map[int][]T{}
+	}
+	lists[key] = append(lists[key], item)
+	return lists
+}
+
+type effectSum struct {
+	*effectTracer
+	done   []effect
+	wholes map[int][]selection
+	writes map[int][]event
+}
+
+// add gives an effect to a class, and to the objects that it is a part of.
+func (s *effectSum) add(at, class int, what effect, via []int) {
+	s.edits = s.edits || what&leaves != 0
+	for _, write := range slices.Backward(s.writes[class]) {
+		if what&leaves == 0 {
+			break
+		}
+		// A callee that writes has had its chance to save its own change.
+		if write.at != at && (s.isDeferred(write.at) || s.f.Precedes(at, write.at)) {
+			what &^= write.effect & writes >> leftToWritten
+		}
+	}
+	s.done[class] |= what
+	if what&(changesPart|returns|returnsPart) == 0 || slices.Contains(via, class) {
+		return
+	}
+	for _, part := range s.wholes[class] {
+		var above effect
+		if what&changesPart != 0 {
+			above = part.halves | part.halves<<leftToChanged
+		}
+		if what&(returns|returnsPart) != 0 {
+			above |= returnsPart
+		}
+		s.add(at, s.class(part.whole), above, append(via, class))
+	}
+}
+
+// isDeferred reports whether an instruction is a deferred call, or makes the closure for one.
+func (s *effectSum) isDeferred(at int) bool {
+	isDefer := func(index int) bool { return s.f.Instrs[index].Mode == summary.Defer }
+	return isDefer(at) || s.f.Instrs[at].Op == summary.Closure && slices.ContainsFunc(s.f.Uses(at), isDefer)
+}

@@ -1,0 +1,341 @@
+package changes
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// NewValue is why a value differs from the one that the last reconcile wrote.
+type NewValue uint8
+
+// The reasons, from the weakest.
+const (
+	Timestamp   NewValue = iota + 1
+	Alternation          // an earlier write of the same reconcile gave it another value
+	Counter              // a number or a list that grows
+)
+
+// StatusWrite is a write that stores something new in the status of an object at rest.
+type StatusWrite struct {
+	At    code.Step
+	Value NewValue
+	Field Field
+	// Set is a statement that sets the value, if one is known.
+	Set code.Step
+	// Recurs is whether the reconcile that follows the write comes to it again.
+	Recurs question.Answer
+}
+
+// NewStatusWrites lists such writes of a reconcile to its primary kind, in order. An object at rest has its
+// finalizers, no annotations and no deletion timestamp, and no call fails for it or asks for a requeue.
+func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []StatusWrite {
+	r := restRun{
+		Questions: m, tree: tree, primary: primary,
+		leads: map[*program.Func]bool{}, branches: map[flow.Ref]*branch{}, guardsWrite: map[flow.Ref]bool{},
+		objects: map[*eval.Val]bool{}, written: map[writeKey]*StatusWrite{}, given: map[flow.Ref][]Field{},
+	}
+	if !r.findLeads() {
+		return nil
+	}
+	query := eval.Query{Smooth: true, Enter: r.enter, Call: r.call, Change: r.change, Branch: r.branch, Return: r.returned}
+	start := m.begin(query)
+	if m.Machine.Run(start, tree.Top, r.arguments(start)...); m.Machine.GaveUp() {
+		return nil
+	}
+	var found []StatusWrite
+	for _, key := range r.order {
+		write := r.written[key]
+		if write.Value == 0 {
+			continue
+		}
+		write.Recurs = r.recurs(key)
+		for _, set := range r.sets {
+			if eval.Overlap(set.field, write.Field) && code.OnOnePath(set.at, write.At) {
+				write.Set = set.at
+			}
+		}
+		found = append(found, *write)
+	}
+	return found
+}
+
+// restRun follows a reconcile of an object at rest.
+type restRun struct {
+	*Questions
+	tree    *flow.Tree
+	primary kinds.Kind
+	// leads are the functions on the way to a read of the primary kind or a write of its status.
+	leads map[*program.Func]bool
+	// stored points to the object as the server has it, and objects are the variables that hold it.
+	stored  *eval.Val
+	objects map[*eval.Val]bool
+	sets    []setField
+
+	branches    map[flow.Ref]*branch
+	guardsWrite map[flow.Ref]bool
+	// given holds the fields of the object that each call which is stepped over may read.
+	given map[flow.Ref][]Field
+	// sources are the statements that make a new value on some paths only. A path's mark is the number
+	// of the last that it has run, from 1.
+	sources []flow.Ref
+	// written holds what the paths with one mark agree on at each status write.
+	written map[writeKey]*StatusWrite
+	order   []writeKey
+}
+
+type writeKey struct {
+	at   flow.Ref
+	mark uint32
+}
+
+// findLeads reports whether the reconcile may write something new to the status at all.
+func (r *restRun) findLeads() (writes bool) {
+	for at := range code.Sites([]*flow.Tree{r.tree}, library.Request) {
+		isWrite := r.writesStatus(at)
+		if !isWrite && !r.readsPrimary(at) {
+			continue
+		}
+		writes = writes || isWrite
+		for _, call := range at.Chain(r.tree.Top) {
+			r.leads[call.Frame.Func] = true
+		}
+		if isWrite && at.Frame.Blocks(r.tree.Top) {
+			for _, guard := range at.GuardsFrom(r.tree.Top) {
+				r.guardsWrite[guard.Branch] = true
+			}
+		}
+	}
+	return writes
+}
+
+func (r *restRun) readsPrimary(request flow.Ref) bool {
+	call := request.Library()
+	return call.Verb == "get" && !call.Status && r.Requests.KindsOf(request).Has(r.primary)
+}
+
+func (r *restRun) writesStatus(request flow.Ref) bool {
+	call := request.Library()
+	isStatusWrite := call.Status && call.Arg > 0 && !call.IsRead() && r.Requests.Subresource(request) == "status"
+	return (isStatusWrite || call.Helper) && r.Requests.KindsOf(request).Has(r.primary)
+}
+
+// arguments gives the object to a reconcile whose framework reads it.
+func (r *restRun) arguments(s *eval.State) []*eval.Val {
+	r.stored = r.Machine.Pointer("object at rest", 0)
+	given, ok := controllers.GivenObject(r.tree)
+	if !ok {
+		return nil
+	}
+	args := make([]*eval.Val, given.Index+1)
+	args[given.Index] = r.fill(s, r.Machine.Pointer("given object", 0))
+	return args
+}
+
+// fill stores the object at rest in a variable.
+func (r *restRun) fill(s *eval.State, object *eval.Val) *eval.Val {
+	r.objects[object] = true
+	s.Store(object, s.Load(r.stored))
+	s.Store(object, eval.Nil, library.MetadataField, "DeletionTimestamp")
+	s.Store(object, eval.Nil, library.MetadataField, "Annotations")
+	return object
+}
+
+// isOfObject reports whether a value is one of the variables that hold the object, or a part of it.
+func (r *restRun) isOfObject(v *eval.Val) bool {
+	place, ok := v.Place()
+	return r.objects[v] || ok && (r.objects[place.Object] || place.Object == r.stored)
+}
+
+func (r *restRun) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ bool) bool {
+	f := callee.Func
+	if r.leads[f] || f.IsLiteral() {
+		return true
+	}
+	if slices.ContainsFunc(args, isFinalizerList) {
+		return false
+	}
+	result, reaches := callee.Caller.Type(), r.Reaches(f)
+	if results := result.Results(); len(results) > 0 {
+		result = results[0]
+	}
+	isPure := reaches&(program.Requests|program.SharedReads) == 0
+	givesValue := result.Class != summary.Tuple && result.Class != summary.Bool && !result.IsError() && result.Named != library.Result
+	if reaches&program.Clock != 0 && givesValue && (isPure || r.IsAPIType(result.Named)) {
+		return true
+	}
+	for i, arg := range args {
+		done := r.onArgument(f, i, len(args))
+		held := s.Held(arg)
+		if holdsFunc(held, func(f *program.Func) bool { return r.effectsOf(f).all&(changes|changesPart) != 0 }) {
+			return true
+		}
+		matters := done&(changes|requests|returns|returnsPart|copies) != 0 || done&changesPart != 0 && isPart(arg)
+		if (matters || isPure && result.Class == summary.Bool) && slices.ContainsFunc(held, r.isOfObject) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFinalizerList(v *eval.Val) bool { return v.Op == eval.Part && v.Name == "Finalizers" }
+
+func (r *restRun) call(s *eval.State, call *eval.Call) {
+	switch isTest := call.At.Instr().Type.Class == summary.Bool; {
+	case call.Role == library.HasFinalizer, isTest && slices.ContainsFunc(call.Args, isFinalizerList):
+		call.Results = []*eval.Val{eval.True}
+	case call.Role == library.ChangeFinalizer && call.Text == "add":
+		call.Results = []*eval.Val{eval.Nil}
+	case call.Role == library.Clock:
+		r.mark(s, call.At)
+	case call.Role == library.DeepCopy && r.objects[call.Args[0].Unboxed()]:
+		r.objects[r.Machine.ResultCell(call.At)] = true
+	case call.Role == library.Snapshot:
+		r.snapshot(s, call)
+	case call.Role == library.None:
+		r.stepOver(s, call)
+	case call.Role != library.Request:
+	case r.readsPrimary(call.At) && call.Style == library.RuntimeClient:
+		r.fill(s, call.Object())
+		call.Results = []*eval.Val{eval.Nil}
+	case r.readsPrimary(call.At):
+		call.Results = []*eval.Val{r.fill(s, r.Machine.ResultCell(call.At)), eval.Nil}
+	case r.writesStatus(call.At):
+		r.write(s, call)
+	case call.Mutates() && r.objects[call.Object()]:
+		r.fill(s, call.Object())
+		call.Results = []*eval.Val{eval.Nil}
+	}
+}
+
+// stepOver keeps the object across a call that is not followed.
+func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
+	isUnknown := len(call.Callees) == 0 && !call.Inert && !library.ReadsOnlyIdentity(call.At.Instr().Name)
+	for i, arg := range call.Args {
+		arg = arg.Unboxed()
+		if r.objects[arg] {
+			call.Spares = append(call.Spares, arg)
+		}
+		place, _ := arg.Place()
+		readsIt := func(callee *flow.Frame) bool { return r.onArgument(callee.Func, i, len(call.Args))&readsStatus != 0 }
+		if r.isOfObject(arg) && (isUnknown || isPart(arg) || slices.ContainsFunc(call.Callees, readsIt)) {
+			r.given[call.At] = append(r.given[call.At], place.Path)
+		}
+		if library.Has(call.At.Instr().Name, library.SetsCondition) {
+			place.Path = conditions
+		}
+		if isUnknown && r.isOfObject(arg) && call.At.Arg(i).Type().Refers() {
+			r.sets = append(r.sets, setField{call.At, place.Path})
+		}
+	}
+}
+
+func (r *restRun) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
+	if place, ok := address.Place(); ok && r.isOfObject(address) && s.Load(address) != value {
+		r.sets = append(r.sets, setField{at, place.Path})
+		if r.grows(s, value, place.Path) {
+			r.mark(s, at)
+		}
+	}
+}
+
+// mark keeps the paths that run a source of new values apart from those that do not.
+func (r *restRun) mark(s *eval.State, source flow.Ref) {
+	isConditional := false
+	for _, guard := range source.GuardsFrom(r.tree.Top) {
+		b := r.branches[guard.Branch]
+		if b == nil || !b.forks || r.guardsWrite[guard.Branch] {
+			continue
+		}
+		if isConditional = true; !r.staysOpen(guard, source).IsYes() {
+			return
+		}
+	}
+	if isConditional {
+		if !slices.Contains(r.sources, source) {
+			r.sources = append(r.sources, source)
+		}
+		s.Marks = uint32(slices.Index(r.sources, source) + 1)
+	}
+}
+
+func (r *restRun) returned(s *eval.State, at flow.Ref, results []*eval.Val) {
+	if len(results) > 0 && at.Arg(-1).Instr().Type.IsError() && s.IsSet(results[len(results)-1]) {
+		s.End()
+	}
+}
+
+// lastWritten is the topic of the note that holds the status last written.
+const lastWritten = "written"
+
+func (r *restRun) write(s *eval.State, call *eval.Call) {
+	object := call.Object()
+	status, before := s.Load(object, library.StatusField), eval.Nil
+	if note, ok := s.Note(nil, lastWritten); ok {
+		before = note.Value
+	}
+	s.Remember(eval.Note{Topic: lastWritten, Value: status})
+	write := r.newIn(s, status, before, Field{library.StatusField})
+	if base := patchBase(call); base != nil && s.Load(base, write.Field...).Original() == s.Load(object, write.Field...).Original() {
+		write = StatusWrite{}
+	} else if base == nil && call.Verb == "patch" && !call.Helper && !r.isApply(call.At) {
+		write = StatusWrite{} // the body of a raw patch is not followed
+	}
+	write.At = call.At
+	key := writeKey{call.At, s.Marks}
+	if known := r.written[key]; known == nil {
+		r.written[key], r.order = &write, append(r.order, key)
+	} else if write.Value < known.Value {
+		*known = write
+	}
+	if call.Style == library.RuntimeClient && r.objects[object] {
+		call.Results = []*eval.Val{eval.Nil} // the reply is what was sent
+	}
+}
+
+// newIn finds the part of a status that is most certainly new.
+func (r *restRun) newIn(s *eval.State, value, before *eval.Val, field Field) (found StatusWrite) {
+	names, _ := value.Parts()
+	for _, name := range names {
+		part := r.newIn(s, r.Machine.Select(value, name), r.Machine.Select(before, name), append(slices.Clip(field), name))
+		if part.Value > found.Value {
+			found = part
+		}
+	}
+	// Paths that each hold the time have been merged.
+	isMergedTime := s.Marks != 0 && value.Op == eval.Unknown && !value.Ref.Valid() && value.Is(eval.Clock)
+	switch value = value.Original(); {
+	case len(names) > 0:
+		return found
+	case r.grows(s, value, field):
+		return StatusWrite{Value: Counter, Field: field}
+	case value.Op == eval.Const && before.Op == eval.Const && value != before:
+		return StatusWrite{Value: Alternation, Field: field}
+	case s.IsTimeOfDay(value) || isMergedTime:
+		return StatusWrite{Value: Timestamp, Field: field}
+	}
+	return found
+}
+
+// grows reports whether a value is what the server had in the same field, with something added.
+func (r *restRun) grows(s *eval.State, value *eval.Val, field Field) bool {
+	added := false
+	for {
+		isAppend := value.Op == eval.List && !s.IsRewritten(value)
+		isSum := value.Op == eval.Term && value.Name == "+" && value.Y.Op == eval.Const
+		if !isAppend && !isSum {
+			break
+		}
+		value, added = value.X.Original(), true
+	}
+	place, ok := value.Place()
+	return added && ok && slices.Equal(place.Path, field) && place.Object == r.stored
+}
