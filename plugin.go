@@ -3,6 +3,7 @@
 package opvet
 
 import (
+	"context"
 	"errors"
 
 	"github.com/golangci/plugin-module-register/register"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/frontend/declared"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/surface/config"
 )
 
@@ -39,6 +42,10 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := declared.Verify(context.Background(), ".", "", p.config.Models); err != nil {
+		return nil, err
+	}
+	library.Use(p.config.Models)
 	suite := adapter.NewSuite(adapter.Options{
 		Settings:      p.config.Checks,
 		Excludes:      p.config.Excludes,

@@ -4,7 +4,6 @@ package yamlfile
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -106,6 +105,7 @@ var (
 	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	jsonEscape   = regexp.MustCompile(`\\(\\|/|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)`)
 	hiddenEscape = regexp.MustCompile(hidden + `(/|u\w{4}` + hidden + `u\w{4})`)
+	namesNoLine  = regexp.MustCompile(`anchor|control`)
 	libraryText  = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
 )
 
@@ -158,11 +158,14 @@ func libraryError(err error, lines []string) error {
 		return err
 	}
 	line, _ := strconv.Atoi(parts[1])
-	line = cmp.Or(line, 1+slices.IndexFunc(lines, func(text string) bool { return !utf8.ValidString(text) }))
+	if line == 0 && !namesNoLine.MatchString(parts[2]) {
+		// The library counts from 0, and leaves that out. It has no line for bytes that are not text.
+		line = 1 + max(0, slices.IndexFunc(lines, func(text string) bool { return !utf8.ValidString(text) }))
+	}
 	if line < 1 || line > len(lines) {
 		return errors.New("invalid YAML: " + parts[2])
 	}
-	// The library may give the line before.
-	near := strings.TrimSuffix(strings.Join(lines[line-1:min(line+1, len(lines))], "\n"), "\n")
-	return &Error{line, fmt.Errorf("invalid YAML: %s, near %.120q", parts[2], near)}
+	// It may be a line off.
+	near := strings.Trim(strings.Join(lines[max(line-2, 0):min(line+1, len(lines))], "\n"), "\n")
+	return &Error{line, fmt.Errorf("invalid YAML: %s, near %.200q", parts[2], near)}
 }

@@ -160,7 +160,7 @@ func TestErrors(t *testing.T) {
 		start + "- {file: a, check: b, count: 0}":   ":3: count must be at least 1",
 		start + "- {file: a, check: b, count: 1.5}": ":3: findings.count: expected a whole number",
 		start + "- {file: \"a":                      ":3: invalid YAML",
-		start + "<<<<<<< HEAD":                      `near "<<<<<<< HEAD"`,
+		start + "<<<<<<< HEAD":                      `<<<<<<< HEAD"`,
 		strings.Repeat(" ", MaxSize+1):              "larger than the limit of 4096 KiB",
 	} {
 		path := filepath.Join(t.TempDir(), "baseline.yml")

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/frontend/declared"
 	"github.com/opvet/opvet/internal/surface/config"
 )
 
@@ -65,6 +67,10 @@ func writeSettings(w io.Writer, index int, dir string, known []*check.Check) err
 	}
 	if reflect.DeepEqual(settings, &config.Config{Path: settings.Path, Version: settings.Version}) {
 		return nil
+	}
+	// This runs once for a whole run of go vet, and the rest once for each package.
+	if err := declared.Verify(context.Background(), dir, "", settings.Models); err != nil {
+		return err
 	}
 	if settings.Path, err = filepath.Rel(dir, settings.Path); err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/surface/config"
 )
 
@@ -94,6 +95,7 @@ func unitOptions(file string, known []*check.Check) (adapter.Options, error) {
 	if err != nil {
 		return options, err
 	}
+	library.Use(settings.Models)
 	options.Settings, options.Excludes, options.MinSeverity = settings.Checks, settings.Excludes, settings.MinSeverity
 	options.Runs = func(c *check.Check) bool {
 		// As with go vet's own checks, -name runs that check whatever the default.
