@@ -19,11 +19,12 @@ type header struct {
 	Imports    []string
 	Directives []directive.Directive
 	Mentions   map[string][]string
+	Handed     bool
 }
 
 // remember makes s, which may be nil, the result for n.
 func (l *loader) remember(n *node, key cache.Key, s *summary.Package) {
-	h := header{Mentions: n.mentions}
+	h := header{Mentions: n.mentions, Handed: n.handed}
 	var encoded []byte
 	if s != nil {
 		encoded = s.Encode()
@@ -43,7 +44,7 @@ func (l *loader) recallEntry(n *node, key cache.Key) bool {
 	if json.Unmarshal(line, &h) != nil {
 		return false
 	}
-	if n.mentions = h.Mentions; len(encoded) > 0 {
+	if n.mentions, n.handed = h.Mentions, h.Handed; len(encoded) > 0 {
 		n.result = h.describe(len(encoded), sync.OnceValue(func() *summary.Package {
 			s, err := summary.Decode(encoded)
 			if err != nil {

@@ -35,7 +35,7 @@ func (n *node) mention(importer *node, name string) {
 		n.mentioned = map[string]bool{}
 	}
 	n.mentioned[strings.Clone(name)] = true
-	n.helper = n.helper || importer.Module.Path == n.Module.Path
+	n.helper = n.helper || importer.handed && importer.Module.Path == n.Module.Path
 }
 
 // follow decides, once its importers have, which part of a dependency is read like first-party code.
@@ -48,13 +48,14 @@ func (l *loader) follow(n *node) {
 		return
 	}
 	names := slices.Sorted(maps.Keys(n.mentioned))
-	h := cache.NewHash().Text("excerpt", l.tool.Env["GOOS"], l.tool.Env["GOARCH"], n.Module.GoVersion)
+	h := cache.NewHash().Text("excerpts", l.tool.Env["GOOS"], l.tool.Env["GOARCH"], n.Module.GoVersion)
 	if n.helper {
 		h.Text("a helper")
 	}
 	n.excerptKey = h.Key(n.surface).Text(names...).Sum()
 	if !l.recallEntry(n, n.excerptKey) {
-		if n.helper || l.takesHandle(n, names) {
+		n.handed = slices.ContainsFunc(names, func(name string) bool { return l.takesHandle(declared{n, name}) })
+		if n.handed || n.helper {
 			l.cut(n, names)
 		}
 		if n.excerpt == nil {
@@ -82,41 +83,46 @@ func (l *loader) mentionImports(n *node) {
 	}
 }
 
-// takesHandle reports whether the declaration of one of the names leads, through signatures, fields and
-// methods, to a client, a manager, a queue or the like.
-func (l *loader) takesHandle(n *node, names []string) bool {
-	type declared struct {
-		in   *node
-		name string
+// declared is a name in a package.
+type declared struct {
+	in   *node
+	name string
+}
+
+// takesHandle reports whether a declaration has a client, a manager, a queue or the like in its signature,
+// fields or methods, or in those of a type that stands there, such as a struct of options.
+func (l *loader) takesHandle(d declared) bool {
+	isHandle := func(part declared) bool {
+		isGeneratedClient := part.in != d.in && slices.ContainsFunc(part.in.Imports, library.UnderliesGeneratedClients)
+		return isGeneratedClient || library.IsHandle(part.in.ImportPath, part.name)
 	}
-	seen := map[declared]bool{}
-	var leads func(n *node, name string) bool
-	leads = func(n *node, name string) bool {
-		if library.IsHandle(n.ImportPath, name) {
-			return true
-		}
-		if !n.readable() || !n.seesHandles || seen[declared{n, name}] {
-			return false
-		}
-		seen[declared{n, name}] = true
-		var refs []outline.Ref
-		o := l.outlineOf(n)
-		for _, decl := range o.Lookup(name) {
-			o.Refs(decl, func(ref outline.Ref) { refs = append(refs, ref) })
-		}
-		// An API type is data, even if it has a SetupWebhookWithManager.
-		if slices.ContainsFunc(refs, func(ref outline.Ref) bool { return library.IsTypeMeta(ref.Path, ref.Name) }) {
-			return false
-		}
-		return slices.ContainsFunc(refs, func(ref outline.Ref) bool {
+	return slices.ContainsFunc(l.partsOf(d), func(part declared) bool {
+		return isHandle(part) || slices.ContainsFunc(l.partsOf(part), isHandle)
+	})
+}
+
+// partsOf returns the names in a declaration, unless none of them can be a handle.
+func (l *loader) partsOf(d declared) []declared {
+	if !d.in.readable() || !d.in.seesHandles {
+		return nil
+	}
+	var parts []declared
+	isAPIType := false
+	o := l.outlineOf(d.in)
+	for _, decl := range o.Lookup(d.name) {
+		o.Refs(decl, func(ref outline.Ref) {
+			isAPIType = isAPIType || library.IsTypeMeta(ref.Path, ref.Name)
 			if ref.Path == "" {
-				return leads(n, ref.Name)
+				parts = append(parts, declared{d.in, ref.Name})
+			} else if imported := d.in.lookup(ref.Path); imported != nil {
+				parts = append(parts, declared{imported, ref.Name})
 			}
-			imported := n.lookup(ref.Path)
-			return imported != nil && leads(imported, ref.Name)
 		})
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return leads(n, name) })
+	if isAPIType {
+		return nil // it is data, even if it has a SetupWebhookWithManager
+	}
+	return parts
 }
 
 // cut sets n.excerpt, unless the names lead to generated code alone or the package cannot be parsed.
@@ -134,11 +140,7 @@ func (l *loader) cut(n *node, names []string) {
 		}
 		files = append(files, file)
 	}
-	type use struct {
-		of   *node
-		name string
-	}
-	followed := map[use]bool{}
+	followed := map[declared]bool{}
 	isController := lower.HasGeneratedReconciler(files)
 	handWritten := excerpt.Cut(files, excerpt.Config{
 		Names:     slices.Concat(names, apigroup.Names),
@@ -147,7 +149,7 @@ func (l *loader) cut(n *node, names []string) {
 		Opaque:    func(function string) bool { return library.HasModel(n.ImportPath + "." + function) },
 		Need: func(written, name string, generated bool) {
 			if imported := n.lookup(written); imported != nil {
-				u := use{imported, name}
+				u := declared{imported, name}
 				followed[u] = followed[u] || !generated && n.follows(imported)
 			}
 		},
@@ -157,10 +159,10 @@ func (l *loader) cut(n *node, names []string) {
 	}
 	n.excerpt, n.mentions = files, map[string][]string{}
 	for u, follow := range followed {
-		u.of.want(u.name)
-		u.of.want(apigroup.Names...)
+		u.in.want(u.name)
+		u.in.want(apigroup.Names...)
 		if follow {
-			n.mentions[u.of.ImportPath] = append(n.mentions[u.of.ImportPath], u.name)
+			n.mentions[u.in.ImportPath] = append(n.mentions[u.in.ImportPath], u.name)
 		}
 	}
 }

@@ -42,7 +42,8 @@ type node struct {
 	// What follow works out for a dependency.
 	seesHandles bool                // it imports a client library, directly or not
 	mentioned   map[string]bool     // its names that followed code uses
-	helper      bool                // some of that code is in its own module
+	helper      bool                // some of that code is in its own module, and is handed a client or the like
+	handed      bool                // one of the names takes such a thing
 	mentions    map[string][]string // the names that its excerpt uses in turn, by import path
 	excerpt     []*ast.File         // to be checked and lowered
 	excerptKey  cache.Key

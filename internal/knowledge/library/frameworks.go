@@ -11,7 +11,9 @@ var baseLibraries = []string{"k8s.io/api", "k8s.io/apimachinery", "k8s.io/client
 // programs are whole servers and tools in the form of a library. They are large, and what they request
 // depends on their input, not on the project's code.
 var programs = []string{
-	"helm.sh/helm", "k8s.io/apiserver", "k8s.io/cli-runtime", "k8s.io/kubectl", "k8s.io/kubernetes/pkg/scheduler",
+	"helm.sh/helm", "k8s.io/apiserver", "k8s.io/cli-runtime", "k8s.io/kubectl", "k8s.io/component-base",
+	"k8s.io/apiextensions-apiserver/pkg/apiserver", "k8s.io/kube-aggregator/pkg/apiserver",
+	"k8s.io/kubernetes/pkg/scheduler",
 }
 
 // handlePackages declare what code needs to make requests or to be part of a controller.
@@ -53,6 +55,11 @@ func HasHandles(path string) bool { return handleNames[path] != nil || isBelow(p
 // reconciler, queue or informer, or for a part of a watch.
 func IsHandle(path, name string) bool {
 	return slices.Contains(handleNames[path], name) || isBelow(path, handlePackages)
+}
+
+// UnderliesGeneratedClients reports whether the importers of a package are typed clients or listers.
+func UnderliesGeneratedClients(path string) bool {
+	return path == "k8s.io/client-go/gentype" || path == "k8s.io/client-go/listers"
 }
 
 // IsTypeMeta reports whether a name is the struct that every API type embeds.
