@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/opvet/opvet/internal/frontend/load/outline"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/cache"
 )
 
@@ -16,7 +17,7 @@ import (
 // of an imported function, and the arrival of a new one.
 func (l *loader) recall(n *node) {
 	if !n.FirstParty() {
-		h := cache.NewHash().Text(n.ImportPath).Key(n.Stamp.Key).Text(n.GoFiles...).Text(n.CgoFiles...)
+		h := cache.NewHash().Text(n.ImportPath, library.Digest()).Key(n.Stamp.Key).Text(n.GoFiles...).Text(n.CgoFiles...)
 		for _, imported := range n.imports {
 			// A dependency may import first-party code, and name any function of it.
 			h.Key(imported.surface).Key(imported.key)
@@ -35,6 +36,7 @@ func (l *loader) recall(n *node) {
 
 	key := newDigest()
 	key.Text("summary", l.tool.Env["GOOS"], l.tool.Env["GOARCH"], n.ImportPath, n.Module.Path, n.Module.GoVersion)
+	key.Text(library.Digest()) // the models say which functions never return
 	for _, file := range n.sources {
 		key.Text(filepath.Base(file.path)).Bytes(file.text)
 	}

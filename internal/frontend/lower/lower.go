@@ -101,7 +101,7 @@ func (l *lowerer) pos(pos token.Pos) summary.Pos {
 	if !pos.IsValid() {
 		return summary.Pos{}
 	}
-	position := l.Fset.Position(pos)
+	position := directive.Position(l.Fset, pos)
 	return summary.Pos{Pkg: l.out.Path, File: filepath.Base(position.Filename), Line: position.Line, Col: max(position.Column, 1)}
 }
 
