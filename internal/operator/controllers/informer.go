@@ -83,7 +83,8 @@ func (s *setUps) addChannel(fed []*Controller, add enqueue, handlers map[*progra
 			return c.HasWorker() && f.Func == c.Take.Frame.Func || slices.Contains(code.Tops(c.Trees), f.Func)
 		}
 		isListed := func(w *Watch) bool { return w.At.Site() == add.at.Site() }
-		if slices.ContainsFunc(queues, c.ownsQueue) && !runsIn(isOwn) && !slices.ContainsFunc(c.Watches, isListed) {
+		isFramework := !c.HasWorker() && add.at.Frame.Func.Pkg.Dependency
+		if slices.ContainsFunc(queues, c.ownsQueue) && !isFramework && !runsIn(isOwn) && !slices.ContainsFunc(c.Watches, isListed) {
 			c.Watches = append(c.Watches, &Watch{At: add.at, Role: Channel})
 		}
 	}
@@ -92,7 +93,7 @@ func (s *setUps) addChannel(fed []*Controller, add enqueue, handlers map[*progra
 // isSetUpBeside reports whether a call is made by way of the package of a controller's queue or reconciler.
 func isSetUpBeside(c *Controller, at flow.Ref) bool {
 	for frame := c.Made.Frame; frame != nil; frame = frame.Caller.Frame {
-		if frame.Func.Pkg == at.Frame.Func.Pkg {
+		if frame.Func.Pkg == at.Frame.Func.Pkg && !frame.Func.Pkg.Dependency {
 			return true
 		}
 	}
@@ -229,7 +230,7 @@ func (m *Model) findPrimary(c *Controller) {
 		if ReadVerb(at) != "get" || !m.takesKey(at, tree) {
 			continue
 		}
-		read := m.KindsRead(at)
+		read := m.Requests.KindsOf(at)
 		for _, w := range c.Watches {
 			if isCode(w) && slices.ContainsFunc(w.Kinds.List, read.Has) {
 				w.Role = For
@@ -237,16 +238,6 @@ func (m *Model) findPrimary(c *Controller) {
 		}
 		return
 	}
-}
-
-// KindsRead is Requests.KindsOf for a read that may go to an informer's store.
-func (m *Model) KindsRead(read flow.Ref) kinds.Set {
-	if read.Role() != library.StoreRead {
-		if known := m.Requests.KindsOf(read); len(known.List) > 0 || read.Library().Style != library.Lister {
-			return known
-		}
-	}
-	return m.Kinds.OfInformer(read.Arg(0).Whole())
 }
 
 // takesKey reports whether a call is given the key of its run, or a part of it.
@@ -270,3 +261,6 @@ func ReadVerb(call flow.Ref) string {
 	}
 	return "list"
 }
+
+// KindsRead is Requests.KindsOf.
+func (m *Model) KindsRead(read flow.Ref) kinds.Set { return m.Requests.KindsOf(read) }

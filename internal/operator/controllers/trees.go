@@ -21,9 +21,9 @@ func (m *Model) Reads(c *Controller) iter.Seq2[flow.Ref, *flow.Tree] {
 	}
 }
 
-// Uses reports whether the code that a controller may run has an instruction that passes the test.
-func (m *Model) Uses(c *Controller, test func(program.Site) bool) bool {
-	functions := code.Memo(m.Code, c, func() map[*program.Func]bool {
+// RunBy returns the functions that a controller's runs call, or take as values, directly or not.
+func (m *Model) RunBy(c *Controller) map[*program.Func]bool {
+	return code.Memo(m.Code, c, func() map[*program.Func]bool {
 		var tops []*program.Func
 		for _, tree := range c.Trees {
 			for _, frame := range tree.Frames {
@@ -32,7 +32,11 @@ func (m *Model) Uses(c *Controller, test func(program.Site) bool) bool {
 		}
 		return m.Reachable(tops...)
 	})
-	for f := range functions {
+}
+
+// Uses reports whether the code that a controller may run has an instruction that passes the test.
+func (m *Model) Uses(c *Controller, test func(program.Site) bool) bool {
+	for f := range m.RunBy(c) {
 		for i := range f.Instrs {
 			if test(program.Site{Func: f, Index: i}) {
 				return true
@@ -61,7 +65,7 @@ func (m *Model) Unreached() []*flow.Tree {
 	})
 }
 
-// Whole lists every tree of a binary: FromMain, Reconciles and Strays.
+// Whole lists every tree of a binary: FromMain, Reconciles and Unreached.
 func (m *Model) Whole() []*flow.Tree {
 	return slices.Concat(m.FromMain(), m.Reconciles(), m.Unreached())
 }

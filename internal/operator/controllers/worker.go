@@ -25,8 +25,8 @@ func (s *setUps) takeKey(get flow.Ref) (completed []*Controller) {
 		take = take.Frame.Caller
 	}
 	for _, made := range queues {
-		if slices.ContainsFunc(s.controllers, func(c *Controller) bool { return c.HasWorker() && c.ownsQueue(made) }) {
-			continue // one more worker of a queue
+		if slices.ContainsFunc(s.controllers, func(c *Controller) bool { return c.SetUp.Valid() && c.ownsQueue(made) }) {
+			continue // one more worker of a queue, or the worker inside a framework that has a model
 		}
 		c := s.madeAt(made)
 		if !s.link(c, made, s.runsOfWorker(take)) {

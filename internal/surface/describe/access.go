@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -41,7 +42,10 @@ func typeOf(value flow.Ref) *summary.Type {
 func requestsIn(m *operator.Operator, trees []*flow.Tree) iter.Seq[flow.Ref] {
 	return func(yield func(flow.Ref) bool) {
 		for at := range code.Sites(trees, library.Request, library.CreateOrUpdate, library.StoreRead) {
-			if (at.Role() != library.StoreRead || len(kindsOf(m, at).List) > 0) && !yield(at) {
+			// A wrapper's own request counts where the wrapper is called.
+			known := kindsOf(m, at)
+			counts := len(known.List) > 0 || known.Open && at.Role() != library.StoreRead
+			if counts && !yield(at) {
 				return
 			}
 		}
@@ -69,28 +73,32 @@ func accesses(m *operator.Operator, c *controllers.Controller, calls []flow.Ref,
 
 // kindsOf names what a dynamic client acts on by its resource, since the kind is written nowhere.
 func kindsOf(m *operator.Operator, request flow.Ref) kinds.Set {
-	kinds := m.Controllers.KindsRead(request)
+	kinds := m.Requests.KindsOf(request)
 	if len(kinds.List) == 0 && request.Library().Style == library.Clientset {
 		return m.Requests.DynamicResources(request)
 	}
 	return kinds
 }
 
-func verbs(m *operator.Operator, request flow.Ref) (reads, writes []string) {
-	call := request.Library()
-	if call.Role == library.CreateOrUpdate {
-		return []string{"get"}, []string{"create", call.Verb}
+// verbs leaves out what a call does only on the side: the create of an apply, the status patch of
+// CreateOrPatch, and the read of a patch helper.
+func verbs(m *operator.Operator, at flow.Ref) (reads, writes []string) {
+	request, ok := m.Requests.Of(at)
+	if !ok {
+		return []string{controllers.ReadVerb(at)}, nil
 	}
-	if call.Role == library.StoreRead {
-		return []string{controllers.ReadVerb(request)}, nil
-	}
-	verb := call.Verb
-	if subresource := m.Requests.Subresource(request); subresource == "?" {
+	verb := request.Verb
+	if request.Subresource == requests.UnknownSubresource {
 		verb += " subresource"
-	} else if subresource != "" {
-		verb += " " + subresource
+	} else if request.Subresource != "" {
+		verb += " " + request.Subresource
 	}
-	if call.IsRead() {
+	switch {
+	case request.Mutate.Valid():
+		return []string{"get"}, []string{"create", verb}
+	case request.Helper:
+		return nil, []string{verb, verb + " status"}
+	case request.IsRead():
 		return []string{verb}, nil
 	}
 	return nil, []string{verb}
@@ -101,7 +109,7 @@ func isWatched(c *controllers.Controller, kind kinds.Kind, sameForm bool) bool {
 	return slices.ContainsFunc(c.Watches, func(w *controllers.Watch) bool {
 		return slices.ContainsFunc(w.Kinds.List, func(watched kinds.Kind) bool {
 			if kind.Form == "" {
-				return watched.Group == kind.Group && slices.Contains(library.Plurals(watched.Name), kind.Name)
+				return watched.Group == kind.Group && slices.Contains(kubernetes.Plurals(watched.Name), kind.Name)
 			}
 			return watched.Is(kind) && (!sameForm || watched.Form == kind.Form)
 		})

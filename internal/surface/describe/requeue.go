@@ -16,6 +16,9 @@ import (
 // requeues lists the places that ask for another run. Returned errors, which as a rule all do, are left out.
 func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Requeue) {
 	for _, requeue := range m.Controllers.Requeues(c) {
+		if isNeverAsked(m, requeue.At) {
+			continue
+		}
 		switch {
 		case requeue.After.Valid():
 			list = appendNew(list, delays(m, requeue.At, requeue.After)...)
@@ -31,6 +34,14 @@ func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Req
 	}
 	slices.SortStableFunc(list, func(a, b opmap.Requeue) int { return a.Pos.Compare(b.Pos) })
 	return list
+}
+
+// isNeverAsked reports whether a wrapper requeues here only for a flag that the run never sets: if result.Requeue {
+func isNeverAsked(m *operator.Operator, at flow.Ref) bool {
+	return slices.ContainsFunc(at.Guards(), func(g flow.Guard) bool {
+		isIf := g.Always && g.Taken == 0 && g.Branch.Instr().Op == summary.If
+		return isIf && variableOf(g.Cond()) == "Requeue" && len(m.Code.Origins(g.Cond().Whole())) == 0
+	})
 }
 
 // requeueErrors lists the errors that a run returns only to be run again.

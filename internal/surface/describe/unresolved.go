@@ -7,6 +7,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -52,6 +53,12 @@ func blindSpots(m *operator.Operator, c *controllers.Controller) []opmap.Unresol
 		if kindsOf(m, request).Open {
 			n.add(place(request), "the kind in a call of %s", code.CallName(request))
 		}
+		n.wrappers(m, request)
+	}
+	for _, call := range m.Requests.HandOvers() {
+		if m.Controllers.RunBy(c)[call.Frame.Func] {
+			n.handOver(call, c.Trees)
+		}
 	}
 	for _, tree := range c.Trees {
 		n.calls(m, tree)
@@ -63,25 +70,63 @@ func blindSpots(m *operator.Operator, c *controllers.Controller) []opmap.Unresol
 	return n.list()
 }
 
+// wrappers notes the writes that a client of the project's own makes beside the request that it is asked for.
+func (n notes) wrappers(m *operator.Operator, request flow.Ref) {
+	if request.Role() != library.Request || request.Instr().Op != summary.Invoke {
+		return
+	}
+	name := code.CallName(request)
+	if len(m.Code.Implementations(request.Arg(0).Instr().Type, name)) == 0 {
+		return
+	}
+	for _, client := range m.Code.Concrete(request.Arg(0).Whole()) {
+		for _, method := range m.Code.Methods(request, client, name).Frames {
+			for extra := range code.Requests([]*flow.Tree{m.Code.Walk(method, program.Writes)}) {
+				if call := extra.Library(); !call.IsRead() && call.Verb != request.Library().Verb {
+					n.add(place(extra), "the kinds for which the client's %s also makes a %s", name, code.CallName(extra))
+				}
+			}
+		}
+	}
+}
+
+// handOver notes a call that gives a client to code that is not followed, which may make any request.
+func (n notes) handOver(call flow.Ref, trees []*flow.Tree) {
+	for _, tree := range trees {
+		if at := slices.IndexFunc(tree.Frames, func(f *flow.Frame) bool { return f.Func == call.Frame.Func }); at >= 0 {
+			call = tree.Frames[at].At(call.Index)
+		}
+	}
+	if call.Frame.Caller.Valid() || !call.Frame.Func.Pkg.Dependency {
+		n.add(place(call), "what %s does with the client that it is given", code.CallName(call))
+	}
+}
+
 // calls notes where a walk could not go on.
 func (n notes) calls(m *operator.Operator, tree *flow.Tree) {
 	for _, call := range tree.Open {
 		switch {
-		case call.Frame.Func.Pkg.Dependency, isThirdParty(m, call.Arg(0)): // a framework's optional hooks
-		case call.Instr().Op == summary.Invoke && isGeneratedAccess(m, call):
+		case isThirdParty(m, call.Arg(0)):
 		case call.Instr().Op == summary.Invoke:
-			n.add(place(call), "a call of method %s", code.CallName(call))
-		default:
+			if mayRunProject(m, call) {
+				n.add(place(call), "a call of method %s", code.CallName(call))
+			}
+		case !call.Frame.Func.Pkg.Dependency: // a framework's hooks are optional
 			n.add(place(call), "a call of a function value")
 		}
 	}
 	n.limits(m, tree)
 }
 
-// isGeneratedAccess reports whether a method only leads to a generated client, lister or informer.
-func isGeneratedAccess(m *operator.Operator, call flow.Ref) bool {
-	owner, _ := summary.SplitName(call.Instr().Name)
-	return m.Code.Decl(owner) == nil || library.IsInformerPart(call.Instr())
+// mayRunProject reports whether an interface's method may be hand-written code of the project, and not
+// that of a framework or of a generated client, lister or informer.
+func mayRunProject(m *operator.Operator, call flow.Ref) bool {
+	owner, name := summary.SplitName(call.Instr().Name)
+	if m.Code.Decl(owner) == nil || library.IsInformerPart(call.Instr()) {
+		return false
+	}
+	isOwn := func(method program.Implementation) bool { return !method.Func.Pkg.Dependency }
+	return !m.Code.Home(owner).Dependency || slices.ContainsFunc(m.Code.Implementations(call.Arg(0).Instr().Type, name), isOwn)
 }
 
 // isThirdParty reports whether a function value or receiver comes from third-party code, such as a context's cancel function.
@@ -124,6 +169,12 @@ func looseEnds(m *operator.Operator) []opmap.Unresolved {
 	for _, w := range m.Controllers.Watches() {
 		if pos := place(w.At); !placed[pos] && m.Code.IsBinary() {
 			n.add(pos, "the controller of a watch")
+		}
+	}
+	for _, call := range m.Requests.HandOvers() {
+		inController := func(c *controllers.Controller) bool { return m.Controllers.RunBy(c)[call.Frame.Func] }
+		if m.Code.IsBinary() && !slices.ContainsFunc(m.Controllers.All(), inController) {
+			n.handOver(call, m.Code.FromMain())
 		}
 	}
 	for _, tree := range m.Code.FromMain() {

@@ -1,0 +1,35 @@
+// Command flux sets up its controllers through Flux's wrapper of the builder.
+package main
+
+import (
+	fluxctrl "github.com/fluxcd/pkg/runtime/controller"
+	"github.com/fluxcd/pkg/runtime/predicates"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{})
+	utilruntime.Must(err)
+	c := mgr.GetClient()
+	r := fluxctrl.WrapReconciler(&sound{c})
+	changed := predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicates.ReconcileRequestedPredicate{})
+	utilruntime.Must(fluxctrl.NewControllerManagedBy(mgr, r).For(&appsv1.Deployment{}, changed).Complete(r))
+
+	f := fluxctrl.WrapReconciler(&faulty{c})
+	utilruntime.Must(fluxctrl.NewControllerManagedBy(mgr, f).
+		For(&appsv1.Deployment{}, predicate.ResourceVersionChangedPredicate{}).
+		Named("faulty").
+		Owns(&corev1.Service{}). // want "deadwatch:"
+		Complete(f))
+
+	g := fluxctrl.WrapReconciler(&filtered{c})
+	utilruntime.Must(fluxctrl.NewControllerManagedBy(mgr, g).
+		For(&corev1.ConfigMap{}, predicate.GenerationChangedPredicate{}). // want "generationpredicate:"
+		Complete(g))
+	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/awslabs/operatorpkg/reconciler"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+type sound struct{ client.Client }
+
+func (r *sound) Reconcile(ctx context.Context, req ctrl.Request) (reconciler.Result, error) {
+	d := &appsv1.Deployment{}
+	if err := r.Get(ctx, req.NamespacedName, d); err != nil {
+		return reconciler.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, client.ObjectKeyFromObject(d), &corev1.ServiceAccount{}); apierrors.IsNotFound(err) {
+		return reconciler.Result{RequeueAfter: time.Minute}, nil
+	} else if err != nil {
+		return reconciler.Result{}, err
+	}
+	d.Status.ObservedGeneration = d.Generation
+	return reconciler.Result{}, r.Status().Update(ctx, d)
+}

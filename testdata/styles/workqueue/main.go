@@ -1,0 +1,41 @@
+// Command workqueue has controllers that are built from informers and work queues alone.
+package main
+
+import (
+	"context"
+	"time"
+
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+)
+
+func main() {
+	ctx := context.Background()
+	config, err := rest.InClusterConfig()
+	utilruntime.Must(err)
+	kube := kubernetes.NewForConfigOrDie(config)
+	shared := informers.NewSharedInformerFactory(kube, 0)
+	deployments, secrets := shared.Apps().V1().Deployments(), shared.Core().V1().Secrets()
+
+	s := &sound{kube, deployments.Lister(), secrets.Lister(), nil}
+	s.worker = newWorker(s.sync)
+	s.worker.watch(deployments.Informer())
+
+	f := &faulty{kube, deployments.Lister(), secrets.Lister()}
+	other := newWorker(f.sync)
+	other.watch(deployments.Informer())
+
+	l := newLabeller(kube, shared)
+	o := newOldStyle(kube)
+
+	shared.Start(ctx.Done())
+	shared.WaitForCacheSync(ctx.Done())
+	go s.worker.run(ctx)
+	go other.run(ctx)
+	go wait.UntilWithContext(ctx, l.work, time.Second)
+	go o.run(ctx)
+	<-ctx.Done()
+}
