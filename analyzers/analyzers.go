@@ -6,17 +6,25 @@ import (
 
 	"github.com/opvet/opvet/analyzers/cachemutation"
 	"github.com/opvet/opvet/analyzers/deadwatch"
+	"github.com/opvet/opvet/analyzers/deletingfinalizer"
 	"github.com/opvet/opvet/analyzers/droppedrequeue"
+	"github.com/opvet/opvet/analyzers/duplicatecreate"
 	"github.com/opvet/opvet/analyzers/earlyread"
 	"github.com/opvet/opvet/analyzers/emptypatch"
 	"github.com/opvet/opvet/analyzers/generationpredicate"
 	"github.com/opvet/opvet/analyzers/hiddeninformer"
+	"github.com/opvet/opvet/analyzers/invalidowner"
+	"github.com/opvet/opvet/analyzers/leakyfinalizer"
 	"github.com/opvet/opvet/analyzers/lostwrite"
+	"github.com/opvet/opvet/analyzers/maporder"
 	"github.com/opvet/opvet/analyzers/maskedconflict"
 	"github.com/opvet/opvet/analyzers/missingindex"
 	"github.com/opvet/opvet/analyzers/missingrbac"
 	"github.com/opvet/opvet/analyzers/missingscheme"
 	"github.com/opvet/opvet/analyzers/mutatefn"
+	"github.com/opvet/opvet/analyzers/neverequal"
+	"github.com/opvet/opvet/analyzers/nilfield"
+	"github.com/opvet/opvet/analyzers/nilmap"
 	"github.com/opvet/opvet/analyzers/notfoundrequeue"
 	"github.com/opvet/opvet/analyzers/optionalkind"
 	"github.com/opvet/opvet/analyzers/partialdiscovery"
@@ -24,8 +32,10 @@ import (
 	"github.com/opvet/opvet/analyzers/stalediscovery"
 	"github.com/opvet/opvet/analyzers/statusloop"
 	"github.com/opvet/opvet/analyzers/statuspredicate"
+	"github.com/opvet/opvet/analyzers/stuckfinalizer"
 	"github.com/opvet/opvet/analyzers/tombstone"
 	"github.com/opvet/opvet/analyzers/unboundedwait"
+	"github.com/opvet/opvet/analyzers/unlockedpatch"
 	"github.com/opvet/opvet/analyzers/watchonly"
 	"github.com/opvet/opvet/internal/check"
 )
@@ -57,6 +67,16 @@ var all = []struct {
 	{missingscheme.Check, missingscheme.Analyzer},
 	{missingrbac.Check, missingrbac.Analyzer},
 	{hiddeninformer.Check, hiddeninformer.Analyzer},
+	{deletingfinalizer.Check, deletingfinalizer.Analyzer},
+	{stuckfinalizer.Check, stuckfinalizer.Analyzer},
+	{leakyfinalizer.Check, leakyfinalizer.Analyzer},
+	{invalidowner.Check, invalidowner.Analyzer},
+	{duplicatecreate.Check, duplicatecreate.Analyzer},
+	{maporder.Check, maporder.Analyzer},
+	{neverequal.Check, neverequal.Analyzer},
+	{nilmap.Check, nilmap.Analyzer},
+	{nilfield.Check, nilfield.Analyzer},
+	{unlockedpatch.Check, unlockedpatch.Analyzer},
 }
 
 // All returns every check as an analyzer, the opt-in ones too.

@@ -24,10 +24,11 @@ var fixtureModules = []string{"checks", "cr010", "cr015"}
 
 // The folders that are named for a setting are analysed with it.
 var (
-	settingFolders = []string{"optionalkind/required-groups/", "stalediscovery/strict/"}
+	settingFolders = []string{"optionalkind/required-groups/", "stalediscovery/strict/", "unlockedpatch/strict/"}
 	folderSettings = check.Settings{
 		OptionalKind:   check.OptionalKindSettings{RequiredGroups: []string{"monitoring.coreos.com"}},
 		StaleDiscovery: check.StaleDiscoverySettings{Strict: true},
+		UnlockedPatch:  check.UnlockedPatchSettings{Strict: true},
 	}
 )
 

@@ -1,6 +1,7 @@
 package proofs
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"path"
@@ -16,15 +17,31 @@ import (
 
 // conflictOnce makes another writer change the subject just before the twin's first update.
 func (t *trial) conflictOnce() {
+	widget := &widgetv1.Widget{ObjectMeta: t.meta(subject)}
+	t.interfereOnce(http.MethodPut, widget, `{"metadata":{"labels":{"changed":"meanwhile"}}}`)
+}
+
+// interfereOnce applies a JSON merge patch to an object just before the twin's first request with the method.
+func (t *trial) interfereOnce(method string, obj client.Object, patch string) {
 	interfere := sync.OnceValue(func() error {
-		patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"changed":"meanwhile"}}}`))
-		return t.admin.Patch(t.Context(), &widgetv1.Widget{ObjectMeta: t.meta(subject)}, patch)
+		return t.admin.Patch(t.Context(), obj, client.RawPatch(types.MergePatchType, []byte(patch)))
 	})
 	t.wire.tamper = func(req *http.Request, send roundTripFunc) (*http.Response, error) {
-		if req.Method == http.MethodPut {
+		if req.Method == method {
 			if err := interfere(); err != nil {
 				return nil, err
 			}
+		}
+		return send(req)
+	}
+}
+
+// failOnce keeps the twin's first request with the method from the server.
+func (t *trial) failOnce(method string) {
+	var failed atomic.Bool
+	t.wire.tamper = func(req *http.Request, send roundTripFunc) (*http.Response, error) {
+		if req.Method == method && failed.CompareAndSwap(false, true) {
+			return nil, errors.New("the network is down")
 		}
 		return send(req)
 	}

@@ -59,6 +59,17 @@ func (t *trial) createWidget(name string, spec widgetv1.WidgetSpec) {
 	t.create(&widgetv1.Widget{ObjectMeta: t.meta(name), Spec: spec})
 }
 
+func (t *trial) deleteWidget(name string) {
+	t.Helper()
+	require.NoError(t, t.admin.Delete(t.Context(), &widgetv1.Widget{ObjectMeta: t.meta(name)}))
+}
+
+// awaitGone waits until the API server no longer has a Widget.
+func (t *trial) awaitGone(name string) {
+	t.Helper()
+	t.await(name+" has gone", func() bool { return apierrors.IsNotFound(t.admin.Get(t.Context(), t.key(name), &widgetv1.Widget{})) })
+}
+
 // widget reads a Widget from the API server.
 func (t *trial) widget(name string) *widgetv1.Widget {
 	t.Helper()

@@ -22,6 +22,10 @@ spec:
                 message: {type: string}
                 secretName: {type: string}
                 paused: {type: boolean}
+                owner:
+                  type: object
+                  properties:
+                    name: {type: string}
             status:
               type: object
               properties:

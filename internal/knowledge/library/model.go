@@ -119,7 +119,7 @@ func decodeTraits(list *yaml.Node) (map[Trait]string, error) {
 		if item.Kind == yaml.MappingNode && len(item.Content) == 2 {
 			name = item.Content[0]
 		}
-		details, err := entry(name, "trait", traits, controllerTraits)
+		details, err := entry(name, "trait", traits, controllerTraits, valueTraits)
 		if err == nil && name != item {
 			if details == nil {
 				return nil, yamlfile.Errorf(item, "the trait %q takes no detail", name.Value)

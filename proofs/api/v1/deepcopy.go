@@ -6,6 +6,10 @@ import "k8s.io/apimachinery/pkg/runtime"
 func (in *Widget) DeepCopyInto(out *Widget) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	if in.Spec.Owner != nil {
+		owner := *in.Spec.Owner
+		out.Spec.Owner = &owner
+	}
 }
 
 // DeepCopy returns a copy that shares no memory with the Widget.

@@ -31,6 +31,12 @@ type WidgetSpec struct {
 	Message    string `json:"message,omitempty"`
 	SecretName string `json:"secretName,omitempty"`
 	Paused     bool   `json:"paused,omitempty"`
+	Owner      *Owner `json:"owner,omitempty"`
+}
+
+// Owner is whoever has claimed a Widget.
+type Owner struct {
+	Name string `json:"name,omitempty"`
 }
 
 // WidgetStatus is what the controller reports.

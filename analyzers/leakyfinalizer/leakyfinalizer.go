@@ -1,0 +1,75 @@
+package leakyfinalizer
+
+import (
+	_ "embed"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/question/finalizers"
+)
+
+//go:embed doc.go
+var doc string
+
+// Check is the check as opvet's own drivers run it.
+var Check = &check.Check{Name: "leakyfinalizer", Doc: doc, Severity: check.Warning, Run: run}
+
+// Analyzer is the check for any go/analysis driver.
+var Analyzer = adapter.Analyzer(Check)
+
+func run(pass *check.Pass) {
+	for _, reconcile := range finalizers.About(pass.Operator).Reconciles() {
+		deleting := reconcile.WhileDeleting()
+		for _, cleanUp := range deleting.Of(finalizers.Delete, finalizers.External) {
+			if _, onlyOnDeletion := reconcile.DeletionTest(cleanUp.At); !onlyOnDeletion {
+				continue
+			}
+			left := "what it should clean up"
+			if cleanUp.Action == finalizers.Delete {
+				kind, ok := reconcile.KindOf(cleanUp.At)
+				if !ok || reconcile.MayOwn(kind) {
+					continue
+				}
+				left = "the " + kind.Name
+				createdEarly(pass, reconcile, cleanUp)
+			}
+			releasedEarly(pass, reconcile, cleanUp, left)
+		}
+	}
+}
+
+// releasedEarly reports a finalizer that goes before a step of the clean-up, or whether or not that fails.
+func releasedEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *finalizers.Step, left string) {
+	kind := reconcile.Kind.Name
+	if cleanUp.Released {
+		pass.Report(cleanUp.At, kind, "the finalizer has been removed before this call, so if it fails the %s is gone "+
+			"and %s is left behind; remove the finalizer last", kind, left).Via(cleanUp.At, reconcile.Top)
+		return
+	}
+	removal := reconcile.WhileDeleting().Next(cleanUp, finalizers.Remove)
+	if removal == nil || !pass.Yes(reconcile.IfFails(cleanUp.At).AlwaysReleases()) {
+		return
+	}
+	pass.Report(cleanUp.At, kind, "if this call fails the finalizer is removed all the same, so the %s goes and %s is "+
+		"left behind; return the error first", kind, left).
+		Note(removal.At, "the finalizer is removed here").Via(cleanUp.At, reconcile.Top)
+}
+
+// createdEarly reports an object that the clean-up deletes, but that can exist before the finalizer does.
+func createdEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *finalizers.Step) {
+	kind, _ := reconcile.KindOf(cleanUp.At)
+	creates := reconcile.Creates(kind)
+	if len(creates) == 0 {
+		return
+	}
+	fresh := reconcile.WhileNew(creates...)
+	for _, create := range fresh.Of(finalizers.Create) {
+		created, _ := reconcile.KindOf(create.At)
+		if created.Is(kind) && (create.Unsaved || fresh.Next(create, finalizers.Add) != nil) {
+			pass.Report(create.At, reconcile.Kind.Name+" "+kind.Name, "the %s is created before the finalizer is saved, so "+
+				"a %s that is deleted in between leaves it behind; save the finalizer first", kind.Name, reconcile.Kind.Name).
+				Note(cleanUp.At, "the clean-up deletes it here").Via(create.At, reconcile.Top)
+			return
+		}
+	}
+}

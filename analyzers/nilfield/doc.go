@@ -1,0 +1,37 @@
+// Package nilfield reports an optional field that is used without a test for nil.
+//
+// # Fault
+//
+// A pointer in a spec or a status is nil when the field is left out, and following it panics. One
+// such object then fails every reconcile, or every admission, or ends the process if it reaches an
+// event handler. Test the field first, or give it a default in the CRD.
+//
+// The check reports a pointer of an object's spec or status that is followed with no test since the
+// object was read, if the program tests the same field elsewhere. In a webhook or an event handler
+// it reports any such pointer.
+//
+// # Wrong
+//
+//	widget.Status.Phase = "Unclaimed"
+//	if widget.Spec.Owner != nil {
+//		widget.Status.Phase = "Claimed"
+//	}
+//	widget.Status.Message = widget.Spec.Owner.Name
+//
+// # Right
+//
+//	widget.Status.Phase = "Unclaimed"
+//	if widget.Spec.Owner != nil {
+//		widget.Status.Phase = "Claimed"
+//		widget.Status.Message = widget.Spec.Owner.Name
+//	}
+//
+// # Limits
+//
+// The check is quiet when a test comes first, in a caller or a helper, and under a test of another
+// field of the object, since validation may tie the two.
+//
+// It is quiet about a field that the API server, the CRD or the program gives a default, or that
+// the program rejects when it is nil; about methods that accept nil; and about objects that the
+// code has built itself.
+package nilfield

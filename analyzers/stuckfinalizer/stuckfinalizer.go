@@ -1,0 +1,96 @@
+package stuckfinalizer
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/finalizers"
+)
+
+//go:embed doc.go
+var doc string
+
+// Check is the check as opvet's own drivers run it.
+var Check = &check.Check{Name: "stuckfinalizer", Doc: doc, Severity: check.Error, Run: run}
+
+// Analyzer is the check for any go/analysis driver.
+var Analyzer = adapter.Analyzer(Check)
+
+func run(pass *check.Pass) {
+	questions := finalizers.About(pass.Operator)
+	for _, reconcile := range questions.Reconciles() {
+		if len(reconcile.WhileDeleting().Of(finalizers.Remove)) == 0 {
+			neverRemoved(pass, questions, reconcile)
+			continue
+		}
+		missingReference(pass, questions, reconcile)
+		for _, exit := range reconcile.Exits() {
+			idleExit(pass, reconcile, exit)
+		}
+	}
+}
+
+func neverRemoved(pass *check.Pass, questions *finalizers.Questions, reconcile *finalizers.Reconcile) {
+	fresh := reconcile.WhileNew()
+	for _, add := range fresh.Of(finalizers.Add) {
+		name, ok := questions.Name(add.At)
+		if !ok || fresh.Next(add, finalizers.Save) == nil {
+			continue
+		}
+		kind := reconcile.Kind.Name
+		finding := pass.Report(add.At, kind+" "+name,
+			"nothing removes the finalizer %s, so a deleted %s stays Terminating; remove it once the deletion timestamp is set",
+			name, kind).Via(add.At, reconcile.Top)
+		// Only a binary sees the program's other controllers.
+		finding.Withdrawn = !pass.No(questions.Removal(reconcile.Kind, name))
+	}
+}
+
+// missingReference reports a Get, of an object that the spec names, that has to succeed before the finalizer goes.
+func missingReference(pass *check.Pass, questions *finalizers.Questions, reconcile *finalizers.Reconcile) {
+	deleting, reported := reconcile.WhileDeleting(), map[kinds.Kind]bool{}
+	for _, get := range deleting.Of(finalizers.Get) {
+		other, ok := reconcile.KindOf(get.At)
+		removal := deleting.Next(get, finalizers.Remove)
+		if !ok || removal == nil || reported[other] || !reconcile.IsNamedBySpec(get.At) {
+			continue
+		}
+		if !pass.No(reconcile.IfMissing(get.At).Does(finalizers.Remove, finalizers.Create)) {
+			continue
+		}
+		reported[other] = true
+		at, _ := code.Parting(get.At, removal.At)
+		finding := pass.Report(at, reconcile.Kind.Name+" "+other.Name,
+			"if the %s is deleted first, NotFound ends every reconcile before the finalizer is removed, and the %s stays "+
+				"Terminating; let the deletion go on without it", other.Name, reconcile.Kind.Name)
+		finding.Note(get.At, "the %s is read here", other.Name).Note(removal.At, "the finalizer is removed here")
+		// A finalizer on the other object may keep it until this one has gone.
+		finding.Withdrawn = !pass.No(questions.Holds(other))
+	}
+}
+
+func idleExit(pass *check.Pass, reconcile *finalizers.Reconcile, exit finalizers.Exit) {
+	c, kind := reconcile.Controller, reconcile.Kind.Name
+	isWatched := func(awaited kinds.Kind) bool { return len(c.WatchesOf(awaited)) > 0 }
+	mayBeWoken := c.Open() || c.IsPeriodic() || exit.Awaits.Open || slices.ContainsFunc(exit.Awaits.List, isWatched)
+	if !exit.FindsNothing && (mayBeWoken || len(exit.Awaits.List) == 0) {
+		return
+	}
+	rest := reconcile.Follow(exit)
+	if len(rest.Of(finalizers.Remove, finalizers.Create, finalizers.Delete)) > 0 || !pass.Yes(rest.EndsIdle()) {
+		return
+	}
+	var finding *check.Finding
+	if exit.FindsNothing {
+		finding = pass.Report(exit.At, kind, "when there is nothing left to clean up, the deletion ends with no error and "+
+			"keeps the finalizer, so the %s stays Terminating; remove the finalizer on this path too", kind)
+	} else {
+		finding = pass.Report(exit.At, kind, "the deletion waits for %s objects that the controller does not watch, and asks "+
+			"for no requeue, so the %s stays Terminating; watch them or requeue", exit.Awaits.List[0].Name, kind)
+	}
+	finding.Note(exit.Removal, "the finalizer is removed only here").Via(exit.At, reconcile.Top)
+}

@@ -1,0 +1,171 @@
+package finalizers
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/question/parts"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+const (
+	finalizersField = "Finalizers"
+	deletionField   = "DeletionTimestamp"
+)
+
+// isEdit reports whether an instruction changes the finalizers of an object.
+func isEdit(f *program.Func, index int) bool {
+	if in := &f.Instrs[index]; in.Op == summary.Store {
+		return isMetadata(&f.Instrs[in.Args[0]], finalizersField)
+	}
+	call := f.Library(index)
+	return call.Role == library.ChangeFinalizer || call.Role == library.Setter && call.Text == finalizersField
+}
+
+// readsDeletion reports whether an instruction reads the deletion timestamp of an object.
+func readsDeletion(f *program.Func, index int) bool {
+	call := f.Library(index)
+	return isMetadata(&f.Instrs[index], deletionField) || call.Role == library.Getter && call.Text == deletionField
+}
+
+func isMetadata(in *summary.Instr, field string) bool {
+	return in.Name == field && in.Owner == library.ObjectMeta
+}
+
+// added returns the finalizer that an edit adds. Any other edit may remove one.
+func (m *Questions) added(edit flow.Ref) (name flow.Value, adds bool) {
+	if call := edit.Library(); call.Role == library.ChangeFinalizer {
+		return edit.Arg(1).Whole(), call.Text == "add"
+	}
+	for _, origin := range m.LocalOrigins(edit.Arg(1).Whole()) {
+		if origin.Op() != summary.Builtin || len(origin.Loops()) > 0 {
+			continue
+		}
+		// append(list[:i], list[i+1:]...) removes one.
+		if list := origin.Arg(0).Instr(); list.Op != summary.Convert && origin.Arg(1).Instr().Op == summary.Convert {
+			return origin.Arg(1).Select(flow.Elem), true
+		}
+	}
+	return flow.Value{}, false
+}
+
+// Name returns the finalizer that an edit adds, if that is one constant.
+func (m *Questions) Name(add code.Step) (string, bool) {
+	value, _ := m.added(add)
+	names, all := m.Strings(value)
+	if names = code.Unique(names); !all || len(names) != 1 {
+		return "", false
+	}
+	return names[0], true
+}
+
+// kindsAt returns the kinds of the object that a value is, or lies in.
+func (m *Questions) kindsAt(value flow.Ref) kinds.Set {
+	for {
+		switch op := value.Instr().Op; {
+		case value.Type().Is(summary.Object):
+			return m.Kinds.Of(value.Whole())
+		case op == summary.FieldAddr, op == summary.FieldValue, op == summary.Load, op == summary.Box,
+			value.Role() == library.PassThrough:
+			value = value.Arg(0)
+		case parts.Passed(value).Valid():
+			value = parts.Passed(value)
+		default:
+			return kinds.Set{Open: true}
+		}
+	}
+}
+
+// mentions is what a function itself does with finalizers and deletion.
+type mentions struct {
+	edits         []int
+	readsDeletion bool
+}
+
+func (m *Questions) mentionsIn(f *program.Func) mentions {
+	return code.Memo(m.Code, struct{ finalizersIn *program.Func }{f}, func() (found mentions) {
+		for index := range f.Instrs {
+			if isEdit(f, index) {
+				found.edits = append(found.edits, index)
+			}
+			found.readsDeletion = found.readsDeletion || readsDeletion(f, index)
+		}
+		return found
+	})
+}
+
+// edits lists every change to finalizers in the program, with no calling context.
+func (m *Questions) edits() []flow.Ref {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() (edits []flow.Ref) {
+		for _, pkg := range m.Packages {
+			for _, f := range pkg.Funcs {
+				for _, index := range m.mentionsIn(f).edits {
+					edits = append(edits, m.Root(f).At(index))
+				}
+			}
+		}
+		return edits
+	})
+}
+
+// Removal asks whether any of the program may remove a finalizer from an object of the kind.
+func (m *Questions) Removal(kind kinds.Kind, name string) question.Answer {
+	for _, edit := range m.edits() {
+		if _, adds := m.added(edit); adds {
+			continue
+		}
+		if edit.Role() == library.ChangeFinalizer {
+			if names, all := m.Strings(edit.Arg(1).Whole()); all && len(names) > 0 && !slices.Contains(names, name) {
+				continue
+			}
+		}
+		if edited := m.kindsAt(edit.Arg(0)); edited.Open || edited.Has(kind) {
+			return question.Yes(edit)
+		}
+	}
+	return m.otherUse(name)
+}
+
+// otherUse asks whether a finalizer's name goes to code that is not known, which may remove it, or the
+// program has the text of a patch to finalizers.
+func (m *Questions) otherUse(name string) (use question.Answer) {
+	m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+		if in.Op != summary.Const || use.IsYes() {
+			return
+		}
+		if kubernetes.PatchesFinalizers(in.Name) {
+			use = question.Yes(m.Root(f).At(index))
+		} else if in.Name == name {
+			uses := m.Follow(flow.Spread{Limit: len(f.Instrs) * len(m.Packages), Passes: passesNothing}, m.Root(f).At(index))
+			if at := slices.IndexFunc(uses, m.leavesProgram); at >= 0 {
+				use = question.Yes(uses[at].At)
+			}
+		}
+	})
+	return use
+}
+
+func passesNothing(flow.Ref) bool { return false }
+
+func (m *Questions) leavesProgram(use *flow.Use) bool {
+	in := use.At.Instr()
+	isUnknownCall := in.IsCall() && use.At.Role() == library.None && len(m.Callees(use.At).Frames) == 0
+	return isUnknownCall || in.Op == summary.Composite && in.Fields != nil
+}
+
+// Holds asks whether the program puts a finalizer on objects of the kind.
+func (m *Questions) Holds(kind kinds.Kind) question.Answer {
+	for _, edit := range m.edits() {
+		if _, adds := m.added(edit); adds && m.kindsAt(edit.Arg(0)).Has(kind) {
+			return question.Yes(edit)
+		}
+	}
+	return question.No
+}

@@ -1,0 +1,88 @@
+package nils
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/question/parts"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// isBypassed reports whether a comparison only decides a branch whose sides have met again by the point:
+//
+//	if spec.TLS != nil { ... }
+//	use(spec.TLS.Port)
+func isBypassed(test, point flow.Ref) bool {
+	function := test.Frame.Func
+	uses := function.Uses(test.Index)
+	if test.Instr().Op != summary.BinOp || len(uses) != 1 || function.Instrs[uses[0]].Op != summary.If {
+		return false
+	}
+	if point.Instr().Op == summary.Return || !function.Dominates(uses[0], point.Index) {
+		return false
+	}
+	// The sides may also leave something behind that a later branch tests.
+	return !slices.ContainsFunc(point.Guards(), func(guard flow.Guard) bool {
+		return guard.Branch.Index == uses[0] || function.Precedes(uses[0], guard.Branch.Index) && !guard.TestsError()
+	})
+}
+
+// mayImply reports whether a branch may only be taken when the part is set.
+func (m *Questions) mayImply(guard flow.Guard, part parts.Part, use Use) bool {
+	if guard.IsLoopTest() || admitsMissingEntry(guard) {
+		return false
+	}
+	return parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
+		switch in := input.Instr(); {
+		case in.Op == summary.Lookup && use == MapWrite:
+			return parts.Local(input.Arg(0)) == part
+		case in.Op == summary.Load && use == Dereference:
+			return mayGoWith(input, part)
+		case in.IsCall() && input.Role() == library.None && (use == Dereference || !guard.TestsError()):
+			return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool {
+				_, holds := parts.Local(arg).Holds(part)
+				return holds
+			})
+		}
+		return false
+	})
+}
+
+// mayGoWith reports whether a value is a field beside the part, or beside a struct around it, which
+// validation may tie to the part, as it does the type of a union.
+func mayGoWith(value flow.Ref, part parts.Part) bool {
+	read := parts.Local(value)
+	if _, isAround := read.Holds(part); isAround || read.Root != part.Root {
+		return false
+	}
+	_, isMetadata := parts.CutPath(read.Path, parts.Metadata)
+	return !isMetadata
+}
+
+// admitsMissingEntry reports whether a branch is taken when the map that it looks into lacks the key.
+func admitsMissingEntry(guard flow.Guard) bool {
+	cond, holds := guard.Cond(), guard.Taken == 0
+	if guard.Branch.Instr().Op != summary.If {
+		return false
+	}
+	for cond.Instr().Op == summary.UnOp {
+		cond, holds = cond.Arg(0), !holds
+	}
+	isEntry := func(value flow.Ref) bool {
+		if value.Instr().Op == summary.Extract {
+			value = value.Arg(0)
+		}
+		return value.Instr().Op == summary.Lookup
+	}
+	in := cond.Instr()
+	if in.Op != summary.BinOp {
+		return isEntry(cond) && !holds // _, ok := labels[key]; !ok
+	}
+	if in.Name != "==" && in.Name != "!=" || !slices.ContainsFunc(cond.Args(), isEntry) {
+		return false
+	}
+	// labels[key] == "", or labels[key] != wanted
+	withZero := slices.ContainsFunc(cond.Args(), func(arg flow.Ref) bool { return arg.Instr().Op == summary.Zero })
+	return (in.Name == "==") == holds == withZero
+}

@@ -1,0 +1,38 @@
+// Package wrong uses an optional field outside its test.
+package wrong
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	widgetv1 "github.com/opvet/opvet/proofs/api/v1"
+)
+
+// Reconciler reconciles Widgets.
+type Reconciler struct {
+	client.Client
+}
+
+// Reconcile says who has claimed the Widget.
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	var widget widgetv1.Widget
+	if err := r.Get(ctx, req.NamespacedName, &widget); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	// excerpt:begin
+	widget.Status.Phase = "Unclaimed"
+	if widget.Spec.Owner != nil {
+		widget.Status.Phase = "Claimed"
+	}
+	widget.Status.Message = widget.Spec.Owner.Name
+	// excerpt:end
+	return ctrl.Result{}, r.Status().Update(ctx, &widget)
+}
+
+// Setup adds the controller to the manager.
+func Setup(mgr ctrl.Manager) error {
+	r := &Reconciler{Client: mgr.GetClient()}
+	return ctrl.NewControllerManagedBy(mgr).For(&widgetv1.Widget{}).Complete(r)
+}

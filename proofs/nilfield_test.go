@@ -1,0 +1,25 @@
+package proofs
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	widgetv1 "github.com/opvet/opvet/proofs/api/v1"
+	"github.com/opvet/opvet/proofs/nilfield/right"
+	"github.com/opvet/opvet/proofs/nilfield/wrong"
+)
+
+// The Widget leaves the optional field out. controller-runtime turns the panic into an error.
+func TestNilField(t *testing.T) {
+	firstPass := func(t *trial, setup func(ctrl.Manager) error) pass {
+		t.run(setup)
+		t.createWidget(subject, widgetv1.WidgetSpec{})
+		return t.awaitPasses(subject, 1)[0]
+	}
+	prove(t, "nilfield", proof{
+		harmful:  func(t *trial) { assert.Contains(t, firstPass(t, wrong.Setup).err, "nil pointer dereference") },
+		harmless: func(t *trial) { assert.Equal(t, done, firstPass(t, right.Setup)) },
+	})
+}

@@ -1,0 +1,207 @@
+package maporder
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"example.com/fixtures/api/v1"
+)
+
+// Sorted sorts.
+type Sorted struct{ client.Client }
+
+func (r *Sorted) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var args []string
+	for name := range w.Spec.Options {
+		args = append(args, name)
+	}
+	sort.Strings(args)
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupSorted(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Sorted{Client: mgr.GetClient()})
+}
+
+// SortedByCallee has a helper sort.
+type SortedByCallee struct{ client.Client }
+
+func (r *SortedByCallee) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var args []string
+	for name := range w.Spec.Options {
+		args = append(args, name)
+	}
+	arrange(args)
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupSortedByCallee(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&SortedByCallee{Client: mgr.GetClient()})
+}
+
+func arrange(args []string) { slices.Sort(args) }
+
+// SortedKeys goes through sorted keys.
+type SortedKeys struct{ client.Client }
+
+func (r *SortedKeys) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	args := slices.Sorted(maps.Keys(w.Spec.Options))
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupSortedKeys(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&SortedKeys{Client: mgr.GetClient()})
+}
+
+// SortedItems sorts what it lists.
+type SortedItems struct{ client.Client }
+
+func (r *SortedItems) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var gadgets v1.GadgetList
+	if err := r.List(ctx, &gadgets); err != nil {
+		return ctrl.Result{}, err
+	}
+	slices.SortFunc(gadgets.Items, func(a, b v1.Gadget) int { return strings.Compare(a.Name, b.Name) })
+	var args []string
+	for _, gadget := range gadgets.Items {
+		args = append(args, gadget.Name)
+	}
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupSortedItems(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&SortedItems{Client: mgr.GetClient()})
+}
+
+// LiveList lists from the server, which sorts.
+type LiveList struct {
+	client.Client
+	live client.Reader
+}
+
+func (r *LiveList) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var gadgets v1.GadgetList
+	if err := r.live.List(ctx, &gadgets); err != nil {
+		return ctrl.Result{}, err
+	}
+	var args []string
+	for _, gadget := range gadgets.Items {
+		args = append(args, gadget.Name)
+	}
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupLiveList(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&LiveList{Client: mgr.GetClient(), live: mgr.GetAPIReader()})
+}
+
+// Searches counts, and picks one entry.
+type Searches struct{ client.Client }
+
+func (r *Searches) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var args []string
+	for name, value := range w.Spec.Options {
+		w.Spec.Replicas++
+		if name == "mode" {
+			args = append(args, value)
+		}
+	}
+	return deploy(ctx, r.Client, w, args)
+}
+
+func SetupSearches(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Searches{Client: mgr.GetClient()})
+}
+
+// FillsMap only fills another map.
+type FillsMap struct{ client.Client }
+
+func (r *FillsMap) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	labels := map[string]string{}
+	for name, value := range w.Spec.Options {
+		labels[name] = value
+	}
+	w.Labels = labels
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func SetupFillsMap(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&FillsMap{Client: mgr.GetClient()})
+}
+
+// Logs only logs the order.
+type Logs struct{ client.Client }
+
+func (r *Logs) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var args []string
+	for name := range w.Spec.Options {
+		args = append(args, name)
+	}
+	ctrl.LoggerFrom(ctx).Info("options", "names", args)
+	return deploy(ctx, r.Client, w, nil)
+}
+
+func SetupLogs(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Logs{Client: mgr.GetClient()})
+}
+
+// OnlyCreates never changes the object that it builds.
+type OnlyCreates struct{ client.Client }
+
+func (r *OnlyCreates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var args []string
+	for name := range w.Spec.Options {
+		args = append(args, name)
+	}
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: w.Name, Namespace: w.Namespace}}
+	pod.Spec.Containers = []corev1.Container{{Args: args}}
+	return ctrl.Result{}, client.IgnoreAlreadyExists(r.Create(ctx, pod))
+}
+
+func SetupOnlyCreates(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&OnlyCreates{Client: mgr.GetClient()})
+}

@@ -1,0 +1,69 @@
+// Package nilfield follows the optional pointers of objects.
+package nilfield
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+
+	"example.com/fixtures/api/v1"
+)
+
+// Untested forgets what Tested remembers.
+func Untested(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Status.Message = obj.Status.LastOperation.State // want "the Widget's Status.LastOperation is optional"
+	return c.Status().Update(ctx, obj)
+}
+
+// InHelper hands the pointer on.
+func InHelper(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	if stateOf(obj.Status.LastOperation) == "" {
+		return nil
+	}
+	return c.Delete(ctx, obj)
+}
+
+func stateOf(operation *v1.Operation) string {
+	return operation.State // want "Status.LastOperation"
+}
+
+// PastTheTest uses the field again once the test is over.
+func PastTheTest(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	if obj.Status.LastOperation != nil {
+		obj.Status.Phase = obj.Status.LastOperation.Type
+	}
+	obj.Status.Message = obj.Status.LastOperation.State // want "Status.LastOperation"
+	return c.Status().Update(ctx, obj)
+}
+
+// Validator is a webhook.
+type Validator struct{}
+
+func (Validator) ValidateCreate(_ context.Context, obj runtime.Object) error {
+	pod := obj.(*corev1.Pod)
+	if *pod.Spec.RuntimeClassName == "unsafe" { // want "the Pod's Spec.RuntimeClassName is optional"
+		return errors.New("not allowed")
+	}
+	return nil
+}
+
+// Started is an event handler.
+func Started(e event.UpdateEvent) bool {
+	return e.ObjectNew.(*corev1.Pod).Status.StartTime.Time.IsZero() // want "Status.StartTime"
+}

@@ -1,0 +1,189 @@
+package stuckfinalizer
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"example.com/fixtures/api/v1"
+)
+
+// DeletesFirst needs the Gadget only while the Widget lives.
+type DeletesFirst struct{ client.Client }
+
+func (r *DeletesFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	other := &v1.Gadget{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.GadgetName}, other); err != nil {
+		return ctrl.Result{}, err
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupDeletesFirst(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&DeletesFirst{Client: mgr.GetClient()})
+}
+
+// DoesWithout goes on if the Gadget is gone.
+type DoesWithout struct{ client.Client }
+
+func (r *DoesWithout) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		other := &v1.Gadget{}
+		if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.GadgetName}, other); err != nil {
+			if !apierrors.IsNotFound(err) {
+				return ctrl.Result{}, err
+			}
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupDoesWithout(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&DoesWithout{Client: mgr.GetClient()})
+}
+
+// FixedName reads an object that is part of the installation.
+type FixedName struct{ client.Client }
+
+func (r *FixedName) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	other := &v1.Gadget{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: "main"}, other); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupFixedName(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&FixedName{Client: mgr.GetClient()})
+}
+
+// WaitsWatched is woken when a Pod goes.
+type WaitsWatched struct{ client.Client }
+
+func (r *WaitsWatched) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		var pods corev1.PodList
+		if err := r.List(ctx, &pods, client.InNamespace(w.Namespace)); err != nil {
+			return ctrl.Result{}, err
+		}
+		if len(pods.Items) > 0 {
+			return ctrl.Result{}, nil
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupWaitsWatched(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Owns(&corev1.Pod{}).Complete(&WaitsWatched{Client: mgr.GetClient()})
+}
+
+// Polls asks for another pass.
+type Polls struct{ client.Client }
+
+func (r *Polls) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		var pods corev1.PodList
+		if err := r.List(ctx, &pods, client.InNamespace(w.Namespace)); err != nil {
+			return ctrl.Result{}, err
+		}
+		if len(pods.Items) > 0 {
+			return ctrl.Result{RequeueAfter: time.Minute}, nil
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupPolls(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Polls{Client: mgr.GetClient()})
+}
+
+// Paused leaves a paused Widget alone.
+type Paused struct{ client.Client }
+
+func (r *Paused) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		if w.Spec.Paused {
+			return ctrl.Result{}, nil
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupPaused(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Paused{Client: mgr.GetClient()})
+}
