@@ -35,18 +35,18 @@
 //
 // # Limits
 //
-// A guard is a configuration flag or a probe for the kind or its group: discovery, a Get of the
-// CRD, or a read tested for NoMatch. It may be carried through fields, parameters and helpers. Any
-// other condition that the operator survives counts too, except a probe for another vendor's group.
-// All groups under openshift.io count as one, and a probe for any of them guards every kind.
+// The check is quiet when:
 //
-// opvet cannot know what your clusters have installed. An unconditional watch on a third-party kind
-// is taken for a deliberate requirement, and so is a probe that start-up must pass. The project's
-// own kinds are reported only where it probes for them and guards all their watches. A probe for
-// a group passes for each of its kinds, though a cluster may have only some of its CRDs.
+//   - the entry, watch or index depends on a configuration flag, on a probe, or on any other
+//     condition that the operator survives. A probe is discovery, a Get of the CRD, or a read tested
+//     for NoMatch, and its answer may travel through fields, parameters and helpers. A probe for
+//     another vendor's group does not guard a ByObject entry, but one for OpenShift guards everything;
+//   - the program needs the group anyway: it watches it unconditionally, or refuses to start without it;
+//   - the kind is the project's own, unless the program both probes for it and guards all its watches;
+//   - a reconcile, a runnable or a goroutine adds the watch or index.
 //
-// Watches and indexes that a reconcile, a runnable or a goroutine adds are not judged, nor are kinds
-// whose group cannot be read from their Go package.
+// opvet cannot know what your clusters have installed; say so with required-groups. A probe for a
+// group passes for each of its kinds, though a cluster may have only some of its CRDs.
 //
 // # Settings
 //

@@ -6,8 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/discovery"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/serving"
@@ -23,13 +22,14 @@ var Check = &check.Check{Name: "optionalkind", Doc: doc, Severity: check.Error, 
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	uses := serving.About(pass.Operator).Reliances(func(kind kinds.Kind) bool {
+	ask := serving.About(pass.Operator)
+	uses := ask.Registrations(func(kind kinds.Kind) bool {
 		isRequired := slices.ContainsFunc(pass.Settings.OptionalKind.RequiredGroups, func(group string) bool {
-			return library.Family(group) == library.Family(kind.Group)
+			return kinds.Kind{Group: group}.Family() == kind.Family()
 		})
-		return !isRequired && (!kind.IsBuiltIn() || library.IsOffByDefault(kind.Group, kind.Version, kind.Name))
+		return !isRequired && (!kind.IsBuiltIn() || kind.IsOffByDefault())
 	})
-	j := judge{pass, uses}
+	j := judge{pass, ask, uses}
 	for _, use := range uses {
 		if !use.Late && !j.mayBeGuarded(use) {
 			j.judge(use)
@@ -38,17 +38,18 @@ func run(pass *check.Pass) {
 }
 
 func sameFamily(kind kinds.Kind) func(kinds.Kind) bool {
-	return func(other kinds.Kind) bool { return library.Family(other.Group) == library.Family(kind.Group) }
+	return func(other kinds.Kind) bool { return other.Family() == kind.Family() }
 }
 
 type judge struct {
 	*check.Pass
-	uses []*serving.Reliance
+	ask  *serving.Questions
+	uses []*serving.Registration
 }
 
-func (j judge) judge(use *serving.Reliance) {
+func (j judge) judge(use *serving.Registration) {
 	kind := use.Kind
-	if use.Sort == serving.ByEntry && serving.About(j.Operator).PrunesEntries() || j.isDemanded(kind) {
+	if use.Sort == serving.ByEntry && j.ask.PrunesEntries() || j.isDemanded(kind) {
 		return
 	}
 	probe, guarded := j.probeFor(kind), j.guardedUse(use)
@@ -61,15 +62,15 @@ func (j judge) judge(use *serving.Reliance) {
 		j.report(use, "is optional elsewhere in this program").Note(probe.At, "the program asks here whether it is served")
 	case guarded != nil:
 		j.report(use, "is optional elsewhere in this program").Note(guarded.At, "this %s is added only under a condition", guarded.Sort)
-	case use.Sort == serving.ByEntry && !j.isWatchedRegardless(sameFamily(kind)) && !serving.About(j.Operator).MayWatchAnything():
+	case use.Sort == serving.ByEntry && !j.isWatchedRegardless(sameFamily(kind)) && !j.ask.MayWatchAnything():
 		j.report(use, "comes from a CRD that a cluster may lack")
 	}
 }
 
 // mayBeGuarded reports whether anything but a probe for some other product may keep the use away.
-func (j judge) mayBeGuarded(use *serving.Reliance) bool {
-	return slices.ContainsFunc(slices.Concat(use.Guards, use.Doubts), func(guard flow.Guard) bool {
-		probes := serving.About(j.Operator).ProbesDeciding(guard.Branch)
+func (j judge) mayBeGuarded(use *serving.Registration) bool {
+	return slices.ContainsFunc(use.Branches(), func(branch code.Step) bool {
+		probes := j.ask.ProbesDeciding(branch)
 		return use.Sort != serving.ByEntry || len(probes) == 0 || slices.ContainsFunc(probes, func(p *discovery.Probe) bool { return p.About.MayImply(use.Kind) })
 	})
 }
@@ -77,14 +78,14 @@ func (j judge) mayBeGuarded(use *serving.Reliance) bool {
 // isDemanded reports whether the program refuses to start without the kind's group.
 func (j judge) isDemanded(kind kinds.Kind) bool {
 	return slices.ContainsFunc(j.Discovery.Probes(), func(p *discovery.Probe) bool {
-		return p.About.HasGroup(kind.Group) && serving.About(j.Operator).IsPrecondition(p)
+		return p.About.HasGroup(kind.Group) && j.ask.IsPrecondition(p)
 	})
 }
 
 // probeFor returns a probe which shows that the program expects to run without the kind, or nil.
 func (j judge) probeFor(kind kinds.Kind) *discovery.Probe {
 	for _, probe := range j.Discovery.Probes() {
-		if probe.About.HasKind(kind) && len(probe.Choices()) > 0 && !serving.About(j.Operator).IsPrecondition(probe) {
+		if probe.About.HasKind(kind) && len(probe.Choices()) > 0 && !j.ask.IsPrecondition(probe) {
 			return probe
 		}
 	}
@@ -92,15 +93,15 @@ func (j judge) probeFor(kind kinds.Kind) *discovery.Probe {
 }
 
 // guardedUse returns another use of the kind whose guard shows that the program can do without it, or nil.
-func (j judge) guardedUse(use *serving.Reliance) *serving.Reliance {
-	same := slices.DeleteFunc(slices.Clone(j.uses), func(other *serving.Reliance) bool { return !other.Kind.Is(use.Kind) })
-	if slices.ContainsFunc(same, func(other *serving.Reliance) bool { return other.Primary && !other.IsGuarded() }) {
+func (j judge) guardedUse(use *serving.Registration) *serving.Registration {
+	same := slices.DeleteFunc(slices.Clone(j.uses), func(other *serving.Registration) bool { return !other.Kind.Is(use.Kind) })
+	if slices.ContainsFunc(same, func(other *serving.Registration) bool { return other.Primary && !other.IsGuarded() }) {
 		return nil
 	}
 	// Beside a watch that is always there, a switch for a whole feature says nothing about the kind.
 	isWatched := j.isWatchedRegardless(use.Kind.Is)
 	for _, other := range same {
-		if !isWatched && other.Sort == serving.ByWatch && other.IsGuarded() || use.Sort == serving.ByWatch && serving.About(j.Operator).HasOwnGuard(other) {
+		if !isWatched && other.Sort == serving.ByWatch && other.IsGuarded() || use.Sort == serving.ByWatch && j.ask.HasOwnGuard(other) {
 			return other
 		}
 	}
@@ -108,10 +109,12 @@ func (j judge) guardedUse(use *serving.Reliance) *serving.Reliance {
 }
 
 func (j judge) isWatchedRegardless(matches func(kinds.Kind) bool) bool {
-	return slices.ContainsFunc(j.uses, func(n *serving.Reliance) bool { return n.Sort == serving.ByWatch && !n.IsGuarded() && matches(n.Kind) })
+	return slices.ContainsFunc(j.uses, func(n *serving.Registration) bool {
+		return n.Sort == serving.ByWatch && !n.IsGuarded() && matches(n.Kind)
+	})
 }
 
-func (j judge) report(use *serving.Reliance, why string) *check.Finding {
+func (j judge) report(use *serving.Registration, why string) *check.Finding {
 	effect := "the manager fails to start"
 	switch {
 	case use.Lenient:

@@ -35,19 +35,21 @@
 //
 // # Limits
 //
-// The check is quiet when only NotFound or NoMatch means absent, when the failure of a wanted group
-// can lead to an error, a retry or an "unknown", and when a failed call is repeated before its
-// answer is used. Searching a partial result for group names alone is safe, because a failing group
-// stays listed. A lookup that is made for its data, such as the mapping of an arbitrary kind, is no
-// probe and is not judged. A failure that is taken for "served" is not reported, nor is a search of
-// a partial result for a built-in API.
+// The check is quiet when:
 //
-// An exported function is judged without the callers in other packages, so it is reported even if
+//   - only NotFound or NoMatch means absent;
+//   - the failure of a wanted group can lead to an error, a retry or an "unknown";
+//   - a failed call is repeated, or the APIService is looked up, before the answer is used;
+//   - a partial result is searched only for group names, since a failing group stays listed, or for
+//     a built-in API;
+//   - the lookup is made for its data, such as the mapping of an arbitrary kind;
+//   - a failure is taken for "served";
+//   - the lookup is in the mapper of a manager that has a ByObject entry. From controller-runtime
+//     v0.20 that mapper has loaded every group; the version is not checked. Under go vet and
+//     golangci-lint this holds only for lookups in package main.
+//
+// An exported function is judged without its callers in other packages, so it is reported even if
 // they all repeat it. A fallback that is meant, and logged, is reported like any other.
-//
-// A lookup in the manager's mapper is not reported if the manager has a ByObject entry: from
-// controller-runtime v0.20, making the manager then loads every group into memory. The version is
-// not checked. Under go vet and golangci-lint this holds only for lookups in package main.
 //
 // NoMatch is accepted because it is common practice, but a RESTMapper can also return it for a
 // group that is merely failing. NotFound from the discovery client is the reliable test.

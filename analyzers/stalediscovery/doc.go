@@ -11,7 +11,7 @@
 // The check reports:
 //
 //   - an answer from a discovery client, a RESTMapper or a CRD lookup that is obtained only at
-//     start-up or under sync.Once, stored, and consulted by reconciles;
+//     start-up, under sync.Once or until it is remembered, and is then consulted by reconciles;
 //   - a long-lived static or memory-cached mapper or discovery client that the binary never resets.
 //
 // # Wrong
@@ -40,16 +40,19 @@
 //
 // # Limits
 //
-// The check is quiet when a ticker, a reconcile or an event handler asks about the same group again,
-// when code that watches CRDs may shut the process down, and when the mapper is short-lived.
-// Answers that seldom change while a process lives may be kept: the server's version, built-in
-// APIs, the project's own groups, and those that mark a platform such as OpenShift or GKE.
-// controller-runtime's default mapper finds new CRDs by itself.
+// The check is quiet when:
 //
-// An answer counts as consulted where a controller-runtime reconcile branches on it, and only if
-// the API that it is about is named in the source. A mapper counts where the project's own code
-// asks it after start-up; opvet does not know whether the kinds that it is asked for at run time
-// can be custom ones. Nor can it see that a deployment tool always installs the CRD first.
+//   - a ticker, a reconcile or an event handler asks about the same group again;
+//   - only a yes is remembered, so that a missing API is asked for again;
+//   - code that watches CRDs may shut the process down;
+//   - the mapper is short-lived, or is controller-runtime's own, which finds new CRDs by itself;
+//   - the answer seldom changes while a process lives: the server's version, a built-in API, one of
+//     the project's own groups, or a group that marks a platform such as OpenShift.
+//
+// An answer is reported only if a reconcile branches on it and the source names the API that it is
+// about. A mapper is reported if the project's own code asks it after start-up, even if every kind
+// that it is asked for at run time is built in. opvet cannot see that an installer always creates the
+// CRD first.
 //
 // # Settings
 //

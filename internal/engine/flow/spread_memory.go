@@ -27,6 +27,12 @@ func (s *spreader) store(u Use, holder Ref) {
 	}
 }
 
+// PlaceOf returns the innermost Place that a value is taken from, or the zero Place.
+func (fl *Flow) PlaceOf(value Ref) Place {
+	place, _, _ := fl.placeOf(value)
+	return place
+}
+
 // placeOf returns the innermost Place on the way to an address or container, the local variable
 // that it lies in, and the field of that variable. Each may be missing.
 func (fl *Flow) placeOf(holder Ref) (place Place, variable Ref, field string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -97,7 +98,7 @@ func (p *Program) MapUpdates(t *summary.Type) []Site {
 func (p *Program) IsAPIType(named string) bool {
 	pkg, _ := summary.SplitName(named)
 	_, ok := p.Group(pkg)
-	return ok || library.IsAPIMachinery(pkg) || library.InClientGoScheme(pkg)
+	return ok || library.IsAPIMachinery(pkg) || kubernetes.InClientGoScheme(pkg)
 }
 
 func (p *Program) index(source *summary.Package) *Package {
@@ -158,7 +159,7 @@ func (p *Program) indexInstr(site Site) {
 			add(loadSite, in.Owner, in.Name)
 		}
 	case summary.Composite:
-		if pkg, _ := summary.SplitName(in.Owner); !library.InClientGoScheme(pkg) && !library.IsAPIMachinery(pkg) {
+		if pkg, _ := summary.SplitName(in.Owner); !kubernetes.InClientGoScheme(pkg) && !library.IsAPIMachinery(pkg) {
 			for _, field := range in.Fields {
 				add(initialiserSite, in.Owner, field)
 			}

@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
 )
-
-// maxNameDepth is how many calls and concatenations an API's name is followed through.
-const maxNameDepth = 6
 
 // APIs are the groups and kinds that some code names.
 type APIs struct {
@@ -42,13 +40,13 @@ func (a APIs) HasGroup(group string) bool {
 // be two homes for the same kinds, so that neither is optional by itself.
 func (a APIs) HasKind(kind kinds.Kind) bool {
 	hasAlternative := slices.ContainsFunc(a.Groups, func(group string) bool {
-		return group != kind.Group && !library.IsPlatform(group) && library.Vendor(group) == library.Vendor(kind.Group)
+		return group != kind.Group && !kubernetes.IsPlatform(group) && kubernetes.Vendor(group) == kubernetes.Vendor(kind.Group)
 	})
 	return a.namesKind(kind) || len(a.Names) == 0 && !a.Open && !hasAlternative && slices.Contains(a.Groups, kind.Group)
 }
 
 func (a APIs) namesKind(kind kinds.Kind) bool {
-	for _, name := range append(library.Plurals(kind.Name), kind.Name) {
+	for _, name := range append(kubernetes.Plurals(kind.Name), kind.Name) {
 		if slices.Contains(a.Groups, name+"."+kind.Group) || slices.Contains(a.Names, name) && (len(a.Groups) == 0 || slices.Contains(a.Groups, kind.Group)) {
 			return true
 		}
@@ -56,6 +54,7 @@ func (a APIs) namesKind(kind kinds.Kind) bool {
 	return false
 }
 
+// Overlaps reports whether the two name a group, or for want of any a kind, in common.
 func (a APIs) Overlaps(other APIs) bool {
 	if len(a.Groups) == 0 || len(other.Groups) == 0 {
 		return slices.ContainsFunc(a.Names, func(name string) bool { return slices.Contains(other.Names, name) })
@@ -72,14 +71,14 @@ func (a APIs) List() []string {
 }
 
 // AddOns is List without what kube-apiserver serves itself.
-func (a APIs) AddOns() []string { return slices.DeleteFunc(a.List(), library.IsBuiltInName) }
+func (a APIs) AddOns() []string { return slices.DeleteFunc(a.List(), kubernetes.IsBuiltInName) }
 
 // Changeable lists the AddOns that can be installed while the operator runs: those that come
 // neither with the cluster nor with the operator.
 func (m *Model) Changeable(a APIs) []string {
 	return slices.DeleteFunc(a.AddOns(), func(name string) bool {
 		_, rest, _ := strings.Cut(name, ".")
-		return library.IsPlatform(name) || library.IsPlatformKind(name) ||
+		return kubernetes.IsPlatform(name) || kubernetes.IsPlatformKind(name) ||
 			m.Kinds.IsOwn(kinds.Kind{Group: name, HasGroup: true}) || m.Kinds.IsOwn(kinds.Kind{Group: rest, HasGroup: true})
 	})
 }
@@ -88,13 +87,13 @@ func (m *Model) Changeable(a APIs) []string {
 func (m *Model) APIsNamed(value flow.Value) APIs {
 	type key struct{ flow.Value }
 	return code.Memo(m.Code, key{value}, func() (apis APIs) {
-		m.collectAPIs(&apis, value, 0, map[flow.Value]bool{})
+		m.collectAPIs(&apis, value, map[flow.Value]bool{})
 		return APIs{code.Unique(apis.Groups), code.Unique(apis.Names), apis.Open}
 	})
 }
 
-func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[flow.Value]bool) {
-	if seen[value] || depth > maxNameDepth {
+func (m *Model) collectAPIs(apis *APIs, value flow.Value, seen map[flow.Value]bool) {
+	if seen[value] {
 		return
 	}
 	seen[value] = true
@@ -108,7 +107,7 @@ func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[fl
 			pkg, _ := summary.SplitName(in.Name)
 			if group, ok := m.Group(pkg); ok {
 				apis.Groups = append(apis.Groups, group.Name)
-			} else if name, _, ok := library.GroupOfPackage(pkg); ok {
+			} else if name, _, ok := kubernetes.GroupOfPackage(pkg); ok {
 				apis.Groups = append(apis.Groups, name)
 			}
 		case isObject && origin.Path.Empty() && kind.HasGroup:
@@ -116,12 +115,12 @@ func (m *Model) collectAPIs(apis *APIs, value flow.Value, depth int, seen map[fl
 		case origin.Type().Is(summary.Object | summary.ObjectList):
 			apis.Open = true
 		case in.Op == summary.Alloc, in.Op == summary.Make:
-			m.collectAPIs(apis, origin.Select(flow.Elem), depth+1, seen)
+			m.collectAPIs(apis, origin.Select(flow.Elem), seen)
 		case in.Op == summary.BinOp, in.Op == summary.Composite, role == library.WithKind, role == library.Format, in.Op == summary.Call && role == library.None:
 			parts := slices.DeleteFunc(origin.Args(), func(arg flow.Ref) bool { return !mayNameAPI(arg.Instr().Type) })
 			apis.Open = apis.Open || len(parts) == 0
 			for _, part := range parts {
-				m.collectAPIs(apis, part.Whole(), depth+1, seen)
+				m.collectAPIs(apis, part.Whole(), seen)
 			}
 		default:
 			apis.Open = true
@@ -138,7 +137,7 @@ func apisOf(kind kinds.Kind) APIs {
 }
 
 func (a *APIs) addText(text string) {
-	group, name := library.ParseAPI(text)
+	group, name := kubernetes.ParseAPI(text)
 	if group != "" {
 		a.Groups = append(a.Groups, group)
 	}
@@ -151,6 +150,6 @@ func (a *APIs) addText(text string) {
 // be the same vendor's, or come with the platform.
 func (a APIs) MayImply(kind kinds.Kind) bool {
 	return len(a.Groups) == 0 || slices.ContainsFunc(a.Groups, func(group string) bool {
-		return library.IsPlatform(group) || library.IsBuiltInName(group) || library.Vendor(group) == library.Vendor(kind.Group)
+		return kubernetes.IsPlatform(group) || kubernetes.IsBuiltInName(group) || kubernetes.Vendor(group) == kubernetes.Vendor(kind.Group)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
@@ -24,11 +25,8 @@ type Model struct {
 	Controllers *controllers.Model
 }
 
-// Limits on how far a value is followed.
-const (
-	MaxAnswerUses = 4000
-	maxErrorUses  = 30
-)
+// MaxAnswerUses bounds how many uses of one answer are followed.
+const MaxAnswerUses = 4000
 
 // Probe is a call that asks what the cluster serves: discovery, a mapper's lookup, a read of CRDs,
 // or a read that is tested for NoMatch.
@@ -46,7 +44,7 @@ func (m *Model) Probes() []*Probe {
 	return code.Memo(m.Code, key{}, func() (probes []*Probe) {
 		seen := map[flow.Ref]bool{}
 		for at := range code.Sites(m.Controllers.Whole(), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind, library.Request) {
-			if !seen[at] && (at.Role() != library.Request || m.readProbes(at)) {
+			if !seen[at] && !at.Frame.Func.Pkg.Dependency && (at.Role() != library.Request || m.readProbes(at)) {
 				seen[at], probes = true, append(probes, m.ProbeAt(at))
 			}
 		}
@@ -59,7 +57,9 @@ func (m *Model) Probes() []*Probe {
 func (m *Model) LocalProbes() (calls []flow.Ref) {
 	if slices.ContainsFunc(m.Packages, func(pkg *program.Package) bool { return pkg.Own&program.Discovery != 0 }) {
 		for call := range code.Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
-			calls = append(calls, call)
+			if !call.Frame.Func.Pkg.Dependency {
+				calls = append(calls, call)
+			}
 		}
 	}
 	if _, ok := m.Group(library.CRDPackage); !ok {
@@ -101,19 +101,32 @@ func (m *Model) onlyLooksForCRD(read flow.Ref) bool {
 	if read.Library().Verb != "get" {
 		return false
 	}
-	object := read.Type().Results()[0]
-	if read.Library().Style == library.RuntimeClient {
-		if read.Subject().Instr().Op != summary.Box {
-			return false
-		}
-		variable := read.Subject().Arg(0)
-		if object = variable.Type(); variable.Instr().Op != summary.Alloc || len(code.Users(variable)) > 1 {
-			return false
-		}
+	kind, ok := m.Requests.KindsOf(read).One()
+	return ok && kind.IsCRD() && m.IgnoresContent(read) && !m.writesCRD(read.Frame)
+}
+
+// IgnoresContent reports whether a call is a Get whose object nothing looks at afterwards.
+func (m *Model) IgnoresContent(read flow.Ref) bool {
+	if read.Library().Verb != "get" || read.Role() != library.Request {
+		return false
 	}
-	data, _ := code.Results(read)
-	kind, ok := m.Kinds.OfType(object)
-	return ok && library.IsCRD(kind.Group, kind.Name) && IsOnlyCounted(data) && !m.writesCRD(read.Frame)
+	if read.Library().Style != library.RuntimeClient {
+		data, _ := code.Results(read)
+		return IsOnlyCounted(data)
+	}
+	origins := m.LocalOrigins(read.Subject().Whole())
+	origins = slices.DeleteFunc(origins, flow.Origin.IsUnset)
+	if len(origins) != 1 || origins[0].Op() != summary.Alloc || origins[0].Frame != read.Frame {
+		return false
+	}
+	uses := m.Follow(flow.Spread{Limit: MaxAnswerUses, Passes: func(flow.Ref) bool { return false }}, origins[0].Ref)
+	return !slices.ContainsFunc(uses, func(use *flow.Use) bool {
+		in := use.At.Instr()
+		looks := in.Op == summary.FieldAddr || in.IsCall() && len(m.Callees(use.At).Frames) == 0 && use.At != read
+		escapes := use.Place != flow.Place{} || in.Op == summary.Return && use.At.Frame == read.Frame
+		isLater := use.At.Frame != read.Frame || read.Frame.Func.Precedes(read.Index, use.At.Index)
+		return escapes || looks && isLater
+	})
 }
 
 // writesCRD reports whether the function itself installs or edits a CRD.
@@ -132,7 +145,7 @@ func (m *Model) readProbes(read flow.Ref) bool {
 	switch {
 	case !ok:
 		return false
-	case !library.IsCRD(kind.Group, kind.Name):
+	case !kubernetes.IsCRD(kind.Group, kind.Name):
 		return !kind.IsBuiltIn() && m.ReasonsTested(read)[library.NoMatch] && m.namesItsObject(read)
 	case m.writesCRD(read.Frame), !m.namesItsObject(read):
 		return false
@@ -154,7 +167,7 @@ func (m *Model) ReasonsTested(call flow.Ref) map[string]bool {
 	return code.Memo(m.Code, key{call.Site()}, func() map[string]bool {
 		reasons := map[string]bool{}
 		_, err := code.Results(call)
-		for _, use := range m.Follow(flow.Spread{Limit: maxErrorUses, Passes: func(flow.Ref) bool { return false }}, err...) {
+		for _, use := range m.Follow(flow.Spread{Limit: MaxAnswerUses, Passes: func(flow.Ref) bool { return false }}, err...) {
 			if role := use.At.Role(); (role == library.TestError || role == library.IgnoreError) && use.At.Frame.Within(call.Frame) {
 				reasons[use.At.Library().Text] = true
 			}
@@ -165,6 +178,11 @@ func (m *Model) ReasonsTested(call flow.Ref) map[string]bool {
 
 // ProbeAt describes the probe that a call makes.
 func (m *Model) ProbeAt(at flow.Ref) *Probe {
+	type key struct{ flow.Ref }
+	return code.Memo(m.Code, key{at}, func() *Probe { return m.probeAt(at) })
+}
+
+func (m *Model) probeAt(at flow.Ref) *Probe {
 	data, err := code.Results(at)
 	var asks APIs
 	for _, arg := range at.Args() {
@@ -184,7 +202,7 @@ func (m *Model) ProbeAt(at flow.Ref) *Probe {
 		}
 	case library.Request:
 		answer = err
-		if kind, _ := m.Requests.KindsOf(at).One(); !library.IsCRD(kind.Group, kind.Name) {
+		if kind, _ := m.Requests.KindsOf(at).One(); !kubernetes.IsCRD(kind.Group, kind.Name) {
 			asks = apisOf(kind)
 		} else if at.Library().Verb == "list" {
 			answer = m.Requests.ObjectsRead(at)
@@ -193,6 +211,7 @@ func (m *Model) ProbeAt(at flow.Ref) *Probe {
 	return m.ProbeOf(at, asks, answer)
 }
 
+// ProbeOf is ProbeAt for a chosen part of the answer.
 func (m *Model) ProbeOf(at flow.Ref, asks APIs, answer []flow.Ref) *Probe {
 	probe := &Probe{At: at, Asks: asks, About: asks}
 	probe.Uses = m.Follow(flow.Spread{Limit: MaxAnswerUses, Shared: true, Choices: true, Passes: PassesAnswer}, answer...)
@@ -213,6 +232,7 @@ func IsOnlyCounted(values []flow.Ref) bool {
 	})
 }
 
+// PassesAnswer reports whether the result of a library call stands for the answer that it is given.
 func PassesAnswer(call flow.Ref) bool {
 	switch call.Role() {
 	case library.TestError, library.IgnoreError, library.ErrorAs, library.ErrorIs, library.WrapError, library.Errorf, library.FindCondition,
@@ -245,6 +265,15 @@ func (m *Model) Question(probe *Probe, use *flow.Use) APIs {
 	}
 	return probe.About
 }
+
+// IsOverAllGroups reports whether a call asks for the resources of every group.
+func IsOverAllGroups(call code.Step) bool { return call.Role() == library.DiscoverAll }
+
+// IsForOneGroup reports whether the probe asks discovery for one group version.
+func (p *Probe) IsForOneGroup() bool { return p.At.Role() == library.DiscoverOne }
+
+// TellsAbsence reports whether the probe answers NotFound for an API that is not served.
+func (p *Probe) TellsAbsence() bool { return p.IsForOneGroup() || p.At.Role() == library.Request }
 
 // Choices lists the branches at which the answer chooses between ways of going on.
 func (p *Probe) Choices() []*flow.Use {

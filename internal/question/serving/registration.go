@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
@@ -13,26 +14,26 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// RelianceSort is the way in which a manager comes to rely on a kind.
-type RelianceSort string
+// Sort is the way in which a manager comes to rely on a kind.
+type Sort string
 
 // The sorts.
 const (
-	ByEntry RelianceSort = "cache entry"
-	ByWatch RelianceSort = "watch"
-	ByIndex RelianceSort = "index"
+	ByEntry Sort = "cache entry"
+	ByWatch Sort = "watch"
+	ByIndex Sort = "index"
 )
 
-// Reliance is a cache entry, watch or index: the manager dies of it where the kind is not served.
-type Reliance struct {
-	Sort RelianceSort
+// Registration is a cache entry, watch or index: the manager dies of it where the kind is not served.
+type Registration struct {
+	Sort Sort
 	Kind kinds.Kind
 	// At is the entry's key, the object that a wrapper is given, or else the call.
 	At, Call flow.Ref
 	// Primary is set for a watch whose objects are reconciled.
 	Primary bool
-	// Late is set when it may come about after start-up, and Stray when it is not known what leads to it.
-	Late, Stray bool
+	// Late is set when it may come about after start-up, and Unreached when it is not known what leads to it.
+	Late, Unreached bool
 	// Lenient is set for an entry that this version of controller-runtime still accepts.
 	Lenient bool
 	// Guards certainly decide whether it comes about. Doubts may do so.
@@ -40,14 +41,22 @@ type Reliance struct {
 }
 
 // IsGuarded reports whether it certainly depends on some condition.
-func (r *Reliance) IsGuarded() bool { return len(r.Guards) > 0 || r.Late && !r.Stray }
+func (r *Registration) IsGuarded() bool { return len(r.Guards) > 0 || r.Late && !r.Unreached }
 
-// Reliances lists a binary's reliances on the kinds that the test accepts.
-func (m *Questions) Reliances(accept func(kinds.Kind) bool) (uses []*Reliance) {
-	add := func(sort RelianceSort, call flow.Ref, object flow.Value) {
+// Branches lists the branches that certainly or possibly decide whether it comes about.
+func (r *Registration) Branches() (branches []code.Step) {
+	for _, guard := range slices.Concat(r.Guards, r.Doubts) {
+		branches = append(branches, guard.Branch)
+	}
+	return branches
+}
+
+// Registrations lists a binary's registrations of the kinds that the test accepts.
+func (m *Questions) Registrations(accept func(kinds.Kind) bool) (uses []*Registration) {
+	add := func(sort Sort, call flow.Ref, object flow.Value) {
 		for _, origin := range m.Concrete(object) {
 			if kind, ok := m.Kinds.OfOrigin(origin); ok && kind.HasGroup && accept(kind) {
-				uses = append(uses, m.reliance(sort, kind, call, origin))
+				uses = append(uses, m.registration(sort, kind, call, origin))
 			}
 		}
 	}
@@ -119,9 +128,9 @@ func (m *Questions) filledByHelpers(options flow.Ref) (fillings []filling) {
 }
 
 // dropAlternatives takes the guard from two uses of one kind that stand on the two sides of one branch.
-func dropAlternatives(uses []*Reliance) {
+func dropAlternatives(uses []*Registration) {
 	type side struct {
-		sort   RelianceSort
+		sort   Sort
 		kind   kinds.Kind
 		branch flow.Ref
 		taken  int
@@ -140,9 +149,9 @@ func dropAlternatives(uses []*Reliance) {
 	}
 }
 
-func (m *Questions) reliance(sort RelianceSort, kind kinds.Kind, call flow.Ref, object flow.Origin) *Reliance {
-	use := &Reliance{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call) || !m.inStartUp(call)}
-	use.Stray = !m.IsStart(call.Chain(nil)[0].Frame.Func)
+func (m *Questions) registration(sort Sort, kind kinds.Kind, call flow.Ref, object flow.Origin) *Registration {
+	use := &Registration{Sort: sort, Kind: kind, At: call, Call: call, Late: !m.RunsOnce(call) || !m.inStartUp(call)}
+	use.Unreached = !m.IsStart(call.Chain(nil)[0].Frame.Func)
 	if (sort == ByEntry || object.Frame != call.Frame) && object.Instr().Line > 0 {
 		use.At = object.Ref
 	}
@@ -221,12 +230,12 @@ func (m *Questions) MayWatchAnything() bool {
 }
 
 // HasOwnGuard reports whether some guard of the use keeps away nothing but uses of its group.
-func (m *Questions) HasOwnGuard(use *Reliance) bool {
+func (m *Questions) HasOwnGuard(use *Registration) bool {
 	type key struct{}
-	all := code.Memo(m.Code, key{}, func() []*Reliance { return m.Reliances(func(kinds.Kind) bool { return true }) })
+	all := code.Memo(m.Code, key{}, func() []*Registration { return m.Registrations(func(kinds.Kind) bool { return true }) })
 	return slices.ContainsFunc(use.Guards, func(guard flow.Guard) bool {
-		return !slices.ContainsFunc(all, func(other *Reliance) bool {
-			return library.Family(other.Kind.Group) != library.Family(use.Kind.Group) && slices.Contains(other.Guards, guard)
+		return !slices.ContainsFunc(all, func(other *Registration) bool {
+			return kubernetes.Family(other.Kind.Group) != kubernetes.Family(use.Kind.Group) && slices.Contains(other.Guards, guard)
 		})
 	})
 }

@@ -1,0 +1,47 @@
+// The first reconcile asks, and the answer is remembered whichever it is.
+package main
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/discovery"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+type Reconciler struct {
+	client.Client
+	discovery discovery.DiscoveryInterface
+	served    map[string]bool
+}
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
+	runtime.Must(err)
+	r := &Reconciler{mgr.GetClient(), discovery.NewDiscoveryClientForConfigOrDie(mgr.GetConfig()), map[string]bool{}}
+	runtime.Must(ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r))
+	runtime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}
+
+func (r *Reconciler) serves(groupVersion string) (bool, error) {
+	if served, ok := r.served[groupVersion]; ok {
+		return served, nil
+	}
+	_, err := r.discovery.ServerResourcesForGroupVersion(groupVersion) // want "monitoring.coreos.com"
+	if client.IgnoreNotFound(err) != nil {
+		return false, err
+	}
+	r.served[groupVersion] = err == nil
+	return err == nil, nil
+}
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	if ok, err := r.serves("monitoring.coreos.com/v1"); !ok || err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, client.IgnoreAlreadyExists(r.Create(ctx, &appv1.Note{}))
+}
