@@ -246,7 +246,8 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 
 // replacesBody reports whether a call's description is better than the source of what it calls.
 func replacesBody(call *library.Call, callee *Func) bool {
-	return call.Role == library.DeepCopy || call.Role == library.DeepCopyInto || call.Role != library.None && callee.Pkg.Dependency
+	isCopy := call.Role == library.DeepCopy || call.Role == library.DeepCopyInto
+	return isCopy || call.ByUser || call.Role != library.None && callee.Pkg.Dependency
 }
 
 // boundMethod returns the method value that a call's function certainly is, or nil.

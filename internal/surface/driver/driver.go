@@ -5,8 +5,10 @@ import (
 	"context"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/frontend/declared"
 	"github.com/opvet/opvet/internal/frontend/load"
 	"github.com/opvet/opvet/internal/frontend/load/golist"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/directive"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
@@ -18,6 +20,8 @@ type Request struct {
 	Tags     string
 	Checks   []*check.Check
 	Settings check.Settings
+	// Models are the project's own.
+	Models []*library.Model
 	// Map asks for Result.Units.
 	Map bool
 	// Progress, if set, is told what is going on, one short line a call, from any goroutine.
@@ -52,6 +56,10 @@ type Package struct {
 
 // Run analyses the requested packages. An error means that nothing could be analysed.
 func Run(ctx context.Context, request Request) (*Result, error) {
+	if err := declared.Verify(ctx, request.Dir, request.Tags, request.Models); err != nil {
+		return nil, err
+	}
+	library.Use(request.Models)
 	program, err := load.Load(ctx, load.Config{Dir: request.Dir, Patterns: request.Patterns, Tags: request.Tags, Progress: request.Progress})
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/runner"
 	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/support/cache"
@@ -88,7 +89,7 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 
 func questionKey(request Request) (cache.Key, error) {
 	settings, err := json.Marshal(request.Settings)
-	h := cache.NewHash().Text("answer", strconv.FormatBool(request.Map)).Bytes(settings)
+	h := cache.NewHash().Text("answer", library.Digest(), strconv.FormatBool(request.Map)).Bytes(settings)
 	for _, c := range request.Checks {
 		h.Text(c.Name)
 	}

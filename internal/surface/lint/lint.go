@@ -140,7 +140,10 @@ func (l *Linter) Sift(result *driver.Result) *Outcome {
 
 // Request is what the options and the settings ask of the driver.
 func (l *Linter) Request() driver.Request {
-	return driver.Request{Dir: l.Dir, Patterns: l.Patterns, Tags: l.Tags, Checks: l.Selected, Settings: l.Config.Checks}
+	return driver.Request{
+		Dir: l.Dir, Patterns: l.Patterns, Tags: l.Tags,
+		Checks: l.Selected, Settings: l.Config.Checks, Models: l.Config.Models,
+	}
 }
 
 // Locator places the positions of a result, as seen from dir.
