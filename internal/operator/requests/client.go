@@ -11,21 +11,43 @@ import (
 )
 
 // Clients lists where the client of a request comes from: as a rule, calls with the role CachedClient,
-// LiveReader, ManagerCache, NewClient or NewCache. It looks through the project's own wrappers.
+// LiveReader, ManagerCache, NewClient or NewCache. It looks through the project's own wrappers; where
+// one of them turns to a client of another family, that request stands for the client.
 func (m *Model) Clients(request flow.Ref) []flow.Origin {
-	type key struct{ flow.Ref }
-	return code.Memo(m.Code, key{request}, func() []flow.Origin {
+	client, method := clientOf(request)
+	return m.clientsFor(client.Whole(), method)
+}
+
+// ClientOrigins is Clients for a value.
+func (m *Model) ClientOrigins(client flow.Value, _ int) []flow.Origin { return m.clientsFor(client, "Get") }
+
+// clientOf returns the client of a request, and the method that is called on it first.
+func clientOf(request flow.Ref) (client flow.Ref, method string) {
+	number, isArgument := request.Library().Operand("client")
+	if method = code.CallName(request); isArgument || method == "" {
+		method = "Get"
+	}
+	return request.Arg(number), method
+}
+
+func (m *Model) clientsFor(client flow.Value, method string) []flow.Origin {
+	type key struct {
+		flow.Value
+		method string
+	}
+	return code.Memo(m.Code, key{client, method}, func() []flow.Origin {
 		search := clientSearch{Model: m, seen: map[clientUse]bool{}}
-		search.ofRequest(request)
+		search.trace(client, method)
+		// What only code that never runs would give counts if there is nothing else.
+		if running := slices.DeleteFunc(slices.Clone(search.found), m.isIdle); len(running) > 0 {
+			return running
+		}
 		return search.found
 	})
 }
 
-// ClientOrigins is Clients for a value.
-func (m *Model) ClientOrigins(client flow.Value, _ int) []flow.Origin {
-	search := clientSearch{Model: m, seen: map[clientUse]bool{}}
-	search.trace(client, "Get")
-	return search.found
+func (m *Model) isIdle(origin flow.Origin) bool {
+	return origin.Op() == summary.Param && origin.Frame.Entry != flow.Handed && m.IsIdle(origin.Frame.Func)
 }
 
 type clientSearch struct {
@@ -34,41 +56,77 @@ type clientSearch struct {
 	found []flow.Origin
 }
 
-// clientUse is a client with the method that is called on it. It leaves out the context, so that a
-// wrapper that may wrap itself is entered once.
+// clientUse is a way to a client, with the method that is called on that. It leaves out the context,
+// so that a wrapper that may wrap itself is entered once.
 type clientUse struct {
 	code.Site
+	field  summary.Field
 	method string
 }
 
-func (s *clientSearch) ofRequest(request flow.Ref) {
-	call, method := request.Library(), code.CallName(request)
-	client, _ := call.Operand("client")
-	if call.Role == library.CreateOrUpdate || method == "" {
-		method = "Get"
-	}
-	s.trace(request.Arg(client).Whole(), method)
+func (s *clientSearch) isNew(use clientUse) bool {
+	isNew := !s.seen[use]
+	s.seen[use] = true
+	return isNew
 }
 
 func (s *clientSearch) trace(client flow.Value, method string) {
 	for _, origin := range s.Origins(client) {
-		isWrapper := origin.IsConcrete() && s.Method(origin.Type().Named, method) != nil
-		if origin.Role() == library.StatusWriter || origin.Role() == library.Snapshot || isWrapper {
-			if s.seen[clientUse{origin.Site(), method}] {
-				continue
-			}
-			s.seen[clientUse{origin.Site(), method}] = true
-		}
-		switch {
-		case origin.Role() == library.StatusWriter:
-			s.trace(origin.Arg(0).Whole(), code.CallName(origin.Ref))
-		case origin.Role() == library.Snapshot:
-			given, _ := origin.Library().Operand("client")
-			s.trace(origin.Arg(given).Whole(), "Patch")
-		case !isWrapper || !s.enter(origin, method):
+		if isKnownClient(origin) || !s.lookBehind(origin, method) {
 			s.found = append(s.found, origin)
 		}
 	}
+}
+
+// lookBehind follows an origin to the clients that it stands for, and reports whether there are any.
+func (s *clientSearch) lookBehind(origin flow.Origin, method string) bool {
+	var behind []flow.Value
+	use := clientUse{Site: origin.Site(), method: method}
+	switch field, inField := s.fieldOnRoute(origin); {
+	case origin.Role() == library.StatusWriter:
+		behind, method = []flow.Value{origin.Arg(0).Whole()}, code.CallName(origin.Ref)
+	case origin.Role() == library.Snapshot:
+		given, _ := origin.Library().Operand("client")
+		behind, method = []flow.Value{origin.Arg(given).Whole()}, "Patch"
+	case origin.IsConcrete() && s.Method(origin.Type().Named, method) != nil:
+		return !s.isNew(use) || s.enter(origin, method)
+	case inField && !origin.Path.Empty():
+		// The struct that holds the client is lost from sight, so it may be any of its type.
+		use = clientUse{field: field, method: method}
+		for _, value := range s.FieldValues(field) {
+			behind = append(behind, value)
+		}
+	case origin.Op() == summary.Param && origin.Path.Empty() && !origin.Frame.Caller.Valid():
+		// factories := []func(client.Client) Handler{newHandler}
+		for _, call := range s.ValueCalls(origin.Frame.Func) {
+			if fromEnd := origin.Index - origin.Frame.Func.Params; -fromEnd < len(call.Instr().Args) {
+				behind = append(behind, s.RootRef(call).Arg(fromEnd).Whole())
+			}
+		}
+	}
+	if len(behind) > 0 && s.isNew(use) {
+		for _, value := range behind {
+			s.trace(value, method)
+		}
+	}
+	return len(behind) > 0
+}
+
+// fieldOnRoute returns the first field of a first-party struct that a client is taken out of.
+func (s *clientSearch) fieldOnRoute(origin flow.Origin) (summary.Field, bool) {
+	for at := range origin.Route() {
+		in := at.Instr()
+		held := in.Type
+		if in.Op == summary.FieldAddr {
+			held = held.Elem
+		} else if in.Op != summary.FieldValue {
+			continue
+		}
+		if held.Is(summary.Client) && s.Home(in.Owner) != nil {
+			return summary.Field{Owner: in.Owner, Name: in.Name}, true
+		}
+	}
+	return summary.Field{}, false
 }
 
 // enter follows a method of a wrapper to the clients that it leaves the work to, if there are any.
@@ -80,9 +138,13 @@ func (s *clientSearch) enter(wrapper flow.Origin, method string) (delegates bool
 	for _, frame := range s.Methods(wrapper.Ref, wrapper, method).Frames {
 		// func (c wrapper) Get(ctx, key, obj) error { return c.inner.Get(ctx, key, obj) }
 		for inner := range code.Sites([]*flow.Tree{s.Walk(frame, program.Requests)}, library.Request) {
-			if code.CallName(inner) == method {
-				s.ofRequest(inner)
-				delegates = true
+			if code.CallName(inner) != method {
+				continue
+			}
+			if delegates = true; inner.Library().Style == Runtime {
+				s.trace(inner.Arg(0).Whole(), method)
+			} else {
+				s.found = append(s.found, flow.Origin{Value: inner.Whole()})
 			}
 		}
 		// func (c wrapper) Status() client.SubResourceWriter { return statusWrapper{c.inner.Status()} }
@@ -114,9 +176,10 @@ func (m *Model) IsForwarded(request flow.Ref) bool {
 	return code.Every(objects, func(object flow.Origin) bool { return object.Op() == summary.Param && object.Frame == entered })
 }
 
-// isKnownClient reports whether the origin is a library's constructor of clients, or of what a client reads from.
+// isKnownClient reports whether the origin is a library's constructor of clients, or the request of a generated one.
 func isKnownClient(origin flow.Origin) bool {
 	return slices.Contains([]library.Role{
 		library.CachedClient, library.LiveReader, library.ManagerCache, library.NewClient, library.NewCache,
-	}, origin.Role())
+		library.Request,
+	}, origin.Role()) && (origin.Role() != library.Request || origin.Path.Empty())
 }

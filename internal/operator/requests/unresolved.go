@@ -65,3 +65,17 @@ func (m *Model) handOversIn(f *program.Func) (calls []code.Step) {
 }
 
 func isClient(value flow.Ref) bool { return value.Instr().Type.Is(summary.Client) }
+
+// Counts reports whether a request is one of its own that the unit can make. It is not if a wrapper only
+// passes it on, or if it belongs to something that a binary imports but never makes.
+func (m *Model) Counts(request code.Step) bool {
+	if m.IsForwarded(request) || m.NeverRuns(request) {
+		return false
+	}
+	r, _ := m.Of(request)
+	return r.Via != Runtime || !code.Every(m.Clients(request), func(client flow.Origin) bool {
+		// func NewHandler(c client.Client) *handler { return &handler{client: c} }, which nothing calls
+		isConstructor := func(at flow.Ref) bool { return at.Instr().Op == summary.Composite && m.IsIdle(at.Frame.Func) }
+		return m.isIdle(client) && slices.ContainsFunc(slices.Collect(client.Route()), isConstructor)
+	})
+}
