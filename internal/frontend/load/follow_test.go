@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +39,7 @@ var limit int
 func init() { limit = 3 }
 
 func New(c client.Client) *Loop { return &Loop{c} }
+func Start(Loop) {}
 func Quiet() Option { return nil }
 func (l *Loop) Run() { other.Use(l.c); client.Base(l.c); step(text.Trim(limit)) }
 func step(int) {}
@@ -157,8 +159,12 @@ func TestADependencyIsReadAgainOnlyForNewNamesOrANewVersion(t *testing.T) {
 	assert.Contains(t, dependencyFunctions(tr.loadCleanly()), "frame.stride")
 }
 
-func TestAnOptionIsEnoughToReadADependency(t *testing.T) {
+func TestWhatCountsAsBeingHandedAClient(t *testing.T) {
 	tr := newFrameworkUser(t)
-	tr.write("-- a.go --\npackage m\nimport \"example.com/frame\"\nvar _ = frame.Quiet()\n")
-	assert.Contains(t, dependencyFunctions(tr.loadCleanly()), "frame.Quiet")
+	for name, read := range map[string]bool{"Start": true, "Quiet": false} {
+		tr.write("-- a.go --\npackage m\nimport \"example.com/frame\"\nvar _ = frame." + name + "\n")
+		assert.Equal(t, read, slices.Contains(dependencyFunctions(tr.loadCleanly()), "frame."+name), name)
+	}
+	tr.write("-- b.go --\npackage m\nimport \"example.com/frame\"\nvar _, _ = frame.New, frame.Quiet\n")
+	assert.Contains(t, dependencyFunctions(tr.loadCleanly()), "frame.Quiet", "an option is read with its constructor")
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/opvet/opvet/internal/frontend/load/outline"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/cache"
 )
 
@@ -15,6 +16,8 @@ type Session struct {
 	outlines sync.Map
 	// previous has the packages of the last load, with their decoded summaries and what was derived from them.
 	previous map[string]*Package
+	// models is the digest of the user's models under which that was derived.
+	models string
 }
 
 type keptOutline struct {
@@ -22,7 +25,7 @@ type keptOutline struct {
 	outline *outline.Outline
 }
 
-// Load is the function Load.
+// Load is the function Load. A nil session keeps nothing.
 func (s *Session) Load(ctx context.Context, config Config) (*Program, error) {
 	return load(ctx, config, s)
 }
@@ -48,6 +51,9 @@ func (s *Session) keepOutline(n *node, key cache.Key) {
 func (s *Session) keepSummaries(nodes []*node, program *Program) {
 	if s == nil {
 		return
+	}
+	if models := library.Digest(); models != s.models {
+		s.previous, s.models = nil, models
 	}
 	changed := map[string]bool{}
 	for _, n := range nodes {
