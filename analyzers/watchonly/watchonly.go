@@ -5,7 +5,6 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
@@ -24,8 +23,7 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	for _, c := range pass.Controllers.All() {
-		// A channel may well be fed by a timer.
-		if c.HasChannel() {
+		if c.IsPeriodic() {
 			continue
 		}
 		for _, tree := range c.Trees {
@@ -34,23 +32,24 @@ func run(pass *check.Pass) {
 	}
 }
 
-func judge(pass *check.Pass, c *controllers.Controller, tree *flow.Tree) {
+func judge(pass *check.Pass, c *controllers.Controller, tree *code.Tree) {
+	memory, reconciler := copies.About(pass.Operator), code.FuncName(tree.Top)
 	var judged kinds.Set
-	for _, mirror := range copies.About(pass.Operator).Mirrors(c, tree) {
-		if judged.Has(mirror.Kind) {
+	for _, kept := range memory.Of(c, tree) {
+		// One entry for each object of a kind is the controller's bookkeeping, and no configuration.
+		if judged.Has(kept.Kind) || kept.PerObject && !kept.Kind.HoldsSettings() {
 			continue
 		}
-		judged.List = append(judged.List, mirror.Kind)
-		if copies.About(pass.Operator).IsRefreshedByTimer(mirror) || !pass.No(progress.Of(pass.Operator, c, tree).MayRequeueAfter(mirror.Store)) {
+		judged.List = append(judged.List, kept.Kind)
+		if memory.IsRefreshedByTimer(kept) || !pass.No(progress.Of(pass.Operator, c, tree).MayRequeueAfter(kept.Store)) {
 			continue
 		}
-		reconciler := code.FuncName(tree.Top)
-		pass.Report(mirror.Store, reconciler+" "+mirror.Kind.String(),
-			"%s keeps a copy of %s in memory that only a watch event refreshes, so a lost or late event leaves it wrong; return RequeueAfter on success and read through the API reader",
-			reconciler, mirror.Kind).
-			Via(mirror.Store, tree.Top).
-			Note(mirror.Read, "it is read here").
-			Note(mirror.Reader, "%s relies on the copy", code.FuncName(mirror.Reader.Frame)).
-			Note(c.WatchesOf(mirror.Kind)[0].At, "only this watch brings it up to date")
+		pass.Report(kept.Store, reconciler+" "+kept.Kind.String(), "%s keeps a copy of %s in memory that only a watch "+
+			"event refreshes, so a lost or late event leaves it wrong; return RequeueAfter on success and read through "+
+			"the API reader", reconciler, kept.Kind).
+			Via(kept.Store, tree.Top).
+			Note(kept.Read, "it is read here").
+			Note(kept.Reader, "%s relies on the copy", code.FuncName(kept.Reader.Frame)).
+			Note(c.WatchesOf(kept.Kind)[0].At, "only this watch brings it up to date")
 	}
 }

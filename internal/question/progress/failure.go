@@ -107,8 +107,11 @@ func liesBehind(at code.Step, test flow.Guard) bool {
 	return len(function.Blocks[side].Preds) == 1 && function.Graph().Dominates(side, int(at.Instr().Block))
 }
 
-// IsNoticed reports whether the function of Exit tests for the error.
-func (f *Failure) IsNoticed() bool { return f.lastTest().Branch.Valid() }
+// IsNoticed reports whether the function of Exit looks at the error at all, if only to log it.
+func (f *Failure) IsNoticed() bool {
+	_, errs := code.Results(f.start.Chain(f.Exit.Frame)[0])
+	return slices.ContainsFunc(errs, func(err code.Step) bool { return len(code.Users(err)) > 0 })
+}
 
 func (f *Failure) lastTest() flow.Guard {
 	for _, test := range slices.Backward(f.tests) {

@@ -2,6 +2,7 @@
 package copies
 
 import (
+	"math"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -23,48 +24,47 @@ type Questions struct {
 // About returns the questions about an operator.
 func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
 
-// Limits on the search for mirrors in one Reconcile.
-const (
-	maxMirrorUses  = 1500
-	maxMirrorReads = 12
-)
-
-// Mirror is a copy of something that Reconcile has read, in memory that outlives it.
-type Mirror struct {
+// Copy is something that Reconcile has read, in memory that outlives it.
+type Copy struct {
 	Kind kinds.Kind
 	// Reader is other code that relies on the copy.
-	Read, Store, Reader flow.Ref
-	place               flow.Place
+	Read, Store, Reader code.Step
+	// PerObject is set when it is one entry of a list, or of a map whose key varies.
+	PerObject bool
+
+	place flow.Place
 }
 
-// Mirrors lists the copies that a tree of the controller makes of kinds that it watches.
-func (m *Questions) Mirrors(c *controllers.Controller, tree *flow.Tree) (mirrors []Mirror) {
-	reads := 0
-	for read := range code.Sites([]*flow.Tree{tree}, library.Request) {
+// Of lists the copies that a tree of the controller makes of kinds that it watches.
+func (m *Questions) Of(c *controllers.Controller, tree *code.Tree) (copies []Copy) {
+	var objects []code.Step
+	reads := map[code.Step]Copy{}
+	for read := range code.Sites([]*code.Tree{tree}, library.Request) {
 		if verb := read.Library().Verb; verb != "get" && verb != "list" || !read.Frame.Blocks(tree.Top) {
 			continue
 		}
-		kind, ok := m.Requests.KindsOf(read).One()
-		if !ok || len(c.WatchesOf(kind)) == 0 {
-			continue
-		}
-		if reads++; reads > maxMirrorReads {
-			break
-		}
-		for _, use := range m.Follow(flow.Spread{Limit: maxMirrorUses, Passes: passesContent}, m.Requests.ObjectsRead(read)...) {
-			if use.Place == (flow.Place{}) || !use.At.Frame.Within(tree.Top) || isIdentity(use) || !m.outlives(use, tree.Top) {
-				continue
-			}
-			// One entry for each object of a kind is the controller's bookkeeping, and no configuration.
-			if isCollected(use) && !library.HoldsSettings(kind.Group, kind.Name) {
-				continue
-			}
-			if reader := m.otherReader(use, tree.Top.Func); reader.Valid() {
-				mirrors = append(mirrors, Mirror{kind, read, use.At, reader, use.Place})
+		if kind, ok := m.Requests.KindsOf(read).One(); ok && len(c.WatchesOf(kind)) > 0 {
+			for _, object := range m.Requests.ObjectsRead(read) {
+				objects, reads[object] = append(objects, object), Copy{Kind: kind, Read: read}
 			}
 		}
 	}
-	return mirrors
+	for _, use := range m.Follow(flow.Spread{Limit: math.MaxInt, Passes: passesContent}, objects...) {
+		isStored := use.Place != (flow.Place{}) && use.At.Frame.Within(tree.Top)
+		if !isStored || isIdentity(use) || !m.outlives(use, tree.Top) {
+			continue
+		}
+		first := use
+		for first.From != nil {
+			first = first.From
+		}
+		found := reads[first.At]
+		found.Store, found.PerObject, found.place = use.At, isCollected(use), use.Place
+		if found.Reader = m.otherReader(use, tree.Top.Func); found.Reader.Valid() {
+			copies = append(copies, found)
+		}
+	}
+	return copies
 }
 
 func passesContent(call flow.Ref) bool {
@@ -156,9 +156,10 @@ func isStore(user, address flow.Ref) bool {
 	return (in.Op == summary.Store || library.Holds(in.Name)) && user.Arg(0) == address
 }
 
-// IsRefreshedByTimer reports whether code that runs by the clock also stores to the mirror's place.
-func (m *Questions) IsRefreshedByTimer(mirror Mirror) bool {
-	return slices.ContainsFunc(m.Mentioned(mirror.place), func(at flow.Ref) bool {
-		return m.OnTimers()[at.Frame.Func] && (at.Frame.Func == mirror.Store.Frame.Func || slices.ContainsFunc(code.Users(at), func(user flow.Ref) bool { return isStore(user, at) }))
+// IsRefreshedByTimer reports whether code that runs by the clock also stores to the copy's place.
+func (m *Questions) IsRefreshedByTimer(kept Copy) bool {
+	return slices.ContainsFunc(m.Mentioned(kept.place), func(at code.Step) bool {
+		stores := slices.ContainsFunc(code.Users(at), func(user code.Step) bool { return isStore(user, at) })
+		return m.OnTimers()[at.Frame.Func] && (stores || at.Frame.Func == kept.Store.Frame.Func)
 	})
 }

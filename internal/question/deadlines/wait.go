@@ -1,0 +1,96 @@
+package deadlines
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/summary"
+)
+
+// Form is how a reconcile waits.
+type Form string
+
+// The forms.
+const (
+	Poll      Form = "poll"
+	CacheSync Form = "wait for a cache to sync"
+	SleepLoop Form = "sleep loop"
+)
+
+// Wait is a step at which a reconcile blocks.
+type Wait struct {
+	At   code.Step
+	Form Form
+}
+
+// Waits lists the polls, the waits for a cache and the pauses of the reconcile's own goroutine.
+func (r Reconcile) Waits() (waits []Wait) {
+	for _, at := range r.tree.Sites {
+		if at.Frame.Func.Own&program.Waits == 0 || at.Instr().Mode == summary.Go || !at.Frame.Blocks(r.tree.Top) {
+			continue
+		}
+		switch role := at.Role(); {
+		case role == library.Poll:
+			waits = append(waits, Wait{at, Poll})
+		case role == library.CacheSync && len(r.Callees(at).Frames) == 0:
+			waits = append(waits, Wait{at, CacheSync})
+		case role == library.Sleep, r.onlyPauses(at):
+			waits = append(waits, Wait{at, SleepLoop})
+		}
+	}
+	return waits
+}
+
+// HasDeadline reports whether a poll or a wait for a cache may be ended by its own timeout, or by that of its context.
+func (r Reconcile) HasDeadline(wait Wait) bool {
+	call := wait.At.Library()
+	if timeout, ok := call.Operand("timeout"); ok && len(r.Origins(wait.At.Arg(timeout).Whole())) > 0 || !ok && call.Bound {
+		return true
+	}
+	return call.Text != "endless" && !r.neverEnds(wait.At.Subject().Whole())
+}
+
+// GivesUp reports whether a polled function may end the poll by the clock or by a count.
+func (r Reconcile) GivesUp(poll Wait) bool {
+	polled := r.Callbacks(poll.At, eval.Retried(poll.At).Whole(), flow.Callback)
+	return slices.ContainsFunc(polled.Frames, func(frame *code.Frame) bool {
+		rounds := round{frame: frame}
+		return slices.ContainsFunc(frame.Func.Blocks, func(block summary.Block) bool {
+			last := frame.At(block.End - 1) // if attempts > 10, or return attempts > 10, nil
+			return frame.Func.Matters(last.Index) && slices.ContainsFunc(last.Args(), func(v code.Step) bool { return r.isLimit(v, rounds) })
+		})
+	})
+}
+
+// IsRepeatedEndlessly reports whether a pause belongs to a loop that only the cluster can end.
+func (r Reconcile) IsRepeatedEndlessly(pause Wait) bool {
+	for _, step := range slices.Backward(pause.At.Chain(r.tree.Top)) {
+		loops := slices.DeleteFunc(step.Loops(), step.Frame.Func.Iterates)
+		if len(loops) > 0 || step.Frame.Entry == flow.Callback {
+			return slices.ContainsFunc(loops, func(loop program.Loop) bool { return !r.isBounded(round{step.Frame, &loop}) })
+		}
+	}
+	return false
+}
+
+// PlaceToBound returns the wait or, if it lies in another package's wrapper that takes no context, the call of that.
+func (r Reconcile) PlaceToBound(wait Wait) code.Step {
+	takesContext := func(f *program.Func) bool {
+		return slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool {
+			return in.Type.Is(summary.Context) || in.Type.Class == summary.Chan
+		})
+	}
+	at := wait.At
+	for at.Frame != r.tree.Top {
+		isWrapper := wait.Form == CacheSync && at.Frame.Func.Pkg != r.tree.Top.Func.Pkg && !takesContext(at.Frame.Func)
+		if !isWrapper && at.InProject() {
+			break
+		}
+		at = at.Frame.Caller
+	}
+	return at
+}
