@@ -65,7 +65,7 @@ func checkOwners(pass *check.Pass, c *controllers.Controller) {
 			if len(owners.Plain) > 0 {
 				gets, remedy = "only a plain owner reference", "use SetControllerReference, or match every owner"
 			}
-			finding := pass.Report(w.At, kind.String(), "this watch follows controller references, but each %s gets %s, "+
+			finding := pass.Report(w.At.InProject(), kind.String(), "this watch follows controller references, but each %s gets %s, "+
 				"so changes to it never cause a reconcile; %s", kind.Name, gets, remedy)
 			noteAll(finding, owners.Plain, "this owner is not the controller")
 			noteAll(finding, owners.Creates, "the object is created here")
@@ -115,7 +115,7 @@ func checkCreates(pass *check.Pass, c *controllers.Controller) {
 	if len(c.Watches) == 1 && events.Drops(primary, events.AnyEvent("Update", kind)).IsYes() {
 		return
 	}
-	finding := pass.Report(primary.At, kind.String(), "every watch rejects create events, so after a restart no existing "+
+	finding := pass.Report(primary.At.InProject(), kind.String(), "every watch rejects create events, so after a restart no existing "+
 		"%s is reconciled and changes made meanwhile are missed; let its creates through", kind.Name)
 	finding.Severity = check.Warning
 	noteAll(finding, rejections, "creates are rejected here")

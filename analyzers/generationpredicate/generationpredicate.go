@@ -65,7 +65,7 @@ func (f filter) passesNewGeneration() bool {
 }
 
 func (f filter) report(dropped code.Step, format string) *check.Finding {
-	return f.Report(f.watch.At, f.kind.String(), format, f.kind.Name).Note(dropped, "the update is dropped here")
+	return f.Report(f.watch.At.InProject(), f.kind.String(), format, f.kind.Name).Note(dropped, "the update is dropped here")
 }
 
 func (f filter) reportNoGeneration() bool {
@@ -79,14 +79,16 @@ func (f filter) reportNoGeneration() bool {
 	if progress.AlwaysRequeues(f.Operator, f.controller).IsYes() {
 		return false
 	}
-	f.report(drops.At, "the filter waits for a new generation, but that of a %s stays 0, so changes to its content "+
-		"never start a reconcile; compare the content or the resourceVersion instead").
-		Via(f.watch.At, f.controller.Made.Frame).
-		Offer("Compare the resourceVersion", check.Rewrite{
-			At:      f.watch.At.Pos(),
-			Match:   "$b.WithPredicates($p.GenerationChangedPredicate{})",
-			Replace: "$b.WithPredicates($p.ResourceVersionChangedPredicate{})",
+	finding := f.report(drops.At, "the filter waits for a new generation, but that of a %s stays 0, so changes to its "+
+		"content never start a reconcile; compare the content or the resourceVersion instead").
+		Via(f.watch.At, f.controller.Made.Frame)
+	if option := filters.SoleOption(f.watch); option.Valid() {
+		finding.Offer("Compare the resourceVersion", check.Rewrite{
+			At:      option.Pos(),
+			Match:   "$watch($args..., $b.WithPredicates($p.GenerationChangedPredicate{}))",
+			Replace: "$watch($args..., $b.WithPredicates($p.ResourceVersionChangedPredicate{}))",
 		})
+	}
 	return true
 }
 

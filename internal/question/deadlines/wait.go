@@ -85,12 +85,11 @@ func (r Reconcile) PlaceToBound(wait Wait) code.Step {
 		})
 	}
 	at := wait.At
-	for at.Frame != r.tree.Top {
-		isWrapper := wait.Form == CacheSync && at.Frame.Func.Pkg != r.tree.Top.Func.Pkg && !takesContext(at.Frame.Func)
-		if !isWrapper && at.InProject() {
-			break
-		}
+	for wait.Form == CacheSync && at.Frame.Func.Pkg != r.tree.Top.Func.Pkg && !takesContext(at.Frame.Func) {
 		at = at.Frame.Caller
+	}
+	if own := at.InProject(); own.Frame.Within(r.tree.Top) {
+		return own
 	}
 	return at
 }

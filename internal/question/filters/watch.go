@@ -9,10 +9,24 @@ import (
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // IsFiltered reports whether a watch has code that may keep an event from the queue.
 func IsFiltered(w *controllers.Watch) bool { return len(w.Predicates) > 0 || w.FromInformer }
+
+// SoleOption returns the option that gives a watch on one fixed kind all its predicates, if there is one.
+func SoleOption(w *controllers.Watch) code.Step {
+	if len(w.Predicates) != 1 || !w.Object.Valid() || w.Object.Instr().Op != summary.Box || w.Object.Arg(0).Type().Abstract() {
+		return code.Step{}
+	}
+	for _, use := range code.Users(w.Predicates[0].Ref) {
+		if use.Role() == library.WithPredicates && use.Frame == w.At.Frame {
+			return use
+		}
+	}
+	return code.Step{}
+}
 
 func (m *Questions) verdicts(w *controllers.Watch, event Event) []verdict {
 	j := m.newJudge(eval.Query{})
