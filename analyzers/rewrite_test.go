@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,10 +23,17 @@ import (
 
 // TestRewrites changes how every fixture is written, but not what it does, and expects the same verdicts.
 // To read a rewritten module: go test ./analyzers -run Rewrites/nest -keep-programs FOLDER
+// OPVET_REWRITE_ONLY, a regular expression, narrows it to the folders of some checks.
 func TestRewrites(t *testing.T) {
 	t.Parallel()
+	var folders []string
+	for _, c := range analyzers.Checks() {
+		if regexp.MustCompile(os.Getenv("OPVET_REWRITE_ONLY")).MatchString(c.Name) {
+			folders = append(folders, "./"+c.Name+"/...")
+		}
+	}
 	verdicts := func(t *testing.T, dir string) []finding {
-		return filter(analyse(t, driver.Request{Dir: dir, Checks: analyzers.Checks()}), isEnabled)
+		return filter(analyse(t, driver.Request{Dir: dir, Patterns: folders, Checks: analyzers.Checks()}), isEnabled)
 	}
 	original := verdicts(t, testdata("checks"))
 	for i, r := range fixtureRewrites {
