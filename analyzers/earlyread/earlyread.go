@@ -5,10 +5,8 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/requests"
-	"github.com/opvet/opvet/internal/question/serving"
+	"github.com/opvet/opvet/internal/question/startup"
 )
 
 //go:embed doc.go
@@ -24,7 +22,8 @@ func run(pass *check.Pass) {
 	if len(pass.Managers.All()) == 0 {
 		return
 	}
-	for read := range code.Sites(pass.Code.FromMain(), library.Request, library.CreateOrUpdate) {
+	ask := startup.About(pass.Operator)
+	for read := range ask.RequestsIn(pass.Code.FromMain()) {
 		if !requests.ReadsObject(read) {
 			continue
 		}
@@ -33,17 +32,21 @@ func run(pass *check.Pass) {
 			continue
 		}
 		start := pass.Managers.StartAfter(read, manager)
-		if !start.Valid() || serving.ExpectsError(read, library.NotStarted) || serving.About(pass.Operator).IsOnlyHint(read) {
+		if !start.Valid() || ask.CopesWithoutCache(read) {
 			continue
 		}
 		for _, kind := range pass.Requests.KindsOf(read).List {
-			if pass.Managers.ReadSource(read, kind) == requests.Cached {
-				pass.Report(read, kind.String(), "%s is read from the cache before the manager starts, which fails with ErrCacheNotStarted; "+
-					"read it with mgr.GetAPIReader(), or in a runnable", kind.Name).
-					Via(read, nil).
-					Note(pass.Requests.Clients(read)[0].Ref, "the client reads from the manager's cache").
-					Note(start, "the cache starts only here")
+			if pass.Managers.ReadSource(read, kind) != requests.Cached {
+				continue
 			}
+			pass.Report(read, kind.String(), "%s is read from the cache before the manager starts, which fails with "+
+				"ErrCacheNotStarted; read it with mgr.GetAPIReader(), or in a runnable", kind.Name).
+				Via(read, nil).
+				Note(pass.Requests.Clients(read)[0].Ref, "the client reads from the manager's cache").
+				Note(start, "the cache starts only here").
+				Offer("Read through $mgr.GetAPIReader()", check.Rewrite{
+					At: read.Pos(), Match: "$mgr.GetClient().Get($args...)", Replace: "$mgr.GetAPIReader().Get($args...)",
+				})
 		}
 	}
 }

@@ -6,11 +6,12 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/operator/managers"
 	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/operator/usage"
 	"github.com/opvet/opvet/internal/question/creation"
+	"github.com/opvet/opvet/internal/question/startup"
 )
 
 //go:embed doc.go
@@ -26,15 +27,17 @@ func run(pass *check.Pass) {
 	if len(pass.Managers.All()) == 0 {
 		return
 	}
-	// firstReads has the first read from each informer.
-	var firstReads []usage.Use
-	for _, use := range pass.Usage.KindUses() {
-		if use.Manager = pass.Managers.CacheOf(use.At, use.Kind); use.Manager != nil && !isEarly(pass, use) &&
-			!slices.ContainsFunc(firstReads, func(first usage.Use) bool { return first.Manager == use.Manager && first.Kind == use.Kind }) {
-			firstReads = append(firstReads, use)
-		}
+	type informer struct {
+		*managers.Manager
+		kinds.Kind
 	}
-	for _, read := range firstReads {
+	seen := map[informer]bool{}
+	for _, read := range pass.Usage.KindUses() {
+		read.Manager = pass.Managers.CacheOf(read.At, read.Kind)
+		if read.Manager == nil || seen[informer{read.Manager, read.Kind}] || read.At != read.At.InProject() || isEarly(pass, read) {
+			continue
+		}
+		seen[informer{read.Manager, read.Kind}] = true
 		checkInformer(pass, read)
 		checkLabels(pass, read)
 	}
@@ -47,11 +50,12 @@ func isEarly(pass *check.Pass, read usage.Use) bool {
 
 func checkInformer(pass *check.Pass, read usage.Use) {
 	kind := read.Kind
-	if !kind.HasGroup || kind.Form == kinds.Metadata || !library.IsPlentiful(kind.Group, kind.Name) || read.Manager.MayLimit(kind) || pass.Usage.MayWatch(kind) {
+	isLarge := kind.IsPlentiful() && kind.Form != kinds.Metadata && read.Manager.ScopeOf(kind).HoldsAll()
+	if !isLarge || !pass.No(startup.About(pass.Operator).IsWatched(kind)) {
 		return
 	}
-	pass.Report(read.At, kind.String(), "this cached read starts an informer that keeps every %s of the cluster in memory; "+
-		"add the kind to the client's DisableFor, or limit the cache", kind.Name).
+	pass.Report(read.At, kind.String(), "this cached read starts an informer that keeps every %s of the cluster "+
+		"in memory; add the kind to the client's DisableFor, or limit the cache", kind.Name).
 		Via(read.At, read.Top).
 		Note(read.Manager.Made, "the manager's options neither exempt nor limit %s", kind.Name)
 }
@@ -72,11 +76,11 @@ func checkLabels(pass *check.Pass, read usage.Use) {
 		labels, all := creation.About(pass.Operator).LabelsOf(object, use.Kind)
 		missing := slices.IndexFunc(required, func(key string) bool { return !slices.Contains(labels, key) })
 		if all && missing >= 0 {
-			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that the cache selects on, "+
-				"so cached reads never find it; set the label", use.Kind.Name, required[missing]).
+			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that "+
+				"the cache selects on, so cached reads never find it; set the label", use.Kind.Name, required[missing]).
 				Via(use.At, use.Top).
 				Note(selector, "the cache's selector is made here").
-				Note(read.At, "%s is read from the cache here", use.Kind.Name)
+				Note(read.At, "%s is read from the cache here", use.Kind.Name).Severity = check.Error
 		}
 	}
 }

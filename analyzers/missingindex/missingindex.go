@@ -6,12 +6,11 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/operator/usage"
+	"github.com/opvet/opvet/internal/question/startup"
 )
 
 //go:embed doc.go
@@ -27,8 +26,9 @@ func run(pass *check.Pass) {
 	if len(pass.Managers.All()) == 0 {
 		return
 	}
-	for list, tree := range code.Sites(pass.Controllers.Whole(), library.Request) {
-		if !requests.ReadsObject(list) || list.Library().Verb != "list" {
+	ask := startup.About(pass.Operator)
+	for list, tree := range ask.RequestsIn(pass.Controllers.Whole()) {
+		if request, _ := pass.Requests.Of(list); request.Verb != "list" || request.Via != requests.Runtime {
 			continue
 		}
 		keys := pass.Usage.FieldKeys(list)
@@ -41,21 +41,21 @@ func run(pass *check.Pass) {
 			continue
 		}
 		for _, key := range keys {
-			served := slices.ContainsFunc(pass.Usage.Indexes(), func(index usage.Index) bool { return index.Serves(kind, key.Name) })
-			if !served && !pass.Usage.MayBeIndexedElsewhere(kind) {
+			if pass.No(ask.IsIndexed(kind, key.Name)) {
 				report(pass, list, kind, key).Via(list, tree.Top)
 			}
 		}
 	}
 }
 
-func report(pass *check.Pass, list flow.Ref, kind kinds.Kind, key usage.FieldKey) *check.Finding {
+func report(pass *check.Pass, list code.Step, kind kinds.Kind, key usage.FieldKey) *check.Finding {
 	name := kind.Name
 	if kind.Form != kinds.Typed {
 		name += " (" + string(kind.Form) + ")"
 	}
-	finding := pass.Report(list, kind.String()+" "+key.Name, "the cache has no index %q for %s, so this List always fails; "+
-		"register it with mgr.GetFieldIndexer().IndexField", key.Name, name)
+	finding := pass.Report(list, kind.String()+" "+key.Name,
+		"the cache has no index %q for %s, so this List always fails; register it with mgr.GetFieldIndexer().IndexField",
+		key.Name, name)
 	if key.At.Pos().Line != list.Pos().Line {
 		finding.Note(key.At, "the selector is made here")
 	}

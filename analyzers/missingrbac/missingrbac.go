@@ -2,14 +2,16 @@ package missingrbac
 
 import (
 	_ "embed"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/knowledge/rbac"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/usage"
+	"github.com/opvet/opvet/internal/question/startup"
 )
 
 //go:embed doc.go
@@ -24,110 +26,121 @@ var Analyzer = adapter.Analyzer(Check)
 // maxOtherUses is how many further uses of the resource a finding points at.
 const maxOtherUses = 5
 
-// gap is all that the markers lack on one resource.
+// gap is a need, with the verbs that nothing grants.
 type gap struct {
-	needs []usage.Need
-	verbs []string
+	usage.Need
+	missing []string
 }
 
 func run(pass *check.Pass) {
-	rules := pass.Usage.Rules()
-	if len(rules) == 0 || !describesBinary(pass, rules) {
+	if len(pass.Controllers.All()) == 0 || !pass.Usage.Grants().Describe {
 		return
 	}
-	var gaps []*gap
+	ask := startup.About(pass.Operator)
+	var resources []string
+	gaps := map[string][]gap{}
 	for _, need := range pass.Usage.Needs() {
-		missing := rbac.Missing(rules, need.Resource, need.Verbs)
-		if len(missing) == 0 || isScaffolded(rules, need) || !pass.Usage.IsAtHome(need.Use) {
+		if need.Doubt != "" {
 			continue
 		}
-		at := slices.IndexFunc(gaps, func(g *gap) bool { return g.needs[0].Resource.String() == need.Resource.String() })
-		if at < 0 {
-			at, gaps = len(gaps), append(gaps, &gap{})
+		missing, refused := ask.IsRefused(need)
+		if refused.IsNo() || ask.IsLeftToScaffold(need) || ask.IsAskedFor(need) {
+			continue
 		}
-		gaps[at].needs = append(gaps[at].needs, need)
-		for _, verb := range missing {
-			if !slices.Contains(gaps[at].verbs, verb) {
-				gaps[at].verbs = append(gaps[at].verbs, verb)
+		// Only a live request returns Forbidden; an informer retries for ever.
+		if need.Cause == usage.ByRequest && ask.ExpectsRefusal(need.At) || !pass.Yes(refused) {
+			continue
+		}
+		resource := need.Resource.String()
+		if gaps[resource] == nil {
+			resources = append(resources, resource)
+		}
+		gaps[resource] = append(gaps[resource], gap{need, missing})
+	}
+	for _, resource := range resources {
+		report(pass, gaps[resource])
+	}
+}
+
+// report makes one finding of all that is lacking on one resource.
+func report(pass *check.Pass, gaps []gap) {
+	grants, first := pass.Usage.Grants(), gaps[0]
+	lacking := first.Permission()
+	lacking.Resource, lacking.Verbs = first.Resource.Spelling(grants.Rules()), nil
+	severity := check.Warning
+	for _, g := range gaps {
+		for _, verb := range g.missing {
+			if !slices.Contains(lacking.Verbs, verb) {
+				lacking.Verbs = append(lacking.Verbs, verb)
 			}
 		}
+		_, harm := effect(g)
+		lacking.ClusterWide, severity = lacking.ClusterWide || g.ClusterWide, max(severity, harm)
 	}
-	if !areAbandoned(rules, gaps) {
-		for _, g := range gaps {
-			report(pass, rules, g)
+	consequence, _ := effect(first)
+	what := fmt.Sprintf("%s on %s", strings.Join(lacking.Verbs, ", "), lacking.Resource)
+	if everywhere := lacking; lacking.ClusterWide {
+		if everywhere.ClusterWide = false; len(everywhere.Missing(grants.InForce())) == 0 {
+			what += " in all namespaces"
 		}
 	}
-}
+	unmarked := lacking.Missing(grants.Markers)
+	wanted := lacking.Resource.Rule(unmarked, grants.NamespaceFor(lacking))
 
-// An operator could never have run on a role with more gaps than these.
-const (
-	maxGaps      = 10
-	maxFatalGaps = 2
-)
-
-// areAbandoned reports whether the markers lack so much that the real role must be kept somewhere else.
-func areAbandoned(rules []rbac.Rule, gaps []*gap) bool {
-	fatal := 0
-	for _, g := range gaps {
-		if first := g.needs[0]; first.Informer && len(naming(rules, first.Resource)) == 0 {
-			fatal++
-		}
-	}
-	return len(gaps) > maxGaps || fatal > maxFatalGaps
-}
-
-// describesBinary reports whether the markers are those of this binary: they name the kinds that most
-// of its controllers reconcile. A tool that merely imports a package with markers has another role.
-func describesBinary(pass *check.Pass, rules []rbac.Rule) bool {
-	balance := 0
-	for _, c := range pass.Controllers.All() {
-		if kind, ok := c.Primary(); !ok || !kind.HasGroup {
-			continue
-		} else if len(naming(rules, pass.Usage.ResourceOf(kind))) > 0 {
-			balance++
-		} else {
-			balance--
-		}
-	}
-	return balance > 0
-}
-
-func naming(rules []rbac.Rule, resource rbac.Resource) []rbac.Rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(rule rbac.Rule) bool { return !rule.Covers(resource) })
-}
-
-func isScaffolded(rules []rbac.Rule, need usage.Need) bool {
-	return !need.Cached && library.IsGrantedByScaffold(need.Resource.Group, need.Resource.Names[0]) && len(naming(rules, need.Resource)) == 0
-}
-
-func report(pass *check.Pass, rules []rbac.Rule, g *gap) {
-	first := g.needs[0]
-	resource := first.Resource
-	finding := pass.Report(first.At, resource.String(), "no RBAC marker grants %s on %s, so %s; add %s",
-		strings.Join(g.verbs, ", "), resource, effect(first, rbac.Missing(rules, resource, first.Verbs)), rbac.Marker(resource, g.verbs)).Via(first.At, first.Top)
-	finding.Lacks = &rbac.Permission{Resource: resource, Verbs: g.verbs}
-	for _, need := range g.needs[1:min(len(g.needs), maxOtherUses+1)] {
-		finding.Note(need.At, "this needs %s", strings.Join(rbac.Missing(rules, resource, need.Verbs), ", "))
-	}
-	for _, rule := range naming(rules, resource) {
-		finding.Related = append(finding.Related, check.Related{Pos: rule.Pos, Message: "this marker grants " + strings.Join(rule.Verbs, ", ")})
-		if finding.Fix != nil || rule.Pos.Pkg != finding.Pos.Pkg || rule.Pos.File != finding.Pos.File {
-			continue
-		}
-		if at, text, ok := rule.Grant(resource, g.verbs); ok {
-			finding.Fix = &check.Fix{Message: "Grant " + strings.Join(g.verbs, ", ") + " on " + resource.String(), Edits: []check.Edit{{Start: at, End: at, Text: text}}}
-		}
-	}
-}
-
-func effect(need usage.Need, missing []string) string {
+	var message string
 	switch {
-	case need.Informer && slices.Contains(missing, "list"):
-		return "its informer never syncs and the manager exits"
-	case need.Cached && slices.Contains(missing, "list"):
-		return "this cached read blocks on an informer that never syncs"
-	case need.Cached && slices.Contains(missing, "watch"):
-		return "the cache falls behind the cluster"
+	case len(grants.Markers) == 0:
+		message = fmt.Sprintf("no role grants %s, so %s; add it to the operator's role", what, consequence)
+	case len(unmarked) == 0:
+		message = fmt.Sprintf("a marker grants %s, but %s does not, so %s; generate the role again",
+			what, path.Base(grants.Generated().Pos.File), consequence)
+	default:
+		message = fmt.Sprintf("no RBAC marker grants %s, so %s; add %s", what, consequence, wanted)
 	}
-	return "this request is forbidden"
+	finding := pass.Report(first.At, first.Resource.String(), "%s", message).Via(first.At, first.Top)
+	finding.Severity = severity
+	for _, other := range gaps[1:min(len(gaps), maxOtherUses+1)] {
+		finding.Note(other.At, "this needs %s", strings.Join(other.missing, ", "))
+	}
+	note := func(at code.Pos, text string) {
+		finding.Related = append(finding.Related, check.Related{Pos: at, Message: text})
+	}
+	for _, marker := range grants.Ignored {
+		if marker.Covers(first.Resource) {
+			note(marker.Pos, "controller-gen ignores this marker: "+marker.Ignored)
+		}
+	}
+	for _, marker := range grants.Markers {
+		if !marker.Covers(first.Resource) {
+			continue
+		}
+		note(marker.Pos, "this marker grants "+strings.Join(marker.Verbs, ", "))
+		isNear := marker.Pos.Pkg == finding.Pos.Pkg && marker.Pos.File == finding.Pos.File
+		// Who confines a marker has decided on a scope, which a fix must not widen.
+		isAsWide := marker.Namespace == wanted.Namespace && len(marker.ResourceNames) == 0
+		if len(unmarked) > 0 && isAsWide && (finding.Fix == nil || isNear) {
+			at, text := marker.Extend(wanted)
+			finding.Fix = &check.Fix{Message: "Grant " + what, Edits: []check.Edit{{Start: at, End: at, Text: text}}}
+		}
+	}
+	for _, role := range grants.Roles {
+		if role.Own && (len(grants.Markers) == 0 || role.Generated && len(unmarked) == 0) {
+			note(role.Pos, "this role lacks it")
+			break
+		}
+	}
+}
+
+func effect(g gap) (string, check.Severity) {
+	switch cannotList := slices.Contains(g.missing, "list"); {
+	case g.Cause == usage.ByEvent:
+		return "such events are dropped", check.Warning
+	case g.Cause == usage.ByRequest:
+		return "this request is forbidden", check.Error
+	case !cannotList:
+		return "the cache falls behind the cluster", check.Warning
+	case g.Cause == usage.ByInformer:
+		return "its informer never syncs and the manager exits", check.Error
+	}
+	return "this cached read blocks on an informer that never syncs", check.Error
 }

@@ -2,13 +2,15 @@ package missingscheme
 
 import (
 	_ "embed"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
-	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/usage"
-	"github.com/opvet/opvet/internal/summary"
+	"github.com/opvet/opvet/internal/question/startup"
 )
 
 //go:embed doc.go
@@ -30,8 +32,8 @@ func run(pass *check.Pass) {
 	}
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
 	for _, use := range pass.Usage.KindUses() {
-		scheme := pass.Usage.SchemeLacking(use)
-		if scheme == nil || isMeantForAnother(pass, use) {
+		scheme, lacks := startup.About(pass.Operator).LacksType(use)
+		if !pass.Yes(lacks) || use.At != use.At.InProject() || isMeantForAnother(pass, use) {
 			continue
 		}
 		key := fault{scheme, use.Kind.Type}
@@ -41,23 +43,49 @@ func run(pass *check.Pass) {
 			}
 			continue
 		}
-		pkg, _ := summary.SplitName(use.Kind.Type)
 		which := "the scheme used here"
 		if !scheme.Made.Valid() {
 			which = "client-go's default scheme"
 		}
-		findings[key] = pass.Report(use.At, use.Kind.String(), "%s is never added to %s, so this fails with \"no kind is registered\"; "+
-			"call the AddToScheme of %s on it", use.Kind.Name, which, pkg).
+		findings[key] = pass.Report(use.At, use.Kind.String(),
+			"%s is never added to %s, so this fails with \"no kind is registered\"; call the AddToScheme of %s on it",
+			use.Kind.Name, which, strings.TrimSuffix(use.Kind.Type, "."+use.Kind.Name)).
 			Via(use.At, use.Top).
 			Note(scheme.Made, "the scheme is made here")
+		offerRegistration(pass, findings[key], scheme, use.Kind)
 	}
 }
 
 // isMeantForAnother reports whether the use is in shared code that also runs with a client that knows
 // the type, under a condition that may hold only for that one.
 func isMeantForAnother(pass *check.Pass, use usage.Use) bool {
-	return slices.ContainsFunc(use.At.GuardsFrom(use.Top), func(guard flow.Guard) bool { return !guard.TestsError() }) &&
-		slices.ContainsFunc(pass.Usage.KindUses(), func(other usage.Use) bool {
-			return other.At.Site() == use.At.Site() && other.Kind == use.Kind && pass.Usage.SchemeLacking(other) == nil
-		})
+	return startup.IsConditional(use.At, use.Top) && slices.ContainsFunc(pass.Usage.KindUses(), func(other usage.Use) bool {
+		if other.At.Site() != use.At.Site() || other.Kind != use.Kind {
+			return false
+		}
+		_, lacks := startup.About(pass.Operator).LacksType(other)
+		return !lacks.IsYes()
+	})
+}
+
+// offerRegistration adds a call like one that already fills the scheme, and always runs with its function.
+func offerRegistration(pass *check.Pass, finding *check.Finding, scheme *usage.Scheme, kind kinds.Kind) {
+	for _, model := range slices.Backward(scheme.Filled) {
+		pkg, ok := pass.Usage.Registrar(kind, model)
+		if !ok || model != model.InProject() || startup.IsConditional(model, model.Frame) {
+			continue
+		}
+		group, _, _ := strings.Cut(kind.Group, ".")
+		if kind.IsBuiltIn() {
+			group = path.Base(path.Dir(pkg))
+		}
+		call := "${" + strings.ReplaceAll(group, "-", "") + kind.Version + " " + pkg + "}.AddToScheme($s)"
+		for _, form := range []string{"$must:name(%s)", "$p:name.Must(%s)", "_ = %s"} {
+			finding.Offer("Register "+pkg, check.Rewrite{
+				At:    model.Pos(),
+				Match: strings.Replace(form, "%s", "$_.AddToScheme($s)", 1),
+				After: strings.NewReplacer("%s", call, ":name", "").Replace(form),
+			})
+		}
+	}
 }

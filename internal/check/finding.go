@@ -1,7 +1,6 @@
 package check
 
 import (
-	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -24,8 +23,6 @@ type Finding struct {
 	Fix     *Fix
 	// Offers and Wordings need the source, so package source turns them into Fix and Message.
 	Offers, Wordings []Draft
-	// Lacks is the permission that the finding says is missing, if any. See WithoutGranted.
-	Lacks *rbac.Permission
 	// Withdrawn is set by a binary that knows the fault to be harmless, as an imported package cannot.
 	// Such a finding is never shown, and takes with it the same finding of other units.
 	Withdrawn bool

@@ -71,7 +71,7 @@ func (s *Suite) Analyzer(c *check.Check) *analysis.Analyzer {
 		if err != nil {
 			r.failure(err)
 		}
-		r.unsuppressed(check.WithoutGranted(findings, r.unit.sources.moduleDir(r.unit.root)))
+		r.unsuppressed(findings)
 	})
 	a.URL = check.HelpURL(c.Name)
 	bindFlags(&a.Flags, c.Name, &s.options.Settings)

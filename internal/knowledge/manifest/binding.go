@@ -27,7 +27,7 @@ func (o writtenObject) binding(place Place) binding {
 }
 
 func (b binding) names(role Role) bool {
-	sameKind := b.RoleKind == role.Kind || isTemplated(b.RoleKind) || isTemplated(role.Kind)
+	sameKind := b.RoleKind == role.Kind || IsTemplated(b.RoleKind) || IsTemplated(role.Kind)
 	return sameKind && b.RoleName == role.Name && role.Kind != ""
 }
 
@@ -35,10 +35,7 @@ func (b binding) names(role Role) bool {
 // those in another program's folder, and those that the module's bindings pass over, such as the
 // roles that kubebuilder writes for the users of a kind.
 func (m *Module) Roles(program string) (roles []Role) {
-	isOthers := func(place Place) bool {
-		home := m.programAround(place.File)
-		return home != "" && !strings.HasPrefix(program+"/", home+"/")
-	}
+	isOthers := func(place Place) bool { return m.isForAnother(place.File, program) }
 	all := m.access()
 	all.Roles = slices.DeleteFunc(slices.Clone(all.Roles), func(r Role) bool { return isOthers(r.Place) })
 	all.Bindings = slices.DeleteFunc(slices.Clone(all.Bindings), func(b binding) bool { return isOthers(b.Place) })
@@ -51,12 +48,18 @@ func (m *Module) Roles(program string) (roles []Role) {
 	// A binding whose role is not found may mean any beside it, under a name that a tool completes.
 	unmatched := map[string]bool{}
 	for _, b := range all.Bindings {
-		if !slices.ContainsFunc(all.Roles, b.names) && !strings.Contains(b.RoleName, ":") {
+		switch role, isBuiltIn := builtInRoles[b.RoleName]; {
+		case slices.ContainsFunc(all.Roles, b.names):
+		case isBuiltIn && len(b.Accounts) > 0:
+			role.Place, role.Name, role.Namespaced, role.Accounts = b.Place, b.RoleName, b.Namespaced, b.Accounts
+			roles = append(roles, role)
+		case !isBuiltIn && !strings.Contains(b.RoleName, ":"):
 			unmatched[path.Dir(b.Place.File)] = true
 		}
 	}
 	for i, role := range all.Roles {
-		if len(bindings[i]) == 0 && boundKinds[role.Kind] && !unmatched[path.Dir(role.Place.File)] {
+		isPassedOver := boundKinds[role.Kind] && !unmatched[path.Dir(role.Place.File)]
+		if len(bindings[i]) == 0 && (isPassedOver || role.isForUsers()) {
 			continue
 		}
 		isClusterWide := slices.ContainsFunc(bindings[i], func(b binding) bool { return !b.Namespaced })
@@ -67,6 +70,43 @@ func (m *Module) Roles(program string) (roles []Role) {
 		roles = append(roles, role)
 	}
 	return roles
+}
+
+// builtInRoles are those of Kubernetes' own that programs are bound to.
+var builtInRoles = func() map[string]Role {
+	unlisted := Role{Unknown: "it binds a role of Kubernetes' own"}
+	return map[string]Role{
+		"cluster-admin": unlisted, "admin": unlisted, "edit": unlisted, "view": unlisted,
+		"system:auth-delegator": {Rules: []Rule{
+			{Groups: []string{"authentication.k8s.io"}, Resources: []string{"tokenreviews"}, Verbs: []string{"create"}},
+			{Groups: []string{"authorization.k8s.io"}, Resources: []string{"subjectaccessreviews"}, Verbs: []string{"create"}},
+		}},
+		"extension-apiserver-authentication-reader": {Rules: []Rule{
+			{Groups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"get", "list", "watch"}},
+		}},
+	}
+}()
+
+// isForUsers reports whether a role is one that kubebuilder writes for people, or that extends theirs.
+func (r Role) isForUsers() bool {
+	return slices.ContainsFunc([]string{"admin", "editor", "viewer"}, func(user string) bool {
+		verb := strings.TrimSuffix(strings.TrimSuffix(user, "or"), "er")
+		return strings.HasSuffix(r.Name, "-"+user+"-role") || r.Labels["rbac.authorization.k8s.io/aggregate-to-"+verb] != ""
+	})
+}
+
+// Role returns the rules of the roles of that name, whoever they are bound to, and whether that is all of them.
+func (m *Module) Role(name string) (rules []Rule, all bool) {
+	if builtIn, ok := builtInRoles[name]; ok {
+		return builtIn.Rules, builtIn.Unknown == ""
+	}
+	all = true
+	for _, role := range m.access().Roles {
+		if role.Name == name {
+			rules, all = append(rules, role.Rules...), all && role.Unknown == "" && role.Aggregates == nil
+		}
+	}
+	return rules, all && len(rules) > 0
 }
 
 // bindingsOf lists the bindings of a role, and of the roles that aggregate it.

@@ -92,7 +92,7 @@ func (m *Module) readCRDs(d document) (crds []*CRD) {
 	for _, root := range roots {
 		for _, object := range objects(root) {
 			var written writtenCRD
-			if object.Decode(&written) == nil && written.Kind == crdKind && !isTemplated(written.Spec.Names.Plural) {
+			if object.Decode(&written) == nil && written.Kind == crdKind && !IsTemplated(written.Spec.Names.Plural) {
 				crds = append(crds, written.at(d.place(object)))
 			}
 		}
@@ -127,7 +127,7 @@ type (
 func (w writtenCRD) at(place Place) *CRD {
 	spec := w.Spec
 	crd := &CRD{Place: place, Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural}
-	if !isTemplated(spec.Scope) {
+	if !IsTemplated(spec.Scope) {
 		crd.Scope = cmp.Or(spec.Scope, "Namespaced")
 	}
 	if len(spec.Versions) == 0 && spec.Version != "" {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding"
@@ -24,6 +25,8 @@ type document struct {
 	Digest cache.Key
 	// HasCRD and HasAccess say what it is worth parsing for.
 	HasCRD, HasAccess bool
+	// RunsGenerator is set for a build file that runs controller-gen, and GeneratesRoles if it asks for roles.
+	RunsGenerator, GeneratesRoles bool
 }
 
 const crdKind = "CustomResourceDefinition"
@@ -37,6 +40,14 @@ func (d document) mayName(kind string) bool {
 func index(files fs.FS, names []string) (documents []document) {
 	for _, name := range names {
 		text, err := plainText(files, name)
+		if isBuildFile(name) {
+			d := document{File: name, RunsGenerator: generator.Match(text), GeneratesRoles: roleOption.Match(text)}
+			if d.RunsGenerator || d.GeneratesRoles {
+				d.Digest = cache.KeyOf(name, strconv.FormatBool(d.GeneratesRoles))
+				documents = append(documents, d)
+			}
+			continue
+		}
 		if err != nil {
 			// Parsing it fails in the same way, which makes its rules unknown.
 			documents = append(documents, document{File: name, Line: 1, HasAccess: true, Digest: cache.KeyOf(name)})

@@ -22,6 +22,12 @@ func isForTests(file string) bool {
 	})
 }
 
+// isForAnother reports whether a file lies in the folder of another program than the given one.
+func (m *Module) isForAnother(file, program string) bool {
+	home := m.programAround(file)
+	return home != "" && !strings.HasPrefix(program+"/", home+"/")
+}
+
 // programAround returns the nearest folder above a file, short of the module's root, that is a main
 // package; "" if there is none. A manifest in it is that program's.
 func (m *Module) programAround(file string) string {

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
+
 	"github.com/opvet/opvet/internal/support/cache"
 )
 
@@ -68,7 +71,7 @@ func newModule(files fs.FS, c *cache.Cache, documents func() []document) *Module
 	m := &Module{FS: files, cache: c, documents: sync.OnceValue(documents)}
 	m.access = sync.OnceValue(m.readAccess)
 	m.digest = sync.OnceValue(func() cache.Key {
-		h := cache.NewHash()
+		h := cache.NewHash().Bytes(m.goMod())
 		for _, d := range m.documents() {
 			h.Key(d.Digest).Text(m.programAround(d.File))
 		}
@@ -77,8 +80,23 @@ func newModule(files fs.FS, c *cache.Cache, documents func() []document) *Module
 	return m
 }
 
-// Digest changes when a CRD, a role or a binding does.
+// Digest changes when a CRD, a role, a binding or go.mod does.
 func (m *Module) Digest() cache.Key { return m.digest() }
+
+func (m *Module) goMod() (text []byte) {
+	if m.FS != nil {
+		text, _ = fs.ReadFile(m.FS, "go.mod")
+	}
+	return text
+}
+
+// MayRequireBefore reports whether go.mod may ask for an older version of a module than this one.
+func (m *Module) MayRequireBefore(module, version string) bool {
+	file, err := modfile.ParseLax("go.mod", m.goMod(), nil)
+	return err != nil || !slices.ContainsFunc(file.Require, func(r *modfile.Require) bool {
+		return r.Mod.Path == module && semver.Compare(r.Mod.Version, version) >= 0
+	})
+}
 
 func cached[T any](c *cache.Cache, key cache.Key, build func() T) T {
 	value, known := cache.GetValue[T](c, key)
@@ -104,7 +122,7 @@ func candidates(files fs.FS) (names []string) {
 			if strings.HasPrefix(entry.Name(), ".") || slices.Contains(dependencyFolders, entry.Name()) {
 				return fs.SkipDir
 			}
-		case slices.Contains(extensions, strings.ToLower(path.Ext(name))):
+		case slices.Contains(extensions, strings.ToLower(path.Ext(name))), isBuildFile(name):
 			if info, err := fs.Stat(files, name); err == nil && info.Mode().IsRegular() {
 				names = append(names, name)
 			}

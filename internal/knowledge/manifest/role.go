@@ -100,7 +100,7 @@ const templatedRules = "a template supplies its rules"
 func (a *access) addObject(d document, node *yaml.Node, fragments []int) {
 	var object writtenObject
 	err := node.Decode(&object)
-	isRole := object.Kind == "Role" || object.Kind == "ClusterRole" || isTemplated(object.Kind) && !object.Rules.IsZero()
+	isRole := object.Kind == "Role" || object.Kind == "ClusterRole" || IsTemplated(object.Kind) && !object.Rules.IsZero()
 	role := Role{Place: d.place(node)}
 	switch {
 	case object.RoleRef != nil:
@@ -152,7 +152,7 @@ func (r *Role) addRule(d document, node *yaml.Node) {
 	// What a template puts in may be anything.
 	for _, names := range [][]string{rule.Groups, rule.Resources, rule.Verbs} {
 		for i, name := range names {
-			if isTemplated(name) {
+			if IsTemplated(name) {
 				names[i] = Any
 			}
 		}

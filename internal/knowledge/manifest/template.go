@@ -16,7 +16,8 @@ import (
 // hole starts the text that stands for what a template puts in. Equal actions give equal text.
 const hole = "_templated_"
 
-func isTemplated(text string) bool { return strings.Contains(text, hole) }
+// IsTemplated reports whether a template supplies some of a name.
+func IsTemplated(text string) bool { return strings.Contains(text, hole) }
 
 var (
 	action = regexp.MustCompile(`(?s)\{\{-?\s*(/\*.*?\*/|.*?)\s*-?\}\}`)

@@ -1,78 +1,46 @@
-// Package rbac reads +kubebuilder:rbac markers, and the roles in manifests.
+// Package rbac says what RBAC rules allow, as kube-apiserver does, and reads the markers that they are generated from.
 package rbac
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/summary"
 )
 
+const (
+	// All is the wildcard of a rule.
+	All = "*"
+	// Unknown stands for a group, a resource or a verb that could be any.
+	Unknown = manifest.Any
+)
+
+// Verbs are those that requests have, in the order in which markers usually list them.
+var Verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+
+// SortVerbs returns the verbs in that order, each once.
+func SortVerbs(verbs []string) []string {
+	rank := func(verb string) int { return slices.Index(append(slices.Clip(Verbs), verb), verb) }
+	sorted := slices.Sorted(slices.Values(verbs))
+	slices.SortStableFunc(sorted, func(a, b string) int { return rank(a) - rank(b) })
+	return slices.Compact(sorted)
+}
+
 // Rule is what one marker, or one entry of a role, grants. The core group is "".
 type Rule struct {
-	summary.Marker
-	Groups, Resources, Verbs []string
-	// Limited is set when it holds only in one namespace, or for some names.
-	Limited bool
-
-	verbsEnd int // in Text
+	Pos                                           summary.Pos
+	Groups, Resources, Verbs, ResourceNames, URLs []string
+	// Namespaced is set if it holds only in some namespaces. Namespace is their name, where that is written.
+	Namespaced bool
+	Namespace  string
+	// Marker is the whole comment; empty for an entry of a role.
+	Marker string
+	// Ignored says why controller-gen makes nothing of the marker.
+	Ignored string
 }
 
-const prefix = "+kubebuilder:rbac:"
-
-// Parse reads a marker as controller-gen does.
-func Parse(marker summary.Marker) Rule {
-	rule := Rule{Marker: marker}
-	text := strings.TrimRight(strings.TrimSuffix(marker.Text, "*/"), " \t")
-	start := strings.Index(text, prefix) + len(prefix)
-	for start < len(text) {
-		end := start + argumentLength(text[start:])
-		name, value, _ := strings.Cut(text[start:end], "=")
-		switch strings.TrimSpace(name) {
-		case "groups":
-			rule.Groups = list(value)
-		case "resources":
-			rule.Resources = list(value)
-		case "verbs":
-			rule.Verbs, rule.verbsEnd = list(value), len(strings.TrimRight(text[:end], "; "))
-		case "namespace", "resourceNames":
-			rule.Limited = true
-		}
-		start = end + 1
-	}
-	for i, group := range rule.Groups {
-		if group == "core" {
-			rule.Groups[i] = ""
-		}
-	}
-	return rule
-}
-
-// argumentLength finds the first comma outside braces and quotes.
-func argumentLength(text string) int {
-	braced, quoted := false, false
-	for i, c := range text {
-		switch {
-		case c == '"':
-			quoted = !quoted
-		case c == '{' || c == '}':
-			braced = c == '{'
-		case c == ',' && !braced && !quoted:
-			return i
-		}
-	}
-	return len(text)
-}
-
-func list(value string) []string {
-	items := strings.Split(strings.ReplaceAll(strings.Trim(value, "{} "), ",", ";"), ";")
-	for i, item := range items {
-		items[i] = strings.Trim(item, "\"`' ")
-	}
-	return items
-}
-
-// Resource is what a request needs a rule for.
+// Resource is what a request needs a rule for. Any of its parts may be Unknown.
 type Resource struct {
 	Group string
 	// Names are the plurals that it may have; the likeliest comes first.
@@ -80,7 +48,24 @@ type Resource struct {
 	Subresource string
 }
 
-// Path is the resource as a marker names it.
+// Anything is a resource of which nothing is known.
+var Anything = Resource{Unknown, []string{Unknown}, Unknown}
+
+// ParseResource reads a resource as a rule names it.
+func ParseResource(group, path string) Resource {
+	name, subresource, _ := strings.Cut(path, "/")
+	return Resource{group, []string{name}, subresource}
+}
+
+// IsKnown reports whether none of its parts is Unknown.
+func (r Resource) IsKnown() bool {
+	return r.Group != Unknown && r.Names[0] != Unknown && r.Subresource != Unknown
+}
+
+// With returns one of its subresources.
+func (r Resource) With(subresource string) Resource { return Resource{r.Group, r.Names, subresource} }
+
+// Path is the resource as a rule names it.
 func (r Resource) Path() string { return strings.TrimSuffix(r.Names[0]+"/"+r.Subresource, "/") }
 
 // String names the resource as kubectl does.
@@ -88,49 +73,97 @@ func (r Resource) String() string {
 	return strings.TrimSuffix(strings.TrimSuffix(r.Names[0]+"."+r.Group, ".")+"/"+r.Subresource, "/")
 }
 
-// Covers reports whether the rule is about the resource.
+// Spelling returns the resource under the one of its plurals that a rule has, if there is such a rule.
+func (r Resource) Spelling(rules []Rule) Resource {
+	if len(r.Names) == 1 {
+		return r
+	}
+	for _, rule := range rules {
+		for _, path := range rule.Resources {
+			if name, _, _ := strings.Cut(path, "/"); slices.Contains(rule.Groups, r.Group) && r.isNamed(name) {
+				return Resource{r.Group, []string{name}, r.Subresource}
+			}
+		}
+	}
+	return r
+}
+
+func (r Resource) isNamed(name string) bool {
+	// A plural that is only guessed may have hyphens: network-attachment-definitions.
+	return slices.Contains(r.Names, name) || len(r.Names) > 1 && slices.Contains(r.Names, strings.ReplaceAll(name, "-", ""))
+}
+
+// Covers reports whether the rule may be about the resource.
 func (r Rule) Covers(resource Resource) bool {
 	return has(r.Groups, resource.Group) && slices.ContainsFunc(r.Resources, func(path string) bool {
 		name, subresource, _ := strings.Cut(path, "/")
-		return path == "*" || subresource == resource.Subresource && (name == "*" || slices.Contains(resource.Names, name) ||
-			slices.Contains(resource.Names, strings.ReplaceAll(name, "-", "")))
+		if path == All || path == Unknown {
+			return true
+		}
+		sameName := name == All || resource.Names[0] == Unknown || resource.isNamed(name)
+		return sameName && (subresource == resource.Subresource || resource.Subresource == Unknown)
+	})
+}
+
+// Names reports whether the rule covers the resource by its name, and not through a wildcard for all groups.
+func (r Rule) Names(resource Resource) bool {
+	return slices.Contains(r.Groups, resource.Group) && r.Covers(resource)
+}
+
+// Allows reports whether the rule may grant a verb on the resource, somewhere.
+func (r Rule) Allows(resource Resource, verb string) bool {
+	return has(r.Verbs, verb) && r.Covers(resource)
+}
+
+// HasWildcard reports whether the rule is for every group, resource or verb.
+func (r Rule) HasWildcard() bool {
+	return slices.ContainsFunc(slices.Concat(r.Groups, r.Resources, r.Verbs), func(item string) bool {
+		return strings.HasPrefix(item, All)
 	})
 }
 
 func has(items []string, item string) bool {
-	return slices.Contains(items, item) || slices.Contains(items, "*")
-}
-
-// Missing returns the verbs that no rule grants on the resource.
-func Missing(rules []Rule, resource Resource, verbs []string) []string {
-	return slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool {
-		return slices.ContainsFunc(rules, func(r Rule) bool { return has(r.Verbs, verb) && r.Covers(resource) })
+	return slices.ContainsFunc(items, func(listed string) bool {
+		return listed == item || listed == All || listed == Unknown || item == Unknown
 	})
 }
 
-// Marker returns the comment that grants the verbs on the resource.
-func Marker(resource Resource, verbs []string) string {
-	group := resource.Group
-	if group == "" {
-		group = `""`
-	}
-	return prefix + "groups=" + group + ",resources=" + resource.Path() + ",verbs=" + strings.Join(verbs, ";")
+// Permission is what one need asks of the rules.
+type Permission struct {
+	Resource Resource
+	Verbs    []string
+	// ClusterWide is set if a rule for some namespaces does not serve it, and AllNames if one for some objects does not.
+	ClusterWide, AllNames bool
 }
 
-// Grant returns the text to insert, and where, so that the verbs are granted on the resource and on
-// nothing else. A rule that is about more than this resource is given a new marker beside it.
-func (r Rule) Grant(resource Resource, verbs []string) (at summary.Pos, text string, ok bool) {
-	if r.Limited || r.verbsEnd == 0 || !strings.HasPrefix(r.Text, "//") {
-		return at, "", false
+// Serves reports whether the rule may grant one verb of a permission.
+func (r Rule) Serves(p Permission, verb string) bool {
+	tooNarrow := p.ClusterWide && r.Namespaced || p.AllNames && len(r.ResourceNames) > 0
+	return !tooNarrow && r.Allows(p.Resource, verb)
+}
+
+// Missing returns the verbs that no rule grants.
+func (p Permission) Missing(rules []Rule) []string {
+	return slices.DeleteFunc(slices.Clone(p.Verbs), func(verb string) bool {
+		return slices.ContainsFunc(rules, func(r Rule) bool { return r.Serves(p, verb) })
+	})
+}
+
+// Rule returns the rule that grants verbs on the resource and nothing else, in a namespace if one is given.
+func (r Resource) Rule(verbs []string, namespace string) Rule {
+	return Rule{
+		Groups: []string{r.Group}, Resources: []string{r.Path()}, Verbs: verbs,
+		Namespaced: namespace != "", Namespace: namespace,
 	}
-	at = r.Pos
-	isAlone := len(r.Groups) == 1 && len(r.Resources) == 1 && r.Groups[0] != "*" && !strings.Contains(r.Resources[0], "*")
-	if isAlone && !strings.ContainsAny(r.Text[r.verbsEnd-1:r.verbsEnd], "}\"`") {
-		at.Col += r.verbsEnd
-		return at, ";" + strings.Join(verbs, ";"), true
-	}
-	lead, _, _ := strings.Cut(r.Text, prefix)
-	indent := strings.Repeat("\t", at.Col-1)
-	at.Col += len(r.Text)
-	return at, "\n" + indent + lead + Marker(resource, verbs), true
+}
+
+// IsTemplated reports whether a template supplies some of a name in a rule.
+func IsTemplated(name string) bool { return manifest.IsTemplated(name) }
+
+// HasOtherVerbs reports whether a resource has verbs that no request has, such as use, bind or impersonate.
+func HasOtherVerbs(group, resource string) bool {
+	return group == All || slices.Contains([]string{
+		"securitycontextconstraints", "podsecuritypolicies", "signers", "roles", "clusterroles", "users", "groups",
+		"serviceaccounts", "userextras", "uids", All,
+	}, resource)
 }

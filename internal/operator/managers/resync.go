@@ -6,16 +6,25 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 // maxShortResync is the longest SyncPeriod that stands in for a requeue.
 const maxShortResync = 5 * time.Minute
 
-func (mgr *Manager) ResyncsSoon() bool {
+// ResyncsSoon reports whether the informer for a kind has a short SyncPeriod: its own, or else the cache's.
+func (mgr *Manager) ResyncsSoon(kind kinds.Kind) bool {
 	m := mgr.m
-	var periods []flow.Value
-	for _, pointer := range slices.Concat(mgr.Setting(library.SyncPeriod, nil), mgr.Setting("Cache", library.CacheOption(library.SyncPeriod))) {
+	var pointers, periods []flow.Value
+	entries, _ := mgr.entriesFor(kind)
+	for _, entry := range entries {
+		pointers = append(pointers, entry.Select(flow.Field(library.SyncPeriod)))
+	}
+	if !m.IsSet(pointers...) {
+		pointers = slices.Concat(mgr.Setting(library.SyncPeriod, nil), mgr.Setting("Cache", library.CacheOption(library.SyncPeriod)))
+	}
+	for _, pointer := range pointers {
 		periods = append(periods, m.durationsAt(pointer)...)
 	}
 	return slices.ContainsFunc(m.OriginsOfAll(periods), func(period flow.Origin) bool {

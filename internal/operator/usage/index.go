@@ -23,8 +23,12 @@ type Index struct {
 
 // Serves reports whether the index may answer a List of the kind by that key.
 func (i Index) Serves(kind kinds.Kind, key string) bool {
-	return (i.AnyKey || slices.Contains(i.Keys, key)) && (i.Kinds.Open || slices.ContainsFunc(i.Kinds.List, kind.SharesInformer))
+	hasKey := i.AnyKey || slices.Contains(i.Keys, key)
+	return hasKey && (i.Kinds.Open || slices.ContainsFunc(i.Kinds.List, kind.SharesInformer))
 }
+
+// IsResolved reports whether all its kinds and keys are known.
+func (i Index) IsResolved() bool { return !i.AnyKey && !i.Kinds.Open }
 
 // Indexes lists the field indexes of a binary.
 func (m *Model) Indexes() []Index {
@@ -46,7 +50,8 @@ func (m *Model) Indexes() []Index {
 		}
 		// Without its context a call stands for every kind and key that any caller passes.
 		for _, call := range calls {
-			if !complete || !walked[call.Site()] {
+			isOnlyForwarded := forwardsIndex(call) && len(m.Calls(call.Frame.Func)) == 0
+			if (!complete || !walked[call.Site()]) && !isOnlyForwarded {
 				indexes = append(indexes, m.indexAt(call))
 			}
 		}
@@ -57,8 +62,9 @@ func (m *Model) Indexes() []Index {
 // forwardsIndex reports whether a first-party cache only passes on the index that it is given. Its
 // callers call IndexField too, unless they call it as the concrete type.
 func forwardsIndex(call flow.Ref) bool {
-	f := call.Frame.Func
-	return call.Frame.Entry == flow.Handed && strings.HasSuffix(f.Name, "."+code.CallName(call)) && call.Arg(3).Instr().Op == summary.Param
+	isSameMethod := strings.HasSuffix(call.Frame.Func.Name, "."+code.CallName(call))
+	isCalledFromOutside := call.Frame.Entry == flow.Handed || !call.Frame.Caller.Valid()
+	return isSameMethod && isCalledFromOutside && call.Arg(3).Instr().Op == summary.Param
 }
 
 func (m *Model) mayIndex(call flow.Ref) bool { return slices.ContainsFunc(call.Args(), holdsIndexes) }
@@ -73,13 +79,24 @@ func (m *Model) indexAt(call flow.Ref) Index {
 	return Index{call, m.Kinds.Of(call.Subject().Whole()), keys, !all || len(keys) == 0}
 }
 
-// MayBeIndexedElsewhere reports whether code that is not seen may add an index for the kind.
-func (m *Model) MayBeIndexedElsewhere(kind kinds.Kind) bool {
-	return slices.ContainsFunc(m.handOvers(), func(call flow.Ref) bool {
+// IndexedElsewhere returns a call of code that is not seen and may add an index for the kind, if there is one.
+func (m *Model) IndexedElsewhere(kind kinds.Kind) flow.Ref {
+	for _, call := range m.handOvers() {
 		name := call.Instr().Name
-		return library.AddsRawIndex(name) || strings.Contains(strings.ToLower(name), "index") || library.Project(name) == library.Project(kind.Type) ||
-			slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return library.IsIndexer(arg.Instr().Type) })
-	})
+		takes := func(test func(*summary.Type) bool) bool {
+			return slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool { return test(arg.Instr().Type) })
+		}
+		isGivenKind := slices.ContainsFunc(call.Args(), func(arg flow.Ref) bool {
+			return arg.Instr().Type.Is(summary.Object) && m.Kinds.Of(arg.Whole()).Has(kind)
+		})
+		// index.AddDefaults(ctx, mgr) may index the kinds that it knows, which are not this project's.
+		setsUp := call.Instr().Type.IsError() && takes(func(t *summary.Type) bool { return t.Is(summary.Context) })
+		knowsKind := isGivenKind || !m.Kinds.IsOwn(kind) && (setsUp || library.Project(name) == library.Project(kind.Type))
+		if knowsKind || library.AddsRawIndex(name) || takes(library.IsIndexer) {
+			return call
+		}
+	}
+	return flow.Ref{}
 }
 
 // handOvers lists the calls that give a manager or its cache to another project's code.
@@ -90,7 +107,8 @@ func (m *Model) handOvers() []flow.Ref {
 			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil {
 				return
 			}
-			if library.AddsRawIndex(in.Name) || !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil) && m.mayIndex(m.Root(f).At(index)) {
+			isForeign := !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil)
+			if library.AddsRawIndex(in.Name) || isForeign && m.mayIndex(m.Root(f).At(index)) {
 				calls = append(calls, m.Root(f).At(index))
 			}
 		})
@@ -107,8 +125,7 @@ type FieldKey struct {
 
 // FieldKeys lists the known fields that a List through a controller-runtime client selects by.
 func (m *Model) FieldKeys(list flow.Ref) (keys []FieldKey) {
-	add := func(at flow.Ref, key flow.Value) {
-		names, _ := m.Strings(key)
+	add := func(at flow.Ref, names []string) {
 		for _, name := range names {
 			keys = append(keys, FieldKey{name, at})
 		}
@@ -118,21 +135,15 @@ func (m *Model) FieldKeys(list flow.Ref) (keys []FieldKey) {
 		switch t := option.Type(); {
 		case !option.IsConcrete():
 		case library.IsFieldSet(t):
-			add(option.Ref, option.Select(flow.Key))
+			names, _ := m.Strings(option.Select(flow.Key))
+			add(option.Ref, names)
 		case t.Named == library.FieldsSelector:
 			selector = option.Select(flow.Field("Selector"))
 		case t.Named == library.ListOptions:
 			selector = option.Select(flow.Field("FieldSelector"))
 		}
 		for _, made := range m.Origins(selector) {
-			if made.Role() != library.FieldSelector {
-				continue
-			}
-			if key := made.Subject(); key.Instr().Type.Class == summary.Map {
-				add(made.Ref, key.Select(flow.Key))
-			} else {
-				add(made.Ref, key.Whole())
-			}
+			add(made.Ref, m.Managers.SelectorKeys(made))
 		}
 	}
 	return keys

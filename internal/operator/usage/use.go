@@ -2,8 +2,6 @@
 package usage
 
 import (
-	"slices"
-
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -20,17 +18,6 @@ type Model struct {
 	Requests    *requests.Model
 	Managers    *managers.Model
 	Controllers *controllers.Model
-}
-
-// MayWatch reports whether the binary may start an informer for the kind on purpose.
-func (m *Model) MayWatch(kind kinds.Kind) bool {
-	serves := func(kinds kinds.Set) bool { return kinds.Open || slices.ContainsFunc(kinds.List, kind.SharesInformer) }
-	for call := range code.Sites(m.Controllers.Whole(), library.IndexField, library.GetInformer) {
-		if serves(m.Kinds.Of(call.Subject().Whole())) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(m.Controllers.Watches(), func(w *controllers.Watch) bool { return serves(w.Kinds) })
 }
 
 // Use is a watch, an index or a request, with one of the kinds that it acts on.
@@ -53,20 +40,13 @@ func (m *Model) KindUses() []Use {
 				uses = append(uses, use)
 			}
 		}
-		for _, c := range m.Controllers.All() {
-			for _, w := range c.Watches {
-				if manager := m.Controllers.WatchManager(c, w); manager != nil {
-					add(Use{At: w.At, Informer: true, Manager: manager}, w.Kinds)
-				}
+		for _, informer := range m.wanted() {
+			if informer.Manager != nil {
+				add(Use{At: informer.At, Informer: true, Manager: informer.Manager}, informer.Kinds)
 			}
 		}
-		for at, tree := range code.Sites(m.Controllers.Whole(), library.Request, library.CreateOrUpdate, library.IndexField, library.GetInformer) {
-			switch {
-			case at.Role() == library.IndexField || at.Role() == library.GetInformer:
-				if manager := m.Managers.ManagerOf(at); manager != nil {
-					add(Use{At: at, Informer: true, Manager: manager}, m.Kinds.Of(at.Subject().Whole()))
-				}
-			case at.Library().Style != library.Lister:
+		for at, tree := range code.Sites(m.Controllers.Whole(), library.Request, library.CreateOrUpdate) {
+			if at.Library().Style != library.Lister {
 				add(Use{At: at, Top: tree.Top}, m.Requests.CertainKinds(at))
 			}
 		}
@@ -78,17 +58,9 @@ func (m *Model) KindUses() []Use {
 func (m *Model) IsAtHome(use Use) bool {
 	switch {
 	case use.Informer:
-		return use.Manager.IsAtHome(0)
+		return use.Manager.IsAtHome()
 	case use.At.Library().Style == library.Clientset:
-		return m.Managers.ClientsetAtHome(use.At.Arg(0), 0)
+		return m.Managers.IsAtHome(use.At.Arg(0).Whole())
 	}
-	return code.Every(m.Requests.Clients(use.At), func(client flow.Origin) bool {
-		switch client.Role() {
-		case library.CachedClient, library.LiveReader, library.ManagerCache:
-			return m.Managers.ManagersAtHome(client.Arg(0), 0)
-		case library.NewClient:
-			return m.Managers.IsOwnConfig(client.Arg(0), 0)
-		}
-		return false
-	})
+	return code.Every(m.Requests.Clients(use.At), func(client flow.Origin) bool { return m.Managers.IsAtHome(client.Value) })
 }

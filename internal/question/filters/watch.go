@@ -114,7 +114,7 @@ func (m *Questions) IsResynced(c *controllers.Controller) bool {
 		resync.New = resync.Old
 		return slices.ContainsFunc(c.Primaries(), func(w *controllers.Watch) bool {
 			manager := m.Controllers.WatchManager(c, w)
-			return manager != nil && manager.ResyncsSoon() && !m.Passes(w, resync).IsNo()
+			return manager != nil && manager.ResyncsSoon(kind) && !m.Passes(w, resync).IsNo()
 		})
 	})
 }

@@ -27,12 +27,15 @@ func Analyse(ctx context.Context, program *load.Program, request Request) (*Resu
 		for _, id := range a.Controllers {
 			controllers[id] = true
 		}
+		if request.Permissions {
+			result.Permissions = append(result.Permissions, a.Permissions)
+		}
 		if request.Map {
 			result.Units = append(result.Units, a.Map)
 		}
 		result.Problems = append(result.Problems, a.Problems...)
 		if result.Packages[roots[i].Path].Main {
-			fromBinaries = append(fromBinaries, check.WithoutGranted(a.Findings, roots[i].ModuleDir)...)
+			fromBinaries = append(fromBinaries, a.Findings...)
 		} else {
 			fromLibraries = append(fromLibraries, a.Findings...)
 		}

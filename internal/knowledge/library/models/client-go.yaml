@@ -95,9 +95,11 @@ packages:
     rows:
       - {of: EventRecorder, names: [Event, Eventf, AnnotatedEventf], effect: log, event: core}
       - {names: EventBroadcaster.NewRecorder, is: {recorder: core}}
+  - path: [k8s.io/client-go/tools/events, k8s.io/client-go/tools/internal/events]
+    rows:
+      - {names: [EventRecorder.Eventf, AnnotatedEventRecorder.AnnotatedEventf], effect: log, event: events.k8s.io}
   - path: k8s.io/client-go/tools/events
     rows:
-      - {names: EventRecorder.Eventf, effect: log, event: events.k8s.io}
       - {of: [EventBroadcaster, EventBroadcasterAdapter], names: NewRecorder, is: {recorder: events.k8s.io}}
   - path: [k8s.io/client-go/tools/record, k8s.io/client-go/tools/events]
     rows:

@@ -26,7 +26,7 @@ func main() {
 
 // +kubebuilder:rbac:groups=apps.example.com,resources=widgets,verbs=get;list;watch
 
-// Quiet: with that marker alone, the manager could never have started.
+// Quiet: the Makefile generates no role from that marker, so the real one is kept elsewhere.
 type Reconciler struct{ client.Client }
 
 func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {

@@ -9,9 +9,8 @@ import (
 )
 
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=list;watch
-
-// Check has its marker in its doc comment.
 // +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list;watch
+
 func Check(ctx context.Context, c client.Reader) error {
 	return c.List(ctx, &storagev1.StorageClassList{})
 }
