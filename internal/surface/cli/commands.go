@@ -25,6 +25,7 @@ func subcommands() []subcommand {
 		lintCommand(),
 		mapCommand(),
 		lspCommand(),
+		rbacCommand(),
 		listCommand(),
 		explainCommand(),
 		versionCommand(),

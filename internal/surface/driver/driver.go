@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/load/golist"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/directive"
+	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
@@ -24,6 +25,8 @@ type Request struct {
 	Models []*library.Model
 	// Map asks for Result.Units.
 	Map bool
+	// Permissions asks for Result.Permissions.
+	Permissions bool
 	// Progress, if set, is told what is going on, one short line a call, from any goroutine.
 	Progress func(status string)
 }
@@ -40,6 +43,8 @@ type Result struct {
 	Overlay golist.Overlay
 	// Units has one entry for each requested package, sorted by path.
 	Units []opmap.Unit
+	// Permissions has one entry for each requested package too.
+	Permissions []audit.Package
 	// Problems name, with cause and place, each thing that was asked for but not analysed.
 	Problems []string
 	// NestedModules are the folders of modules that a "..." pattern left out.

@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/support/cache"
+	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/describe"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
@@ -27,6 +28,7 @@ type answer struct {
 	Findings    []check.Finding
 	Controllers []string
 	Map         opmap.Unit
+	Permissions audit.Package
 	Problems    []string
 	Coverage    unitCoverage
 	// Undecided are the places where a check got no answer.
@@ -89,7 +91,8 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 
 func questionKey(request Request) (cache.Key, error) {
 	settings, err := json.Marshal(request.Settings)
-	h := cache.NewHash().Text("answer", library.Digest(), strconv.FormatBool(request.Map)).Bytes(settings)
+	h := cache.NewHash().Text("answer", library.Digest()).Bytes(settings)
+	h.Text(strconv.FormatBool(request.Map), strconv.FormatBool(request.Permissions))
 	for _, c := range request.Checks {
 		h.Text(c.Name)
 	}
@@ -136,6 +139,11 @@ func ask(program *load.Program, root *load.Package, module *manifest.Module, req
 		})
 	}
 	a.Undecided = unit.Unresolved()
+	if request.Permissions {
+		try("permissions not worked out", func() error {
+			return unit.Ask(func(m *operator.Operator) { a.Permissions = audit.Describe(m) })
+		})
+	}
 	if request.Map {
 		try("not mapped", func() error {
 			return unit.Ask(func(m *operator.Operator) { a.Map = describe.Unit(m) })
