@@ -2,7 +2,6 @@ package rbac_test
 
 import (
 	"testing"
-	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 
@@ -10,17 +9,20 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
+const lead = "// +kubebuilder:rbac:"
+
 var (
-	pods      = rbac.Resource{Names: []string{"pods"}}
-	evictions = rbac.Resource{Names: []string{"pods"}, Subresource: "eviction"}
-	networks  = rbac.Resource{Group: "example.com", Names: []string{"virtualnetworks"}}
+	pods      = rbac.ParseResource("", "pods")
+	evictions = rbac.ParseResource("", "pods/eviction")
+	networks  = rbac.Resource{Group: "example.com", Names: []string{"virtualnetworks", "virtualnetworkses"}}
 )
 
 func rule(arguments string) rbac.Rule {
-	return rbac.Parse(summary.Marker{Text: "// +kubebuilder:rbac:" + arguments, Pos: summary.Pos{Line: 1, Col: 1}})
+	return rbac.Parse(summary.Marker{Text: lead + arguments, Pos: summary.Pos{Line: 1, Col: 1}})
 }
 
 func TestMarkers(t *testing.T) {
+	both := []string{"get", "list"}
 	for _, c := range []struct {
 		arguments string
 		resource  rbac.Resource
@@ -28,68 +30,65 @@ func TestMarkers(t *testing.T) {
 	}{
 		{`groups="",resources=pods,verbs=get`, pods, []string{"list"}},
 		{`verbs=get;list,resources=nodes;pods,groups=core`, pods, nil},
-		{`groups=,resources=pods,verbs=get;list;`, pods, nil},
+		{`groups="",resources=pods,verbs=get;list;`, pods, nil},
 		{`groups={"",apps},resources={pods},verbs={"get", "list"}`, pods, nil},
 		{`groups=*,resources=*,verbs="*"`, evictions, nil},
-		{`groups="",resources=*/eviction,verbs=list`, evictions, []string{"get"}},
-		{`groups="",resources=pods,verbs=*`, evictions, []string{"get", "list"}},
-		{`groups=apps,resources=pods,verbs=*`, pods, []string{"get", "list"}},
+		{`groups="",resources="*/eviction",verbs=list`, evictions, []string{"get"}},
+		{`groups="",resources="*/eviction",verbs=*`, pods, both},
+		{`groups="",resources=pods,verbs=*`, evictions, both},
+		{`groups="",resources=pods,verbs="get;list"`, pods, both},
+		{`groups=apps,resources=pods,verbs=*`, pods, both},
 		{`groups=example.com,resources=virtual-networks,verbs=get;list`, networks, nil},
-		{`urls=/metrics,verbs=get`, pods, []string{"get", "list"}},
-		{`groups={"`, pods, []string{"get", "list"}},
-		{``, pods, []string{"get", "list"}},
+		{`urls=/metrics,verbs=get`, pods, both},
+		{`groups={"`, pods, both},
+		{``, pods, both},
 	} {
-		assert.ElementsMatch(t, c.missing, rbac.Missing([]rbac.Rule{rule(c.arguments)}, c.resource, []string{"get", "list"}), c.arguments)
+		wanted := rbac.Permission{Resource: c.resource, Verbs: both}
+		assert.ElementsMatch(t, c.missing, wanted.Missing([]rbac.Rule{rule(c.arguments)}), c.arguments)
 	}
 }
 
-func TestGrantWidensNothingElse(t *testing.T) {
-	const added = "\n// +kubebuilder:rbac:" + `groups="",resources=pods,verbs=list;watch`
+func TestIgnoredMarkers(t *testing.T) {
+	const text = `+kubebuilder:rbac:groups="",resources=pods,verbs=get`
+	assert.Empty(t, rbac.Parse(summary.Marker{Text: "//" + text}).Ignored)
+	assert.NotEmpty(t, rbac.Parse(summary.Marker{Text: "/* " + text + " */"}).Ignored)
+	assert.NotEmpty(t, rbac.Parse(summary.Marker{Text: "// " + text, Attached: true}).Ignored)
+}
+
+func TestNarrowRules(t *testing.T) {
+	list := rbac.Permission{Resource: pods, Verbs: []string{"list"}}
+	everywhere, every := list, list
+	everywhere.ClusterWide, every.AllNames = true, true
+
+	local := rule(`groups="",namespace=system,resources=pods,verbs=list`)
+	assert.True(t, local.Serves(list, "list"))
+	assert.False(t, local.Serves(everywhere, "list"))
+
+	named := rule(`groups="",resources=pods,resourceNames=web,verbs=list`)
+	assert.True(t, named.Serves(list, "list"))
+	assert.False(t, named.Serves(every, "list"))
+}
+
+func TestAPrintedMarkerReadsBack(t *testing.T) {
+	for _, arguments := range []string{
+		`groups="",resources=pods;pods/log,verbs=get;list`,
+		`groups=*,namespace=system,resources=*/scale,resourceNames="a:b",verbs=*`,
+		`urls="/debug/*",verbs=get`,
+	} {
+		assert.Equal(t, lead+arguments, "// "+rule(arguments).String())
+	}
+}
+
+func TestExtendWidensNothingElse(t *testing.T) {
+	const added = "\n" + lead + `groups="",resources=pods,verbs=list;watch`
 	for before, after := range map[string]string{
-		`groups="",resources=pods,verbs=get`:                  `groups="",resources=pods,verbs=get;list;watch`,
-		`verbs=get;,groups="",resources=pods`:                 `verbs=get;list;watch;,groups="",resources=pods`,
-		`groups="",resources=pods;nodes,verbs=get`:            `groups="",resources=pods;nodes,verbs=get` + added,
-		`groups="",resources=pods,verbs={get}`:                `groups="",resources=pods,verbs={get}` + added,
-		`groups="",namespace=system,resources=pods,verbs=get`: "",
+		`groups="",resources=pods,verbs=get`:       `groups="",resources=pods,verbs=get;list;watch`,
+		`verbs=get;,groups="",resources=pods`:      `verbs=get;list;watch;,groups="",resources=pods`,
+		`groups="",resources=pods;nodes,verbs=get`: `groups="",resources=pods;nodes,verbs=get` + added,
+		`groups="",resources=pods,verbs={get}`:     `groups="",resources=pods,verbs={get}` + added,
 	} {
 		r := rule(before)
-		at, text, ok := r.Grant(pods, []string{"list", "watch"})
-		if assert.Equal(t, after != "", ok, before) && ok {
-			assert.Equal(t, rule(after).Text, r.Text[:at.Col-1]+text+r.Text[at.Col-1:])
-		}
+		at, text := r.Extend(pods.Rule([]string{"list", "watch"}, ""))
+		assert.Equal(t, lead+after, r.Marker[:at.Col-1]+text+r.Marker[at.Col-1:])
 	}
-}
-
-func TestManifests(t *testing.T) {
-	const everything = "rules:\n- apiGroups: ['*']\n  resources: ['*']\n  verbs: ['*']\n"
-	rules := rbac.InManifests(fstest.MapFS{
-		"chart/templates/role.yaml": {Data: []byte(`kind: ClusterRole
-metadata:
-  name: {{ .Release.Name }}
-rules:
-  - apiGroups:
-      - ""
-    resources:
-      {{- if .Values.drain }}
-      - pods # to drain nodes
-      {{- end }}
-    resourceNames:
-      - update
-    verbs:
-      - get
-  - verbs: ["create",
-            "delete"]
-    apiGroups: [""]
-    resources: [nodes, pods/eviction]
----
-metadata:
-  name: network-editor-role
-` + everything)},
-		"vendor/other/role.yaml": {Data: []byte(everything)},
-		"role.txt":               {Data: []byte(everything)},
-	})
-	verbs := []string{"get", "create", "update", "delete"}
-	assert.Equal(t, verbs[1:], rbac.Missing(rules, pods, verbs))
-	assert.Equal(t, []string{"get", "update"}, rbac.Missing(rules, evictions, verbs))
-	assert.Equal(t, verbs, rbac.Missing(rules, networks, verbs))
 }
