@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
 	"github.com/opvet/opvet/internal/frontend/declared"
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -55,7 +56,7 @@ func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 		LeaveNolint:   true, // or nolintlint would take every //nolint:opvet for unused
 		OmitRelated:   true, // or each step of a path would become an issue
 	})
-	list := []*analysis.Analyzer{suite.Directives(config.Names(known))}
+	list := []*analysis.Analyzer{suite.Directives(check.Names(known))}
 	for _, c := range selected {
 		list = append(list, suite.Analyzer(c))
 	}

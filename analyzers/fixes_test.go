@@ -38,7 +38,7 @@ func TestFixes(t *testing.T) {
 		})
 	}
 	if ran == len(analyzers.Checks()) {
-		assert.GreaterOrEqual(t, len(offering), 2, "only these offer a fix: %v", slices.Sorted(maps.Keys(offering)))
+		assert.GreaterOrEqual(t, len(offering), 12, "only these offer a fix: %v", slices.Sorted(maps.Keys(offering)))
 	}
 }
 

@@ -15,6 +15,15 @@ type Check struct {
 	Run       func(*Pass)
 }
 
+// Names returns the names of checks.
+func Names(checks []*Check) []string {
+	names := make([]string, len(checks))
+	for i, c := range checks {
+		names[i] = c.Name
+	}
+	return names
+}
+
 // HelpURL is where the check of that name is explained.
 func HelpURL(name string) string {
 	return "https://github.com/opvet/opvet/blob/main/docs/checks.md#" + name

@@ -14,7 +14,6 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/support/suggest"
 	"github.com/opvet/opvet/internal/surface/checkdoc"
-	"github.com/opvet/opvet/internal/surface/config"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
@@ -163,7 +162,7 @@ func (s *session) explain() error {
 		return errors.New("explain needs the name of a check; opvet list shows them")
 	}
 	checks := append(slices.Clip(s.Checks), checkdoc.Directive)
-	names := config.Names(checks)
+	names := check.Names(checks)
 	var pages []string
 	for _, name := range s.operands {
 		i := slices.Index(names, name)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"flag"
 
 	"github.com/opvet/opvet/internal/surface/lsp"
 )
@@ -11,7 +12,9 @@ func lspCommand() subcommand {
 	return subcommand{
 		name: "lsp", operands: "[flags]", summary: "serve an editor on standard input and output",
 		shared: []string{"C", "tags", "config", "enable", "disable", "min-severity", "baseline"},
-		run:    (*session).serveEditor,
+		// Some editors pass it to every server.
+		flags: func(flags *flag.FlagSet) { flags.Bool("stdio", true, "accepted and ignored") },
+		run:   (*session).serveEditor,
 	}
 }
 

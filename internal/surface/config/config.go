@@ -108,10 +108,10 @@ func checkHasSettings(name string, known []*check.Check) error {
 	switch {
 	case slices.Contains(tunable, name):
 		return nil
-	case slices.Contains(Names(known), name):
+	case slices.Contains(check.Names(known), name):
 		return fmt.Errorf("%s has no settings; only these have: %s", name, strings.Join(tunable, ", "))
 	case name == "enable" || name == "disable" || name == "exclude":
 		return fmt.Errorf("%q belongs at the top level, beside \"checks\"", name)
 	}
-	return suggest.Unknown("check", name, Names(known))
+	return suggest.Unknown("check", name, check.Names(known))
 }

@@ -167,7 +167,7 @@ func TestSelect(t *testing.T) {
 		config := Config{Enable: SplitNames(c.fileOn), Disable: SplitNames(c.fileOff)}
 		got, err := config.Select(known, SplitNames(c.flagOn), SplitNames(c.flagOff))
 		require.NoError(t, err)
-		assert.Equal(t, strings.Fields(c.want), Names(got), "%+v", c)
+		assert.Equal(t, strings.Fields(c.want), check.Names(got), "%+v", c)
 	}
 	_, err := new(Config).Select(known, nil, []string{"all"})
 	assert.ErrorContains(t, err, "every check is disabled")

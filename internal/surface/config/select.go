@@ -53,17 +53,8 @@ func SplitNames(lists ...string) []string {
 	return names
 }
 
-// Names returns the names of checks.
-func Names(checks []*check.Check) []string {
-	names := make([]string, len(checks))
-	for i, c := range checks {
-		names[i] = c.Name
-	}
-	return names
-}
-
 func checkNames(names []string, known []*check.Check) error {
-	valid := append(Names(known), everyCheck)
+	valid := append(check.Names(known), everyCheck)
 	for _, name := range names {
 		if !slices.Contains(valid, name) {
 			return suggest.Unknown("check", name, valid)

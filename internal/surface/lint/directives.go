@@ -9,7 +9,6 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/support/directive"
 	"github.com/opvet/opvet/internal/surface/checkdoc"
-	"github.com/opvet/opvet/internal/surface/config"
 	"github.com/opvet/opvet/internal/surface/driver"
 	"github.com/opvet/opvet/internal/surface/report"
 )
@@ -27,7 +26,7 @@ func (l *Linter) obeyDirectives(result *driver.Result) (findings []check.Finding
 			findings = append(findings, f)
 		}
 	}
-	known := config.Names(l.Checks)
+	known := check.Names(l.Checks)
 	for path, pkg := range result.Packages {
 		if !pkg.Requested {
 			continue

@@ -17,6 +17,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/opvet/opvet/internal/check"
+	models "github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/lsp"
 )
@@ -248,6 +249,23 @@ func TestSettingsApply(t *testing.T) {
 	e.save(".opvet.yml", "disable: [shuot]\n")
 	assert.Len(t, e.edit(library, faulty), 1)
 	assert.Regexp(t, `\.opvet\.yml.*shuot`, receive(e, e.messages))
+}
+
+func TestTheProjectsModelsApply(t *testing.T) {
+	e := newEditor(t)
+	t.Cleanup(func() { models.Use(nil) })
+	const settings = `models:
+  - version: 1
+    packages:
+      - {path: example.com/m/lib, rows: [{names: %s, effect: error.new, reason: NotFound}]}
+`
+	e.save(".opvet.yml", fmt.Sprintf(settings, "Good"))
+	assert.Len(t, e.edit(library, faulty), 1)
+	assert.NotEmpty(t, models.Digest())
+	assert.Empty(t, e.messages)
+	e.save(".opvet.yml", fmt.Sprintf(settings, "Absent"))
+	e.edit(library, faulty)
+	assert.Regexp(t, `\.opvet\.yml:4.*Absent`, receive(e, e.messages))
 }
 
 func TestCodeThatNeverCompiledIsNotPassedOverInSilence(t *testing.T) {

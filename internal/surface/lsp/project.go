@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/check"
+	"github.com/opvet/opvet/internal/frontend/declared"
 	"github.com/opvet/opvet/internal/frontend/load"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/surface/driver"
 	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/report"
@@ -18,6 +20,8 @@ import (
 type project struct {
 	dir     string
 	session load.Session
+	// verified is the digest of the models that were last held against the source.
+	verified string
 
 	analysed bool
 	findings []finding
@@ -84,7 +88,10 @@ func (p *project) lint(
 	options.Dir = p.dir
 	options.ReadFile = func(path string) ([]byte, error) { return program.Overlay.ReadFile(path) }
 	options.Analyse = func(ctx context.Context, request driver.Request) (*driver.Result, error) {
-		var err error
+		err := p.useModels(ctx, request)
+		if err != nil {
+			return nil, err
+		}
 		config := load.Config{Dir: request.Dir, Patterns: request.Patterns, Tags: request.Tags, Overlay: unsaved}
 		if program, err = p.session.Load(ctx, config); err != nil {
 			return nil, err
@@ -97,6 +104,19 @@ func (p *project) lint(
 	}
 	outcome, err = linter.Run(ctx)
 	return outcome, program, err
+}
+
+// useModels verifies the project's models only when they change, since that takes a run of the go command.
+func (p *project) useModels(ctx context.Context, request driver.Request) error {
+	library.Use(request.Models)
+	if library.Digest() == p.verified {
+		return nil
+	}
+	err := declared.Verify(ctx, request.Dir, request.Tags, request.Models)
+	if err == nil {
+		p.verified = library.Digest()
+	}
+	return err
 }
 
 // restsOnBrokenCode reports whether a later analysis had no chance to make the finding again.

@@ -67,7 +67,7 @@ func run(args []string) error {
 		return err
 	}
 	suite := adapter.NewSuite(options)
-	list := []*analysis.Analyzer{suite.Directives(config.Names(known))}
+	list := []*analysis.Analyzer{suite.Directives(check.Names(known))}
 	for _, c := range known {
 		list = append(list, suite.Analyzer(c))
 	}
