@@ -67,6 +67,9 @@ func TestPullRequest(t *testing.T) {
 		assert.NotContains(t, s.expect(0, opvet, way).stderr, "no longer sees")
 	}
 
+	hook := s.with("GIT_DIR=" + filepath.Join(s.dir, ".git"))
+	hook.expect(0, opvet, "-C", "cmd", "-new-from-rev=main", "../...")
+
 	// The Get that this breaks stands on a line that the pull request does not touch.
 	s.replace("internal/setup/setup.go", secretWatch, "")
 	commit(s)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -121,6 +122,10 @@ func git(ctx context.Context, dir string, env []string, args ...string) (string,
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir = dir
 	command.Env = append(command.Environ(), env...)
+	// A hook in a linked work tree gets GIT_DIR alone, which would make git take dir for the top of the tree.
+	if os.Getenv("GIT_WORK_TREE") == "" {
+		command.Env = slices.DeleteFunc(command.Env, func(v string) bool { return strings.HasPrefix(v, "GIT_DIR=") })
+	}
 	out, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		err = fmt.Errorf("git: %s", strings.TrimSpace(strings.TrimPrefix(string(exit.Stderr), "fatal: ")))

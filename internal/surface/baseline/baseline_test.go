@@ -43,6 +43,16 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestVersion1KnewFewerKinds(t *testing.T) {
+	for subject, fails := range map[string]int{"secrets": 0, "object": 0, "ConfigMap": 1} {
+		old := secret
+		old.Subject = subject
+		code := functions{secret.File + ":" + secret.Func}
+		fresh, _ := Baseline{{old, AnyPath}: 1}.Filter([]report.Finding{finding(secret, 1)}, code)
+		assert.Len(t, fresh, fails, subject)
+	}
+}
+
 func TestEmptyBaselines(t *testing.T) {
 	for _, data := range [][]byte{nil, []byte("\ufeff# none\r\n"), Baseline{}.encode(false), Baseline{}.encode(true)} {
 		got, err := parse(data)

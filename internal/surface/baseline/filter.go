@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
 	"path"
 	"path/filepath"
@@ -62,6 +63,9 @@ func (b Baseline) Filter(findings []report.Finding, code Code) ([]report.Finding
 			byCheck[o.Check] = append(byCheck[o.Check], o)
 		}
 	}
+	for _, entry := range entries {
+		unused.spend(entry, byCheck[entry.Check], kindIsNowKnown)
+	}
 	for _, onPath := range []likeness{wasCalledFrom, anyPath} {
 		for _, entry := range entries {
 			unused.spend(entry, byCheck[entry.Check], func(old Entry, now *occurrence) bool {
@@ -99,6 +103,13 @@ func samePath(old Entry, now *occurrence) bool { return old.Via == now.Via }
 
 // anyPath lets callers be renamed, split or joined, as long as they get no more.
 func anyPath(Entry, *occurrence) bool { return true }
+
+// kindIsNowKnown is for version 1 entries, which say "object" or "secrets" where opvet did not know the kind.
+func kindIsNowKnown(old Entry, now *occurrence) bool {
+	isKind := token.IsExported // only a kind starts with a capital
+	sameFunction := old.File == now.File && old.Func == now.Func
+	return old.Via == AnyPath && sameFunction && !isKind(old.Subject) && isKind(now.Subject)
+}
 
 func wasCalledFrom(old Entry, now *occurrence) bool {
 	return slices.Contains(strings.Split(old.Via, viaSeparator), now.Func)
