@@ -271,7 +271,8 @@ func (m *Machine) equal(x, y *Val) *Val {
 		return Nil // an injected error is no sentinel
 	}
 	// The operands have no order of their own, so reuse the one seen first.
-	if mirrored, ok := m.values[Val{Op: Term, Name: "==", X: y, Y: x, Tags: tagsOf(x, y) &^ Shared}]; ok {
+	mirror := Val{Op: Term, Name: "==", X: y, Y: x, Tags: tagsOf(x, y) &^ Shared}
+	if mirrored, _ := m.values.find(&mirror); mirrored != nil {
 		return mirrored
 	}
 	return m.term("==", x, y)

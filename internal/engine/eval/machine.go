@@ -4,7 +4,6 @@ package eval
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -95,7 +94,7 @@ func (o Outcome) Err() *Val {
 type Machine struct {
 	flow   *flow.Flow
 	query  Query
-	values map[Val]*Val
+	values interned
 	// made holds the variables that a run has made, as against those that were there before it.
 	made    map[*Val]bool
 	history map[flow.Ref]*Val
@@ -141,7 +140,7 @@ func (m *Machine) cut(at flow.Ref, reason string) {
 func (m *Machine) outOfSteps() { m.cut(m.start, "the paths from here take more steps than the limit") }
 
 // New returns a machine.
-func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: map[Val]*Val{}} }
+func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: newInterned()} }
 
 // Begin returns the state from which to run a query.
 func (m *Machine) Begin(query Query) *State {
@@ -154,21 +153,6 @@ func (m *Machine) Begin(query Query) *State {
 
 // Stop gives up the run, for a query that has its answer. The run counts as Cut.
 func (m *Machine) Stop() { m.limit, m.Cut = 0, true }
-
-// maxValues is how many values Tidy leaves alone.
-const maxValues = 20000
-
-// Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
-func (m *Machine) Tidy() {
-	if len(m.values) > maxValues {
-		maps.DeleteFunc(m.values, func(_ Val, v *Val) bool { return !v.lasts() })
-	}
-}
-
-// lasts reports whether a value is made of nothing but constants and a query's symbols.
-func (v *Val) lasts() bool {
-	return v == nil || !v.Ref.Valid() && v.Op != Term && v.Op != Cell && (v.Op != Unknown || v.Int == 0) && v.Op != List && v.X.lasts() && v.Y.lasts()
-}
 
 // Run evaluates a whole function. Parameters that args leaves out are not known.
 func (m *Machine) Run(s *State, frame *flow.Frame, args ...*Val) []Outcome {

@@ -48,6 +48,9 @@ const (
 type Val struct {
 	Op   Op
 	Tags Tags
+	// lasting is set if Tidy keeps it.
+	lasting bool
+
 	Name string
 	Int  int64
 	X, Y *Val
@@ -57,22 +60,12 @@ type Val struct {
 
 // The constants that every machine shares.
 var (
-	Nil  = &Val{Op: Zero}
-	True = &Val{Op: Const, Int: 1}
+	Nil  = &Val{Op: Zero, lasting: true}
+	True = &Val{Op: Const, Int: 1, lasting: true}
 )
 
 // hidden marks an Err whose text, but not whose identity, comes from X.
 const hidden = 1
-
-func (m *Machine) make(v Val) *Val {
-	known, ok := m.values[v]
-	if !ok {
-		known = new(Val)
-		*known = v
-		m.values[v] = known
-	}
-	return known
-}
 
 func tagsOf(values ...*Val) (tags Tags) {
 	for _, v := range values {
