@@ -177,7 +177,7 @@ func (m *Machine) convert(s *State, at flow.Ref, x *Val) *Val {
 			items[i] = Nil
 		}
 	}
-	s.release(x)
+	s.memory.release(x)
 	return m.ListOf(items...)
 }
 

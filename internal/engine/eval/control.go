@@ -231,10 +231,7 @@ func (a *activation) leave(s *State, at flow.Ref) {
 		a.query.Return(s, at, results)
 	}
 	s.env = slices.DeleteFunc(s.env, func(b binding) bool { return b.at.Frame == a.frame })
-	s.memory = slices.DeleteFunc(s.memory, func(e entry) bool {
-		made := e.root.Ref
-		return e.root.Op == Cell && made.Frame == a.frame && made.Instr().Op == summary.Alloc && made.Instr().Int == 0
-	})
+	s.memory.releaseLocals(a.frame)
 	if !s.ended {
 		a.outcomes = append(a.outcomes, Outcome{s, at, results})
 	}

@@ -47,7 +47,7 @@ func (a *activation) runDefers(exit flow.Ref, states []*State) []*State {
 		default:
 			for _, s := range states {
 				pending := s.Load(a.deferFlag(call))
-				s.release(a.deferFlag(call))
+				s.memory.release(a.deferFlag(call))
 				switch pending {
 				case True:
 					running = append(running, s)

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // maxValues is how many values Tidy leaves alone.
@@ -42,15 +43,21 @@ func (in *interned) find(v *Val) (known *Val, place uint64) {
 	// This has neither padding nor a string, and so is hashed in one go.
 	type flat struct {
 		x, y         *Val
+		t            *summary.Type
 		at           flow.Ref
 		number, form int64
 	}
-	place = maphash.Comparable(in.seed, flat{v.X, v.Y, v.Ref, v.Int, int64(v.Op)<<8 | int64(v.Tags)})
+	place = maphash.Comparable(in.seed, flat{v.X, v.Y, v.Type, v.Ref, v.Int, int64(v.Op)<<8 | int64(v.Tags)})
 	for place ^= maphash.String(in.seed, v.Name); ; place++ {
-		if known = in.tableOf(v)[place]; known == nil || *known == *v {
+		if known = in.tableOf(v)[place]; known == nil || known.equals(v) {
 			return known, place
 		}
 	}
+}
+
+func (v *Val) equals(w *Val) bool {
+	isAlike := v.Op == w.Op && v.Tags == w.Tags && v.Int == w.Int && v.Name == w.Name && v.Type == w.Type
+	return isAlike && v.X == w.X && v.Y == w.Y && v.Ref == w.Ref
 }
 
 // lasts reports whether a value is made of nothing but constants and a query's symbols.

@@ -171,10 +171,14 @@ func (m *Machine) deepCopy(s *State, call *Call) *Val {
 // snapshot copies a value, and with it what the path has stored in the maps, slices and pointers that it holds.
 func (m *Machine) snapshot(s *State, v, identity *Val) *Val {
 	held := s.Held(v)
-	for _, e := range slices.Clone(s.memory) {
-		if e.root.Op != Addr && slices.ContainsFunc(held, func(h *Val) bool { return e.root == h || e.root.IsPartOf(h) }) {
-			s.Store(m.copied(e.root, identity), m.copied(e.content, identity))
+	var copies [][2]*Val
+	for root, content := range s.memory.all() {
+		if root.Op != Addr && slices.ContainsFunc(held, func(h *Val) bool { return root == h || root.IsPartOf(h) }) {
+			copies = append(copies, [2]*Val{m.copied(root, identity), m.copied(content, identity)})
 		}
+	}
+	for _, copied := range copies {
+		s.Store(copied[0], copied[1])
 	}
 	return m.copied(v, identity)
 }
@@ -194,9 +198,12 @@ func (m *Machine) deep(s *State, v *Val, depth int) *Val {
 		result = m.Set(result, m.deep(s, m.part(v.Original(), name), depth+1), name)
 	}
 	// A change inside a map or slice that the value holds is a change of the value.
-	for _, e := range s.memory {
-		if inner := e.root; depth == 0 && inner.Op == Part && base.Op != Copy && v.Op != Copy && inner.IsPartOf(base) {
-			result = m.term("changed", result, e.content)
+	if depth > 0 || base.Op == Copy || v.Op == Copy {
+		return result
+	}
+	for inner, content := range s.memory.all() {
+		if inner.Op == Part && inner.IsPartOf(base) {
+			result = m.term("changed", result, content)
 		}
 	}
 	return result

@@ -148,7 +148,7 @@ func (m *Machine) Begin(query Query) *State {
 	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]bool{}, false
 	m.gap = Gap{}
 	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
-	return &State{m: m}
+	return &State{m: m, memory: newMemory()}
 }
 
 // Stop gives up the run, for a query that has its answer. The run counts as Cut.

@@ -47,13 +47,13 @@ func distance(a, b *State, limit int) int {
 			lost += loss(a.env[i].value, other)
 		}
 	}
-	for i := len(a.memory) - 1; i >= 0 && lost < limit; i-- {
-		// The fields of objects differ on most paths, and seldom decide one.
-		if a.memory[i].content.Op == With || i < len(b.memory) && b.memory[i] == a.memory[i] {
-			continue
+	for place := range a.memory.differences(&b.memory) {
+		if lost >= limit {
+			break
 		}
-		if other := b.stored(a.memory[i].root); other != nil && other.Op != With {
-			lost += loss(a.memory[i].content, other)
+		// The fields of objects differ on most paths, and seldom decide one.
+		if x, y := a.memory.at(place), b.memory.at(place); x != nil && y != nil && x.Op != With && y.Op != With {
+			lost += loss(x, y)
 		}
 	}
 	if lost == 0 && !slices.EqualFunc(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic }) {
@@ -134,6 +134,13 @@ func (j *joining) eitherStruct(x, y *Val) *Val {
 	if x.Op == With && y.Op == With && x.Name == y.Name {
 		return m.with(j.either(x.X, y.X), x.Name, j.either(x.Y, y.Y))
 	}
+	// if enabled { settings.Data["feature"] = "on" }
+	if x.Op == With && x.X == y {
+		return m.with(y, x.Name, j.either(x.Y, m.part(y, x.Name)))
+	}
+	if y.Op == With && y.X == x {
+		return m.with(x, y.Name, j.either(m.part(x, y.Name), y.Y))
+	}
 	names, baseX := x.Parts()
 	namesY, baseY := y.Parts()
 	for _, name := range namesY {
@@ -156,35 +163,35 @@ func (m *Machine) join(a, b *State) {
 			a.env[i].value = either(a.env[i].value, other)
 		}
 	}
-	for i := range a.memory {
-		if e := &a.memory[i]; i >= len(b.memory) || b.memory[i] != *e {
-			if other := b.existing(e.root); other != nil {
-				e.content = either(e.content, other)
-			}
+	for place := range a.memory.differences(&b.memory) {
+		switch x, y := a.existing(place), b.existing(place); {
+		case x == nil:
+			a.memory.put(place, y)
+		case y != nil:
+			a.memory.put(place, either(x, y))
 		}
 	}
-	for i, e := range b.memory {
-		if i < len(a.memory) && a.memory[i].root == e.root || a.stored(e.root) != nil {
-			continue
-		}
-		if other := a.existing(e.root); other != nil {
-			e.content = either(other, e.content)
-		}
-		a.memory = append(a.memory, e)
-	}
-	for _, trace := range b.traces {
+	for _, trace := range b.traces[commonPrefix(a.traces, b.traces):] {
 		a.Leave(trace)
 	}
 	a.facts = common(a.facts, b.facts, func(x, y Fact) bool { return x.Cond == y.Cond && x.Holds == y.Holds })
 	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
 }
 
-// existing returns what a root holds, or nil if it is a variable that this path never made.
-func (s *State) existing(root *Val) *Val {
-	if content := s.stored(root); content != nil || s.m.made[root] {
+// existing returns what a place in memory holds, or nil if it is a variable that this path never made.
+func (s *State) existing(place int) *Val {
+	root := s.memory.roots[place]
+	if content := s.memory.at(place); content != nil || s.m.made[root] {
 		return content
 	}
 	return s.content(root)
+}
+
+func commonPrefix(a, b []any) (length int) {
+	for length < len(a) && length < len(b) && a[length] == b[length] {
+		length++
+	}
+	return length
 }
 
 func common[T any](a, b []T, same func(x, y T) bool) []T {

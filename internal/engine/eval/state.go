@@ -19,7 +19,7 @@ type State struct {
 
 	m      *Machine
 	env    []binding
-	memory []entry
+	memory memory
 	facts  []Fact
 	notes  []Note
 	traces []any
@@ -30,8 +30,6 @@ type binding struct {
 	at    flow.Ref
 	value *Val
 }
-
-type entry struct{ root, content *Val }
 
 // Fact is a condition that the path has assumed.
 type Fact struct {
@@ -105,7 +103,7 @@ func (s *State) Erase(trace any) {
 func (s *State) Fork() *State {
 	twin := *s
 	twin.env = append(make([]binding, 0, len(s.env)+8), s.env...)
-	twin.memory = slices.Clone(s.memory)
+	twin.memory = s.memory.fork()
 	return &twin
 }
 
@@ -160,14 +158,7 @@ func (s *State) element(address *Val) *Val {
 	return s.content(address)
 }
 
-func (s *State) stored(root *Val) *Val {
-	for i := len(s.memory) - 1; i >= 0; i-- {
-		if s.memory[i].root == root {
-			return s.memory[i].content
-		}
-	}
-	return nil
-}
+func (s *State) stored(root *Val) *Val { return s.memory.get(root) }
 
 func (s *State) content(root *Val) *Val {
 	if content := s.stored(root); content != nil {
@@ -212,17 +203,7 @@ func (s *State) Store(pointer, value *Val, path ...string) {
 	if len(path) > 0 {
 		value = s.m.Set(s.content(pointer), value, path...)
 	}
-	for i := range s.memory {
-		if s.memory[i].root == pointer {
-			s.memory[i].content = value
-			return
-		}
-	}
-	s.memory = append(s.memory, entry{pointer, value})
-}
-
-func (s *State) release(root *Val) {
-	s.memory = slices.DeleteFunc(s.memory, func(e entry) bool { return e.root == root })
+	s.memory.set(pointer, value)
 }
 
 // Truth reports whether a condition holds, and whether that is known.
@@ -299,9 +280,5 @@ func (s *State) replace(old, constant *Val) {
 			s.env[i].value = constant
 		}
 	}
-	for i := range s.memory {
-		if s.memory[i].content == old {
-			s.memory[i].content = constant
-		}
-	}
+	s.memory.replace(old, constant)
 }

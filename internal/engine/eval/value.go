@@ -48,8 +48,8 @@ const (
 type Val struct {
 	Op   Op
 	Tags Tags
-	// lasting is set if Tidy keeps it.
-	lasting bool
+	// lasting is set if Tidy keeps it. The others spare a search of memory for what was never put there.
+	lasting, isRoot, isContent bool
 
 	Name string
 	Int  int64
@@ -60,8 +60,8 @@ type Val struct {
 
 // The constants that every machine shares.
 var (
-	Nil  = &Val{Op: Zero, lasting: true}
-	True = &Val{Op: Const, Int: 1, lasting: true}
+	Nil  = &Val{Op: Zero, lasting: true, isRoot: true, isContent: true}
+	True = &Val{Op: Const, Int: 1, lasting: true, isRoot: true, isContent: true}
 )
 
 // hidden marks an Err whose text, but not whose identity, comes from X.
