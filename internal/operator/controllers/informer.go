@@ -222,7 +222,7 @@ func (m *Model) informerWatch(h *informerHandler) *Watch {
 // findPrimary makes a For of the watch on the kind that a run reads by its key. It serves the
 // controllers whose handlers are code, which does not say whose key it adds.
 func (m *Model) findPrimary(c *Controller) {
-	isCode := func(w *Watch) bool { return w.FromInformer || w.At.Frame.Func.Pkg.Dependency && w.Role == Watches }
+	isCode := func(w *Watch) bool { return w.FromInformer || w.Role == Watches && w.At != w.call }
 	if len(c.Primaries()) > 0 || !slices.ContainsFunc(c.Watches, isCode) {
 		return
 	}

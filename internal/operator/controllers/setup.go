@@ -222,11 +222,14 @@ func (s *setUps) link(c *Controller, at flow.Ref, runs []*flow.Frame) bool {
 }
 
 // isOfRoot reports whether a function is the root package's own, or a dependency's that it calls.
-func (m *Model) isOfRoot(frame *flow.Frame) bool {
-	for frame.Func.Pkg.Dependency && frame.Caller.Valid() {
-		frame = frame.Caller.Frame
+func (m *Model) isOfRoot(frame *flow.Frame) bool { return InProject(frame.At(0)).Frame.Func.Pkg == m.Program.Root }
+
+// InProject returns a step or, if that is in a dependency, the project's last call on the way to it.
+func InProject(at flow.Ref) flow.Ref {
+	for at.Frame.Func.Pkg.Dependency && at.Frame.Caller.Valid() {
+		at = at.Frame.Caller
 	}
-	return frame.Func.Pkg == m.Program.Root
+	return at
 }
 
 // runsOf lists the functions that a controller runs when it is given a reconciler.

@@ -15,7 +15,7 @@ import (
 func (m *Model) FollowsControllerOnly(w *Watch) bool {
 	if w.Role == Owns {
 		// An option that is not understood may be MatchEveryOwner.
-		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.At.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool {
+		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.call.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool {
 			return option.Role() != library.WithPredicates && !library.Has(option.Instr().Name, library.WatchOption)
 		})
 	}
@@ -64,6 +64,7 @@ const (
 
 // Watch is one source of events.
 type Watch struct {
+	// At declares it. If a dependency does so, it is the project's call that leads there.
 	At    flow.Ref
 	Role  WatchRole
 	Kinds kinds.Set
@@ -80,6 +81,7 @@ type Watch struct {
 	// decide what is enqueued, in place of Predicates.
 	FromInformer bool
 
+	call         flow.Ref
 	takesFilters bool
 	handlers     map[string]flow.Callees
 	resync       Timer
@@ -91,7 +93,7 @@ func (m *Model) watchesAt(at flow.Ref) []*Watch {
 	if call.Text == library.Informers {
 		return m.informerWatches(at)
 	}
-	base := Watch{At: at, Role: Watches, takesFilters: call.Role != library.Watch}
+	base := Watch{At: InProject(at), call: at, Role: Watches, takesFilters: call.Role != library.Watch}
 	switch {
 	case call.Role == library.For:
 		base.Role = For

@@ -130,12 +130,7 @@ func reconcilersOf(m *operator.Operator, frame *flow.Frame, isTop bool) (list []
 }
 
 // place is the position of a step or, if that is in a dependency, of the project's call that leads there.
-func place(at flow.Ref) summary.Pos {
-	for at.Frame.Func.Pkg.Dependency && at.Frame.Caller.Valid() {
-		at = at.Frame.Caller
-	}
-	return at.Pos()
-}
+func place(at flow.Ref) summary.Pos { return controllers.InProject(at).Pos() }
 
 // withUnknown lists the kinds, with a zero one for those that are not known.
 func withUnknown(possible kinds.Set) []kinds.Kind {

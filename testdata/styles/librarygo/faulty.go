@@ -27,7 +27,7 @@ func (r *faulty) sync(ctx context.Context, _ factory.SyncContext) error {
 	} else if err != nil {
 		return err
 	}
-	if _, err := r.secrets.Secrets(d.Namespace).Get(d.Name); apierrors.IsNotFound(err) { // want "notfoundrequeue:"
+	if _, err := r.secrets.Secrets(d.Namespace).Get("licence"); apierrors.IsNotFound(err) { // want "notfoundrequeue:"
 		return nil
 	} else if err != nil {
 		return err

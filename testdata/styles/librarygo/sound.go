@@ -25,7 +25,7 @@ func (r *sound) sync(ctx context.Context, run factory.SyncContext) error {
 	} else if err != nil {
 		return err
 	}
-	if _, err := r.secrets.Secrets(d.Namespace).Get(d.Name); apierrors.IsNotFound(err) {
+	if _, err := r.secrets.Secrets(d.Namespace).Get("licence"); apierrors.IsNotFound(err) {
 		run.Queue().AddAfter(run.QueueKey(), time.Minute)
 		return nil
 	} else if err != nil {

@@ -15,3 +15,6 @@ packages:
       - {names: [NewRequeueAfter, NewRequeueImmediately], effect: error.new, is: requeue-error}
       - {names: NewSkipKey, effect: error.new}
       - {names: NewPermanentError, effect: error.terminal}
+  - path: knative.dev/pkg/reconciler
+    rows:
+      - {names: ConfigStore.ToContext, effect: context.derive, context: 1}
