@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/question/filters"
 	"github.com/opvet/opvet/internal/question/progress"
@@ -61,7 +62,7 @@ func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work,
 	failure := r.IfFails(request.At, reason, func(work progress.Work) bool {
 		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
 		recordsFailure := work.OnFailure && (work.Status || !work.Writes)
-		return !work.Deferred && !recordsFailure
+		return !work.Deferred && !recordsFailure && !controllers.IsFrameworks(work.At, r.Top)
 	})
 	if !failure.Exit.Valid() || !failure.IsNoticed() || !pass.Yes(failure.EndsIdle()) || failure.FailsAnyway() {
 		return code.Step{}

@@ -307,6 +307,9 @@ func (p *Program) HandedMethods(box Site) []Implementation {
 	if !strings.Contains(in.Type.Named, "/") || p.Decl(in.Type.Named) != nil || in.Type.Is(summary.Reconciler|summary.Object) {
 		return nil
 	}
+	if box.Func.IsInit() && len(box.Func.Uses(box.Index)) == 0 { // var _ http.Handler = &server{}
+		return nil
+	}
 	var handed []Implementation
 	for _, name := range in.Type.Methods {
 		if method := p.Method(concrete.Named, name); method != nil {

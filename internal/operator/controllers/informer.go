@@ -7,7 +7,6 @@ import (
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
-	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -208,12 +207,9 @@ func (m *Model) informerWatch(h *informerHandler) *Watch {
 		w.resync = m.resync(h.at, h.at.Arg(number).Whole())
 		return w
 	}
-	// A factory, or an informer made without one, is the first call on the way back that takes a duration.
-	for _, call := range m.Kinds.InformerCalls(h.informer) {
-		for _, arg := range call.Args() {
-			if arg.Type().Named == library.Duration && !w.resync.At.Valid() {
-				w.resync = m.resync(call, arg.Whole())
-			}
+	for _, maker := range m.makersOf(h.informer) {
+		if !w.resync.At.Valid() {
+			w.resync = m.resync(maker, periodOf(maker).Whole())
 		}
 	}
 	return w
@@ -261,6 +257,3 @@ func ReadVerb(call flow.Ref) string {
 	}
 	return "list"
 }
-
-// KindsRead is Requests.KindsOf.
-func (m *Model) KindsRead(read flow.Ref) kinds.Set { return m.Requests.KindsOf(read) }

@@ -70,8 +70,3 @@ func RequeuesIn(tree *flow.Tree) (requeues []Requeue) {
 	}
 	return requeues
 }
-
-// HasChannel reports whether the program itself feeds the controller, as a rule periodically.
-func (c *Controller) HasChannel() bool {
-	return slices.ContainsFunc(c.Watches, func(w *Watch) bool { return w.Role == Channel })
-}

@@ -22,7 +22,7 @@ const rarePeriod = time.Hour
 // IsPeriodic reports whether the clock, or the program itself, starts runs that no change of an object asked for.
 func (c *Controller) IsPeriodic() bool {
 	return slices.ContainsFunc(c.Timers, func(t Timer) bool { return t.Period < rarePeriod }) ||
-		slices.ContainsFunc(c.Watches, func(w *Watch) bool { return w.Role == Channel })
+		slices.ContainsFunc(c.Watches, func(w *Watch) bool { return w.Role == Channel && !w.Once })
 }
 
 func (m *Model) timer(at flow.Ref, period flow.Value) Timer {
@@ -55,4 +55,11 @@ func GivenObject(tree *flow.Tree) (flow.Ref, bool) {
 		}
 	}
 	return flow.Ref{}, false
+}
+
+// IsFrameworks reports whether a step of a run is made by a framework, around the project's own code.
+func IsFrameworks(at flow.Ref, top *flow.Frame) bool {
+	return !slices.ContainsFunc(at.Chain(top), func(step flow.Ref) bool {
+		return !step.Frame.Func.Pkg.Dependency && !step.Frame.Func.Generated
+	})
 }

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -222,15 +223,12 @@ func (s *setUps) link(c *Controller, at flow.Ref, runs []*flow.Frame) bool {
 }
 
 // isOfRoot reports whether a function is the root package's own, or a dependency's that it calls.
-func (m *Model) isOfRoot(frame *flow.Frame) bool { return InProject(frame.At(0)).Frame.Func.Pkg == m.Program.Root }
-
-// InProject returns a step or, if that is in a dependency, the project's last call on the way to it.
-func InProject(at flow.Ref) flow.Ref {
-	for at.Frame.Func.Pkg.Dependency && at.Frame.Caller.Valid() {
-		at = at.Frame.Caller
-	}
-	return at
+func (m *Model) isOfRoot(frame *flow.Frame) bool {
+	return inProject(frame.At(0)).Frame.Func.Pkg == m.Program.Root
 }
+
+// inProject is Ref.InProject, but leaves a step as it is if no call of the project leads there.
+func inProject(at flow.Ref) flow.Ref { return cmp.Or(at.InProject(), at) }
 
 // runsOf lists the functions that a controller runs when it is given a reconciler.
 func (m *Model) runsOf(c *Controller, at flow.Ref, reconciler flow.Value) (frames []*flow.Frame) {

@@ -76,6 +76,8 @@ type Watch struct {
 	Primary bool
 	// EveryOwner is set for Owns with MatchEveryOwner.
 	EveryOwner bool
+	// Once is set for a Channel that is filled before the controller starts, and never again.
+	Once bool
 
 	// FromInformer is set for a handler that is added to an informer. It has InformerHandlers, which
 	// decide what is enqueued, in place of Predicates.
@@ -93,7 +95,7 @@ func (m *Model) watchesAt(at flow.Ref) []*Watch {
 	if call.Text == library.Informers {
 		return m.informerWatches(at)
 	}
-	base := Watch{At: InProject(at), call: at, Role: Watches, takesFilters: call.Role != library.Watch}
+	base := Watch{At: inProject(at), call: at, Role: Watches, takesFilters: call.Role != library.Watch}
 	switch {
 	case call.Role == library.For:
 		base.Role = For
@@ -157,7 +159,7 @@ func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
 		case named == library.SourceKind:
 			w.Object = origin.Select(flow.Field("Type"))
 		case origin.Role() == library.ChannelSource, named == library.SourceChannel:
-			w.Role = Channel
+			w.Role, w.Once = Channel, origin.Instr().IsCall() && isFilledOnce(origin.Arg(0))
 		}
 		if w.Role != Channel {
 			w.Kinds = kinds.Set{Open: true}
@@ -174,4 +176,15 @@ func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
 		watches = append(watches, &w)
 	}
 	return watches
+}
+
+// isFilledOnce reports whether a channel is made where it is watched, and only that function sends on it.
+func isFilledOnce(channel flow.Ref) bool {
+	for channel.Instr().Op == summary.Convert { // to a channel that only receives
+		channel = channel.Arg(0)
+	}
+	others := slices.DeleteFunc(code.Users(channel), func(use flow.Ref) bool {
+		return use.Instr().Op == summary.Send && len(use.Loops()) == 0
+	})
+	return channel.Instr().Op == summary.Make && len(others) == 1 && len(code.Users(channel)) > 1
 }

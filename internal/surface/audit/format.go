@@ -31,24 +31,16 @@ func (r *Report) Text(w io.Writer, style terminal.Style) error {
 		}
 		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 		_, _ = fmt.Fprintln(table, "  STATE\tRESOURCE\tVERBS\tPLACE\tWHY")
-		for _, list := range []struct {
-			state string
-			rows  []Row
-		}{
-			{"missing", r.Missing}, {"stale", r.Stale}, {"unused", r.Unused},
-			{"wildcard", r.Wildcards}, {"uncertain", r.Uncertain}, {"needed", r.Needed},
-		} {
-			for _, row := range joinVerbs(binary.Package, list.rows) {
-				cells := []string{list.state, row.name(), row.Verb, row.Location.String(), row.Reason}
-				for i := range cells {
-					cells[i] = terminal.Escape(cells[i])
-				}
-				_, _ = fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
+		for _, line := range r.Lines(binary.Package) {
+			cells := []string{line.State, line.Name(), line.Verb, line.Location.String(), line.Reason}
+			for i := range cells {
+				cells[i] = terminal.Escape(cells[i])
 			}
+			_, _ = fmt.Fprintf(table, "  %s\n", strings.Join(cells, "\t"))
 		}
 		_ = table.Flush() // a Buffer does not fail
 		for _, row := range joinVerbs(binary.Package, r.Wildcards) {
-			fmt.Fprintf(&out, "\n  In place of %s:\n", terminal.Escape(row.Verb+" on "+row.name()+" at "+row.Location.String()))
+			fmt.Fprintf(&out, "\n  In place of %s:\n", terminal.Escape(row.Verb+" on "+row.Name()+" at "+row.Location.String()))
 			for _, rule := range merged(row.Replacement) {
 				fmt.Fprintf(&out, "    %s\n", terminal.Escape(rule.Marker()))
 			}
@@ -60,7 +52,30 @@ func (r *Report) Text(w io.Writer, style terminal.Style) error {
 
 var trailingSpace = regexp.MustCompile(`(?m) +$`)
 
-func (r Row) name() string {
+// Line is the rows of one list that differ only in their verb.
+type Line struct {
+	State string
+	Row
+}
+
+// Lines returns the table of a binary, with what is wrong first.
+func (r *Report) Lines(binary string) (lines []Line) {
+	for _, list := range []struct {
+		state string
+		rows  []Row
+	}{
+		{"missing", r.Missing}, {"stale", r.Stale}, {"unused", r.Unused},
+		{"wildcard", r.Wildcards}, {"uncertain", r.Uncertain}, {"needed", r.Needed},
+	} {
+		for _, row := range joinVerbs(binary, list.rows) {
+			lines = append(lines, Line{list.state, row})
+		}
+	}
+	return lines
+}
+
+// Name is the row's resource with its group, or its URL.
+func (r Row) Name() string {
 	if strings.HasPrefix(r.Resource, "/") {
 		return r.Resource
 	}
@@ -74,7 +89,7 @@ func joinVerbs(binary string, rows []Row) (joined []Row) {
 			continue
 		}
 		at := slices.IndexFunc(joined, func(other Row) bool {
-			return other.name() == row.name() && other.Location == row.Location && other.Reason == row.Reason
+			return other.Name() == row.Name() && other.Location == row.Location && other.Reason == row.Reason
 		})
 		if at < 0 {
 			joined = append(joined, row)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/driver"
 	"github.com/opvet/opvet/internal/surface/lint"
 	"github.com/opvet/opvet/internal/surface/mapview"
@@ -38,7 +39,7 @@ func (s *session) drawMap(ctx context.Context, options mapOptions) (int, error) 
 	if isPage && options.stable {
 		return ExitFailure, errors.New("-stable cannot be used with -format=html, which shows lines of source")
 	}
-	// Only the page shows findings.
+	// Only the page shows findings and permissions.
 	settings := s.lintOptions()
 	settings.NoBaseline = !isPage
 	job, err := lint.New(settings)
@@ -46,7 +47,7 @@ func (s *session) drawMap(ctx context.Context, options mapOptions) (int, error) 
 		return ExitFailure, err
 	}
 	request := job.Request()
-	if request.Map = true; !isPage {
+	if request.Map, request.Permissions = true, isPage; !isPage {
 		request.Checks = nil
 	}
 	result, err := s.analyse(ctx, request)
@@ -82,9 +83,13 @@ func (s *session) writeMap(picture *mapview.Map, job *lint.Linter, result *drive
 		return picture.Mermaid(s.Stdout)
 	case "html":
 		sifted := job.Sift(result)
-		return picture.HTML(s.Stdout, mapview.Linted{
+		linted := mapview.Linted{
 			Findings: sifted.Findings, Undecided: sifted.Coverage.Unresolved, Problems: result.Problems, ReadFile: os.ReadFile,
-		})
+		}
+		if len(result.Problems) == 0 { // code that was not analysed may need anything
+			linted.Permissions = audit.Compare(result.Permissions, s.locator(result), s.coversModule(result))
+		}
+		return picture.HTML(s.Stdout, linted)
 	}
 	return picture.Text(s.Stdout, s.style())
 }

@@ -2,6 +2,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,20 +31,20 @@ func ControllerIDs(m *operator.Operator) (ids []string) {
 func Unit(m *operator.Operator) opmap.Unit {
 	unit := opmap.Unit{Package: m.Code.Program.Root.Path, Binary: m.Code.IsBinary(), Unresolved: looseEnds(m)}
 	var linked []opmap.Reconciler
-	for _, c := range m.Controllers.All() {
+	for _, c := range withAlternativesJoined(m.Controllers.All()) {
 		reads, writes := controllerAccesses(m, c)
 		described := opmap.Controller{
 			Reconcilers: reconcilers(m, c), SetUp: place(c.SetUp), Watches: watches(m, c), Timers: timers(c),
 			Reads: reads, Writes: writes, Requeues: requeues(m, c), Unresolved: blindSpots(m, c),
 		}
 		// A set-up that is called from several places is still one controller to the reader.
-		if !slices.ContainsFunc(unit.Controllers, func(other opmap.Controller) bool { return isRepeat(other, described) }) {
+		if !slices.ContainsFunc(unit.Controllers, isRepeatOf(described)) {
 			unit.Controllers = append(unit.Controllers, described)
 		}
 		linked = append(linked, described.Reconcilers...)
 	}
 	if unit.Binary {
-		unit.Entries = entries(m)
+		unit.Entries, unit.Informers = entries(m), informers(m)
 	}
 	for _, pkg := range m.Code.Packages {
 		if pkg.Dependency || !unit.Binary && pkg != m.Code.Program.Root {
@@ -58,8 +59,26 @@ func Unit(m *operator.Operator) opmap.Unit {
 	return unit
 }
 
-func isRepeat(a, b opmap.Controller) bool {
-	return a.SetUp == b.SetUp && slices.Equal(a.Reconcilers, b.Reconcilers) && slices.Equal(a.Watches, b.Watches)
+// withAlternativesJoined makes one controller of those that one call completes, from whichever builder it is given.
+func withAlternativesJoined(all []*controllers.Controller) (joined []*controllers.Controller) {
+	for _, c := range all {
+		at := slices.IndexFunc(joined, func(other *controllers.Controller) bool { return other.SetUp == c.SetUp })
+		if at < 0 {
+			joined = append(joined, c)
+			continue
+		}
+		both := *joined[at]
+		both.Watches, both.Escapes = slices.Concat(both.Watches, c.Watches), slices.Concat(both.Escapes, c.Escapes)
+		both.Timers, both.Trees = slices.Concat(both.Timers, c.Timers), slices.Concat(both.Trees, c.Trees)
+		joined[at] = &both
+	}
+	return joined
+}
+
+func isRepeatOf(a opmap.Controller) func(opmap.Controller) bool {
+	return func(b opmap.Controller) bool {
+		return a.SetUp == b.SetUp && slices.Equal(a.Reconcilers, b.Reconcilers) && slices.Equal(a.Watches, b.Watches)
+	}
 }
 
 // declaresReconcile leaves out the types that only embed a reconciler, to borrow its fields.
@@ -72,65 +91,8 @@ func named(decl *summary.Decl) opmap.Reconciler {
 	return opmap.Reconciler{Name: decl.Type.Named, Pos: decl.Pos}
 }
 
-// reconcilers lists the project's code that a controller runs, each before the reconcilers that it calls.
-func reconcilers(m *operator.Operator, c *controllers.Controller) (list []opmap.Reconciler) {
-	for _, tree := range c.Trees {
-		known := len(list)
-		for _, frame := range tree.Frames {
-			isEntry := frame == tree.Top || m.Code.IsReconcile(frame.Func) || isHook(frame, tree)
-			if isEntry && !frame.Func.Pkg.Dependency && !frame.Func.Generated {
-				list = appendNew(list, reconcilersOf(m, frame, frame == tree.Top)...)
-			}
-		}
-		// A whole controller that a library provides.
-		if len(list) == known {
-			for _, r := range reconcilersOf(m, innermostReconcile(m, tree), true) {
-				list = appendNew(list, opmap.Reconciler{Name: r.Name, Pos: place(c.SetUp)})
-			}
-		}
-	}
-	return list
-}
-
-// isHook reports whether a frame is a method of the project that a framework's reconciler calls.
-func isHook(frame *flow.Frame, tree *flow.Tree) bool {
-	if frame.Func.IsLiteral() || !frame.Blocks(tree.Top) || frame.Func.Params == 0 || frame.At(0).Type().Is(summary.Object) {
-		return false
-	}
-	return !slices.ContainsFunc(frame.Caller.Chain(tree.Top), func(call flow.Ref) bool {
-		return !call.Frame.Func.Pkg.Dependency && !call.Frame.Func.Generated
-	})
-}
-
-func innermostReconcile(m *operator.Operator, tree *flow.Tree) *flow.Frame {
-	for _, frame := range slices.Backward(tree.Frames) {
-		if m.Code.IsReconcile(frame.Func) {
-			return frame
-		}
-	}
-	return tree.Top
-}
-
-// reconcilersOf names a Reconcile method, or a hook, by its type, after any type that it is promoted to.
-// Any other function goes by its own name.
-func reconcilersOf(m *operator.Operator, frame *flow.Frame, isTop bool) (list []opmap.Reconciler) {
-	f := frame.Func
-	owner, name := summary.SplitName(f.Name)
-	decl := m.Code.Decl(owner)
-	if decl == nil || name != "Reconcile" && isTop {
-		return []opmap.Reconciler{{Name: f.Pkg.Path + "." + f.ShortName(), Pos: f.Pos}}
-	}
-	if receiver := frame.Args[0]; receiver.Valid() && !receiver.Path.Empty() {
-		outer := m.Code.Decl(receiver.Type().Named)
-		if outer != nil && outer.Type.Is(summary.Reconciler) && !m.Code.Home(outer.Type.Named).Dependency {
-			list = append(list, named(outer))
-		}
-	}
-	return append(list, named(decl))
-}
-
 // place is the position of a step or, if that is in a dependency, of the project's call that leads there.
-func place(at flow.Ref) summary.Pos { return controllers.InProject(at).Pos() }
+func place(at flow.Ref) summary.Pos { return cmp.Or(at.InProject(), at).Pos() }
 
 // withUnknown lists the kinds, with a zero one for those that are not known.
 func withUnknown(possible kinds.Set) []kinds.Kind {

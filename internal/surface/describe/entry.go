@@ -15,7 +15,10 @@ import (
 // entries groups the requests that a binary makes outside its controllers by the code that they serve.
 func entries(m *operator.Operator) (list []opmap.Entry) {
 	runs := code.Tops(m.Controllers.Reconciles())
-	isRun := func(at flow.Ref) bool { return slices.Contains(runs, at.Frame.Func) }
+	// A Reconcile that no controller runs is listed as unlinked.
+	isRun := func(at flow.Ref) bool {
+		return slices.Contains(runs, at.Frame.Func) || m.Code.IsReconcile(at.Frame.Func)
+	}
 	type entry struct {
 		role     string
 		function *program.Func

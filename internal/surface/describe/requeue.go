@@ -119,6 +119,11 @@ func timers(c *controllers.Controller) (list []opmap.Requeue) {
 		}
 		list = appendNew(list, opmap.Requeue{How: how, Pos: place(timer.At)})
 	}
+	for _, w := range c.Watches {
+		if w.Once {
+			list = appendNew(list, opmap.Requeue{How: "once, at the start", Pos: place(w.At)})
+		}
+	}
 	return list
 }
 

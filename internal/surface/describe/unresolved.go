@@ -63,8 +63,10 @@ func blindSpots(m *operator.Operator, c *controllers.Controller) []opmap.Unresol
 	for _, tree := range c.Trees {
 		n.calls(m, tree)
 		m.Code.Machine.Run(m.Code.Machine.Begin(eval.Query{Smooth: true}), tree.Top)
-		if m.Code.Machine.Cut {
-			n.add(topPlace(tree), "paths past a recursion or the limit of %d steps", eval.MaxSteps)
+		if gap, ok := m.Code.Machine.Unfinished(); ok && gap.At.Valid() && gap.At.Instr().IsCall() {
+			n.add(place(gap.At), "%s", gap.Reason)
+		} else if ok {
+			n.add(topPlace(tree), "%s", gap.Reason)
 		}
 	}
 	return n.list()
@@ -143,18 +145,24 @@ func isThirdParty(m *operator.Operator, value flow.Ref) bool {
 	})
 }
 
+// limits notes the calls that a walk left out, as far as they lead to something that the map shows.
 func (n notes) limits(m *operator.Operator, tree *flow.Tree) {
+	const shown = program.Requests | program.SharedReads | program.SetUp | program.Requeues
+	var crowded []flow.Ref
 	for _, call := range tree.Cut {
+		matters := func(callee *flow.Frame) bool { return m.Code.Reaches(callee.Func)&shown != 0 }
 		switch {
 		case call.Frame.Depth >= flow.MaxDepth:
 			n.add(place(call), "calls beyond the depth limit of %d", flow.MaxDepth)
-		case call.Instr().IsCall() && m.Code.Callees(call).Cut:
-			n.add(place(call), "a recursive call")
 		case len(tree.Frames) >= flow.MaxFrames:
 			n.add(topPlace(tree), "calls beyond the limit of %d frames", flow.MaxFrames)
-		default:
-			n.add(place(call), "a function reached in over %d ways", flow.MaxContexts)
+		case !call.Instr().IsCall() || slices.ContainsFunc(m.Code.Callees(call).Frames, matters):
+			crowded = append(crowded, call)
 		}
+	}
+	// They come in dozens, and all have been followed from other callers.
+	if len(crowded) > 0 {
+		n.add(place(crowded[0]), "further calls of functions that are reached in over %d ways", flow.MaxContexts)
 	}
 }
 

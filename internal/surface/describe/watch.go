@@ -16,9 +16,12 @@ import (
 
 func watches(m *operator.Operator, c *controllers.Controller) (list []opmap.Watch) {
 	for _, w := range c.Watches {
+		if w.Once {
+			continue // it is among the timers
+		}
 		filter := m.Controllers.Filter(w)
 		watch := opmap.Watch{Role: string(w.Role), Predicate: predicateName(m, filter), Pos: watchPlace(w)}
-		watch.IgnoresStatus = dropsStatusUpdates(filter)
+		watch.Primary, watch.IgnoresStatus = w.Primary, dropsStatusUpdates(filter)
 		if w.FromInformer {
 			events := handledEvents(m, w)
 			if len(events) < len(controllers.EventTypes) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/support/terminal"
+	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
@@ -25,6 +26,8 @@ type Linted struct {
 	Findings []report.Finding
 	// Undecided are the places where a check got no answer.
 	Undecided []report.Step
+	// Permissions is nil if they were not judged.
+	Permissions *audit.Report
 	// Problems name what could not be analysed.
 	Problems []string
 	// ReadFile gives the source as it was analysed.
@@ -83,7 +86,11 @@ func (m *Map) HTML(w io.Writer, linted Linted) error {
 		if len(unit.Controllers)+len(unit.Entries)+len(unit.Informers) == 0 {
 			p.Idle = append(p.Idle, unit.Package)
 		} else {
-			p.Units = append(p.Units, newPageUnit(fmt.Sprintf("unit-%d", i+1), sort, unit))
+			shown := newPageUnit(fmt.Sprintf("unit-%d", i+1), sort, unit)
+			if linted.Permissions != nil {
+				shown.Permissions = each(linted.Permissions.Lines(unit.Package), permissionRow)
+			}
+			p.Units = append(p.Units, shown)
 		}
 		p.Controllers, notes = p.Controllers+len(unit.Controllers), slices.Concat(notes, unit.Unresolved)
 		for _, c := range unit.Controllers {
@@ -108,8 +115,8 @@ func newPageUnit(id, sort string, u Unit) pageUnit {
 		return ""
 	}
 	shown := pageUnit{
-		ID: id, Sort: sort, Package: u.Package, Matrix: newMatrix(u.Controllers, link),
-		Informers: each(u.Informers, informerRow), Permissions: each(u.Permissions, permissionRow),
+		ID: id, Sort: sort, Package: u.Package,
+		Matrix: newMatrix(u.Controllers, link), Informers: each(u.Informers, informerRow),
 	}
 	for _, c := range u.Controllers {
 		shown.Cards = append(shown.Cards, card{

@@ -9,10 +9,10 @@ import (
 
 func (r Reconciler) shortName() string { return path.Base(r.Name) }
 
-// primaryKind is the kind of the For watch, without its group, or "".
+// primaryKind is the kind that is reconciled, without its group, or "".
 func (c Controller) primaryKind() string {
 	for _, w := range c.Watches {
-		if w.Role == "for" {
+		if w.Role == "for" || w.primary {
 			return withoutGroup(w.Kind)
 		}
 	}
@@ -59,8 +59,6 @@ func (a Access) clientLabel() string {
 	}
 	return a.Client
 }
-
-func (p Permission) resourceLabel() string { return joinKnown(".", p.Resource, p.Group) }
 
 func joinKnown(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)

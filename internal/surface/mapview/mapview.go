@@ -3,6 +3,7 @@ package mapview
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/opvet/opvet/internal/summary"
@@ -30,7 +31,6 @@ type Unit struct {
 	Controllers []Controller `json:"controllers"`
 	Entries     []Entry      `json:"entries"`
 	Informers   []Informer   `json:"informers"`
-	Permissions []Permission `json:"permissions"`
 	Unresolved  []Note       `json:"unresolved"`
 }
 
@@ -53,6 +53,8 @@ type Controller struct {
 	Requeues    []Note           `json:"requeues"`
 	Wakes       []Wake           `json:"wakes"`
 	Unresolved  []Note           `json:"unresolved"`
+
+	folder string
 }
 
 // Watch is opmap.Watch, placed in a file.
@@ -63,7 +65,7 @@ type Watch struct {
 	Predicate string `json:"predicate"`
 	*report.Location
 
-	ignoresStatus bool
+	primary, ignoresStatus bool
 }
 
 // Access is opmap.Access, placed in a file.
@@ -91,14 +93,6 @@ type Informer struct {
 	Scope    string `json:"scope"`
 	Selector string `json:"selector"`
 	Cause    string `json:"cause"`
-	*report.Location
-}
-
-// Permission is opmap.Permission, placed in a file.
-type Permission struct {
-	Group    string   `json:"group"`
-	Resource string   `json:"resource"`
-	Verbs    []string `json:"verbs"`
 	*report.Location
 }
 
@@ -139,9 +133,6 @@ func (p placer) unit(u opmap.Unit) Unit {
 		Informers: each(u.Informers, func(i opmap.Informer) Informer {
 			return Informer{i.Kind, i.Form, i.Scope, i.Selector, i.Cause, p(i.Pos)}
 		}),
-		Permissions: each(u.Permissions, func(need opmap.Permission) Permission {
-			return Permission{need.Group, need.Resource, need.Verbs, p(need.Pos)}
-		}),
 		Unresolved: each(u.Unresolved, p.unresolved),
 	}
 	unit.nameControllers()
@@ -151,7 +142,8 @@ func (p placer) unit(u opmap.Unit) Unit {
 	return unit
 }
 
-// nameControllers tells controllers of one reconciler apart by what that wraps, then by their kinds, then by number.
+// nameControllers tells controllers of one name apart by what they wrap, by their kinds, by the folder
+// above their packages, and last by number.
 func (u Unit) nameControllers() {
 	details := []func(Controller) string{
 		func(c Controller) string {
@@ -161,6 +153,7 @@ func (u Unit) nameControllers() {
 			return c.Reconcilers[len(c.Reconcilers)-1].shortName()
 		},
 		Controller.primaryKind,
+		func(c Controller) string { return c.folder },
 	}
 	for _, detail := range details {
 		before := slices.Clone(u.Controllers)
@@ -185,13 +178,14 @@ func (p placer) controller(c opmap.Controller) Controller {
 		Reconcilers: each(c.Reconcilers, p.reconciler),
 		SetUp:       p(c.SetUp),
 		Watches: each(c.Watches, func(w opmap.Watch) Watch {
-			return Watch{w.Role, w.Kind, w.Form, w.Predicate, p(w.Pos), w.IgnoresStatus}
+			return Watch{w.Role, w.Kind, w.Form, w.Predicate, p(w.Pos), w.Primary, w.IgnoresStatus}
 		}),
 		Timers:     each(c.Timers, p.requeue),
 		Reads:      each(c.Reads, p.access),
 		Writes:     each(c.Writes, p.access),
 		Requeues:   each(c.Requeues, p.requeue),
 		Unresolved: each(c.Unresolved, p.unresolved),
+		folder:     path.Base(path.Dir(c.SetUp.Pkg)),
 	}
 	if len(c.Reconcilers) > 0 {
 		placed.Name = placed.Reconcilers[0].shortName()

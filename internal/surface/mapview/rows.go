@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/report"
 )
 
@@ -86,14 +87,19 @@ func writeRow(a Access) row {
 func (e Entry) title() string { return e.Role + " " + e.shortName() }
 func (e Entry) rows() []row   { return append(each(e.Reads, readRow), each(e.Writes, writeRow)...) }
 
+// unaskedInformers are the causes that start an informer on the side.
+var unaskedInformers = map[string]string{"read": "started by a read", "index": "started by an index"}
+
 func informerRow(i Informer) row {
-	r := row{Label: "informer", Subject: kindLabel(i.Kind, i.Form), Detail: joinKnown("; ", i.Scope, i.Selector), At: i.Location}
-	if i.Cause != "" && i.Cause != "watch" {
-		r.Detail += "; started by " + map[string]string{"read": "a read", "index": "an index"}[i.Cause]
-	}
-	return r
+	detail := joinKnown("; ", i.Scope, i.Selector, unaskedInformers[i.Cause])
+	return row{Label: "informer", Subject: kindLabel(i.Kind, i.Form), Detail: detail, At: i.Location}
 }
 
-func permissionRow(p Permission) row {
-	return row{Label: "needs", Subject: p.resourceLabel(), Detail: strings.Join(p.Verbs, ", "), At: p.Location}
+var permissionMarks = map[string]string{"missing": unwatchedMark, "unused": unresolvedMark, "stale": unresolvedMark}
+
+func permissionRow(line audit.Line) row {
+	return row{
+		Mark: permissionMarks[line.State], Label: line.State, Subject: line.Name(),
+		Detail: joinKnown("; ", strings.ReplaceAll(line.Verb, ",", ", "), line.Reason), At: &line.Location,
+	}
 }

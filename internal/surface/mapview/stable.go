@@ -26,8 +26,7 @@ func Stable(units []opmap.Unit) *Map {
 			for j := range u.Informers {
 				u.Informers[j].Cause = "" // whichever use comes first
 			}
-			u.Entries, u.Informers = inOrder(u.Entries), inOrder(u.Informers)
-			u.Permissions, u.Unresolved = inOrder(u.Permissions), inOrder(u.Unresolved)
+			u.Entries, u.Informers, u.Unresolved = inOrder(u.Entries), inOrder(u.Informers), inOrder(u.Unresolved)
 		}
 	}
 	return m

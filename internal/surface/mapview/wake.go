@@ -17,6 +17,9 @@ type Wake struct {
 	write Access
 }
 
+// eventless are the subresources whose requests change no object.
+var eventless = []string{"attach", "exec", "portforward", "proxy", "token"}
+
 // wokenBy lists the watches of the unit that hear of the writes.
 func (u Unit) wokenBy(writes []Access) []Wake {
 	wakes := []Wake{}
@@ -27,7 +30,8 @@ func (u Unit) wokenBy(writes []Access) []Wake {
 					continue
 				}
 				verbs := slices.DeleteFunc(slices.Clone(write.Verbs), func(verb string) bool {
-					return w.ignoresStatus && strings.HasSuffix(verb, " status")
+					_, subresource, _ := strings.Cut(verb, " ")
+					return w.ignoresStatus && subresource == "status" || slices.Contains(eventless, subresource)
 				})
 				isListed := slices.ContainsFunc(wakes, func(other Wake) bool {
 					sameWatch := other.Controller == c.Name && other.Role == w.Role && other.Predicate == w.Predicate

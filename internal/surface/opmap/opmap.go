@@ -9,10 +9,9 @@ type Unit struct {
 	Package     string
 	Binary      bool
 	Controllers []Controller
-	// Entries, Informers and Permissions are known of a binary only.
-	Entries     []Entry
-	Informers   []Informer
-	Permissions []Permission
+	// Entries and Informers are known of a binary only.
+	Entries   []Entry
+	Informers []Informer
 	// Unlinked are types that implement reconcile.Reconciler but belong to no controller found.
 	Unlinked   []Reconciler
 	Unresolved []Unresolved
@@ -50,15 +49,8 @@ type Informer struct {
 	Kind, Form string
 	Scope      string // such as "all namespaces"
 	Selector   string // empty for none
-	Cause      string // "watch", "read" or "index"
+	Cause      string // "watch", "read", "index" or "lister"
 	Pos        summary.Pos
-}
-
-// Permission is what a binary's requests need on one resource.
-type Permission struct {
-	Group, Resource string
-	Verbs           []string
-	Pos             summary.Pos // the first of them
 }
 
 // Watch is one source of events.
@@ -67,6 +59,8 @@ type Watch struct {
 	Kind      string // "Deployment.apps", "Secret"; empty if unknown or a channel
 	Form      string // "typed", "metadata" or "unstructured"
 	Predicate string // such as "Or(GenerationChanged, isReady)"; empty for none
+	// Primary is set if an event enqueues its own object.
+	Primary bool
 	// IgnoresStatus is set if a change of nothing but the status certainly starts no run.
 	IgnoresStatus bool
 	Pos           summary.Pos

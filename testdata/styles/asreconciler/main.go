@@ -25,5 +25,8 @@ func main() {
 	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).
 		For(&corev1.ConfigMap{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})). // want "generationpredicate:"
 		Complete(reconcile.AsReconciler(c, &filtered{c})))
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("trusting").
+		For(&appsv1.Deployment{}).
+		Complete(reconcile.AsReconciler(c, &trusting{c})))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
 }

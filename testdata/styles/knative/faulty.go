@@ -35,6 +35,7 @@ func (r *faulty) ReconcileKind(ctx context.Context, d *appsv1.Deployment) pkgrec
 	}); err != nil {
 		return err
 	}
+	d.Labels["example.com/seen"] = "true"
 	d.Status.ObservedGeneration = d.Generation
 	return nil
 }

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/awslabs/operatorpkg/reconciler"
 	"github.com/awslabs/operatorpkg/singleton"
@@ -32,6 +33,9 @@ func main() {
 	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("sweeper").
 		WatchesRawSource(singleton.Source()).
 		Complete(singleton.AsReconciler(&sweeper{c})))
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("ticker").
+		WatchesRawSource(singleton.Source()).
+		Complete(singleton.AsReconciler(ticker{})))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
 }
 
@@ -39,7 +43,15 @@ type sweeper struct{ client.Client }
 
 func (r *sweeper) Reconcile(ctx context.Context) (reconciler.Result, error) {
 	if err := r.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace("scratch")); err != nil {
-		return reconciler.Result{}, err
+		// No event will ever start another run.
+		return reconciler.Result{}, nil // want "droppedrequeue:"
 	}
 	return reconciler.Result{RequeueAfter: singleton.RequeueImmediately}, nil
+}
+
+// ticker makes no request at all.
+type ticker struct{}
+
+func (ticker) Reconcile(context.Context) (reconciler.Result, error) {
+	return reconciler.Result{RequeueAfter: time.Minute}, nil
 }

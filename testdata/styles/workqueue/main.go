@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/informers"
@@ -27,6 +28,18 @@ func main() {
 	f := &faulty{kube, deployments.Lister(), secrets.Lister()}
 	other := newWorker(f.sync)
 	other.watch(deployments.Informer())
+
+	c := &careless{kube, deployments.Lister()}
+	serve(ctx, deployments.Informer(), c.retries)
+	serve(ctx, deployments.Informer(), c.edits)
+	serve(ctx, deployments.Informer(), c.compares)
+	serve(ctx, deployments.Informer(), c.creates)
+	serve(ctx, deployments.Informer(), c.finalizes)
+
+	managed := informers.NewSharedInformerFactoryWithOptions(kube, 0, informers.WithNamespace("example"),
+		informers.WithTweakListOptions(func(o *metav1.ListOptions) { o.LabelSelector = "example.com/managed=true" }))
+	managed.Core().V1().ConfigMaps().Informer()
+	managed.Start(ctx.Done())
 
 	l := newLabeller(kube, shared)
 	o := newOldStyle(kube)

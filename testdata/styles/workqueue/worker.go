@@ -54,3 +54,9 @@ func (w *worker) settle(key cache.ObjectName, err error) {
 	}
 	w.queue.Forget(key)
 }
+
+func serve(ctx context.Context, informer cache.SharedIndexInformer, sync func(context.Context, cache.ObjectName) error) {
+	w := newWorker(sync)
+	w.watch(informer)
+	go w.run(ctx)
+}
