@@ -44,6 +44,11 @@ type Call struct {
 	Style Style
 	// Status is set for a request to any subresource. Text names that, unless the client does.
 	Status bool
+	// Kind is set, as in "Deployment.apps", if the call always acts on that kind.
+	Kind string
+	// REST is set for the start of a request that further calls put together. It has no object, and
+	// counts as one to a subresource.
+	REST bool
 	// Apply is set for a method that always makes a server-side apply.
 	Apply bool
 	// Helper is set for the method of a patch helper. Its receiver comes from a Snapshot call, and it
@@ -51,7 +56,6 @@ type Call struct {
 	Helper bool
 
 	operands map[string]int
-	lists    map[string][]string
 	traits   map[Trait]string
 }
 
@@ -88,9 +92,6 @@ func (c *Call) Operand(key string) (number int, ok bool) {
 	number, ok = c.operands[key]
 	return number, ok
 }
-
-// List returns the texts that the row gives under a key.
-func (c *Call) List(key string) []string { return c.lists[key] }
 
 // IsRead reports whether a Request changes nothing.
 func (c *Call) IsRead() bool { return c.Verb == "get" || c.Verb == "list" || c.Verb == "watch" }

@@ -124,8 +124,8 @@ type effect struct {
 	takes int
 	// runs is the timing of a row that states none.
 	runs Timing
-	// flags are the further keys that fill fields of Call. operands are served by Call.Operand, and lists by Call.List.
-	flags, operands, lists []string
+	// flags are the further keys that fill fields of Call. operands are served by Call.Operand.
+	flags, operands []string
 	// needs are the keys that a row must have.
 	needs []string
 }
@@ -142,9 +142,10 @@ var effects = map[string]effect{
 	"none": {},
 
 	"request": {
-		role: Request, takes: 1, arg: "object", text: "subresource", flags: keys("verb", "style", "apply"),
-		operands: keys("client", "body", "resource"), needs: keys("verb"),
+		role: Request, takes: 1, arg: "object", text: "subresource", flags: keys("verb", "style", "apply", "kind"),
+		operands: keys("client", "resource"), needs: keys("verb"),
 	},
+	"request.rest": {role: Request, takes: 1, flags: keys("verb"), needs: keys("verb")},
 	"request.mutate": {
 		role: CreateOrUpdate, arg: "object", runs: AtOnce, flags: keys("verb"),
 		operands: keys("client"), needs: keys("verb", "object", "client", "function"),

@@ -3,6 +3,7 @@ package library
 import (
 	"go/token"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func decodeRow(node *yaml.Node) (Row, error) {
 		if spec, err = entry(name, "effect", effects, controllerEffects); err != nil {
 			return row, err
 		}
-		allowed = slices.Concat(allowed, keys("function", "runs", spec.arg, spec.text), spec.flags, spec.operands, spec.lists)
+		allowed = slices.Concat(allowed, keys("function", "runs", spec.arg, spec.text), spec.flags, spec.operands)
 		needed = append(needed, spec.needs...)
 	}
 	if err := checkKeys(node, allowed, needed); err != nil {
@@ -141,6 +142,7 @@ var (
 	verbNames = keys("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection")
 	styles    = map[string]Style{"runtime": RuntimeClient, "clientset": Clientset, "lister": Lister}
 	timings   = map[string]Timing{"now": AtOnce, "later": Later, "goroutine": InGoroutine}
+	kindName  = regexp.MustCompile(`^[A-Z]\w*(\.[a-z0-9-]+)*$`)
 )
 
 // decode fills the call from a row whose keys have been checked.
@@ -157,6 +159,8 @@ func (c *Call) decode(row *yaml.Node, name string, spec effect) error {
 	switch name {
 	case "request.changes":
 		c.Verb, c.Helper = "patch", true
+	case "request.rest":
+		c.Style, c.Status, c.REST = Clientset, true, true
 	case "request":
 		if c.Style == RuntimeClient && yamlfile.Value(row, "object") == nil {
 			return yamlfile.Errorf(row, `the key "object" is missing; if the call returns the object, add "style: clientset"`)
@@ -183,6 +187,10 @@ func (c *Call) set(key string, value *yaml.Node, spec effect) (err error) {
 		c.Verb, err = choice(value, key, verbNames)
 	case key == "style":
 		c.Style, err = entry(value, key, styles)
+	case key == "kind":
+		if c.Kind, err = choice(value, key, nil); err == nil && !kindName.MatchString(c.Kind) {
+			err = yamlfile.Errorf(value, `kind: expected a kind such as "Pod" or "Deployment.apps", found %.64q`, c.Kind)
+		}
 	case key == "apply":
 		err = yamlfile.Decode(value, &c.Apply)
 	case key == "bounded":
@@ -192,13 +200,6 @@ func (c *Call) set(key string, value *yaml.Node, spec effect) (err error) {
 			c.operands = map[string]int{}
 		}
 		c.operands[key], err = c.argument(value, key)
-	case slices.Contains(spec.lists, key):
-		if c.lists == nil {
-			c.lists = map[string][]string{}
-		}
-		var list []string
-		err = yamlfile.Decode(value, &list)
-		c.lists[key] = list
 	}
 	return err
 }

@@ -26,12 +26,3 @@ func StatusReason(text string) string {
 	}
 	return OtherReason
 }
-
-// ErrorTypes gives the reason of the errors that errors.As and type assertions look for.
-var ErrorTypes = map[string]string{
-	DiscoveryFailure:                       GroupsFailed,
-	apiMeta + "NoKindMatchError":           NoMatch,
-	apiMeta + "NoResourceMatchError":       NoMatch,
-	apiutil + "ErrResourceDiscoveryFailed": NoMatch,
-	crCache + "ErrCacheNotStarted":         NotStarted,
-}

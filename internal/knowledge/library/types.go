@@ -174,3 +174,9 @@ func APIOfConfigurations(pkg string) (api string, ok bool) {
 	groupVersion, ok := strings.CutPrefix(pkg, "k8s.io/client-go/applyconfigurations/")
 	return "k8s.io/api/" + groupVersion, ok
 }
+
+// APIOfClients is APIOfConfigurations for a package of client-go's generated clients.
+func APIOfClients(pkg string) (api string, ok bool) {
+	groupVersion, ok := strings.CutPrefix(pkg, "k8s.io/client-go/kubernetes/typed/")
+	return "k8s.io/api/" + groupVersion, ok
+}

@@ -72,3 +72,13 @@ func (m *Code) Embedded(wrapper flow.Origin, name string) flow.Value {
 func Every[T any](items []T, test func(T) bool) bool {
 	return len(items) > 0 && !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
+
+// ParametersFor lists the parameters that an argument becomes in the first-party functions of a call.
+func (m *Code) ParametersFor(call, argument flow.Ref) (parameters []flow.Ref) {
+	for _, frame := range m.Callees(call).Frames {
+		if at := slices.Index(frame.Args, argument.Whole()); at >= 0 {
+			parameters = append(parameters, frame.At(at))
+		}
+	}
+	return parameters
+}

@@ -103,7 +103,7 @@ func (m *Resolver) namedByCall(call flow.Ref, field string) (Set, bool) {
 		return m.kindAsked(call), true
 	case library.Has(name, library.ParsesKind) && len(call.Args()) == 2:
 		return m.namedByTexts(call.Arg(1).Whole(), call.Arg(0).Whole()), true
-	case call.Role() == library.MapKind:
+	case call.Role() == library.MapKind, library.Has(name, library.ResourceOf):
 		// mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version); mapping.Resource
 		return m.mapped(call, field), true
 	}

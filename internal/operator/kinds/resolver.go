@@ -103,6 +103,12 @@ func (m *Resolver) withType(kind Kind) Kind {
 	return kind
 }
 
+// OfName returns the kind that is written as in "Pod" or "Deployment.apps".
+func (m *Resolver) OfName(text string) Kind {
+	name, group, _ := strings.Cut(text, ".")
+	return m.withType(Kind{Group: group, Name: name, HasGroup: true, Form: Typed})
+}
+
 // Of returns the kinds of an object, a list or an apply configuration. For a value that only names
 // kinds, such as a GroupVersionKind, they are the typed ones.
 func (m *Resolver) Of(object flow.Value) Set { return m.of(object).orOpen() }

@@ -153,7 +153,7 @@ func (m *Resolver) kindSetters(holders []flow.Ref, inCallees bool) (setters []se
 			} else if use.Arg(0) == holder && standsForOperand(use) {
 				work = append(work, use)
 			} else if inCallees && use.Instr().IsCall() {
-				work = append(work, m.parametersFor(use, holder)...)
+				work = append(work, m.ParametersFor(use, holder)...)
 			}
 		}
 	}
@@ -196,14 +196,4 @@ func sameField(address flow.Ref) []flow.Ref {
 	return slices.DeleteFunc(code.Users(address.Arg(0)), func(other flow.Ref) bool {
 		return other.Instr().Op != summary.FieldAddr || other.Instr().Name != address.Instr().Name
 	})
-}
-
-// parametersFor lists the parameters that an argument becomes in the first-party functions of a call.
-func (m *Resolver) parametersFor(call, argument flow.Ref) (parameters []flow.Ref) {
-	for _, frame := range m.Callees(call).Frames {
-		if at := slices.Index(frame.Args, argument.Whole()); at >= 0 {
-			parameters = append(parameters, frame.At(at))
-		}
-	}
-	return parameters
 }

@@ -69,6 +69,9 @@ func (m *Model) Of(at code.Step) (Request, bool) {
 	if call.Role == library.CreateOrUpdate {
 		r.Via, r.Mutate = Runtime, at.Arg(call.Func)
 	}
+	if call.REST {
+		r.Verb = m.restVerb(at)
+	}
 	if r.Via == Runtime || call.Arg > 0 {
 		r.Object = at.Subject()
 	}
@@ -107,6 +110,9 @@ func (m *Model) Accesses(at code.Step) []Access {
 	case r.Helper:
 		// Conditions are merged with those that it reads again.
 		accesses = []Access{{"patch", "", false}, {"patch", "status", false}, {"get", "", false}}
+	case at.Library().REST && m.partsOf(at)["url"].Valid():
+		// The executor that is given the URL picks the method: POST for SPDY, and GET for a WebSocket.
+		accesses = []Access{{"create", r.Subresource, r.Verb == "create"}, {"get", r.Subresource, false}}
 	case r.Apply != No && r.Subresource == "":
 		accesses = append(accesses, Access{"create", "", r.Apply == Yes})
 	}
@@ -148,6 +154,9 @@ func (m *Model) ObjectsRead(read flow.Ref) (objects []flow.Ref) {
 // none, and is not Open: it counts where the wrapper is called.
 func (m *Model) KindsOf(request flow.Ref) kinds.Set {
 	call := request.Library()
+	if call.Kind != "" {
+		return kinds.Set{List: []kinds.Kind{m.Kinds.OfName(call.Kind)}}
+	}
 	if call.Style == Runtime || call.Role == library.CreateOrUpdate {
 		if m.IsForwarded(request) {
 			return kinds.Set{}
@@ -156,7 +165,7 @@ func (m *Model) KindsOf(request flow.Ref) kinds.Set {
 	}
 	// A generated client serves one kind, whatever a method such as GetScale or Delete returns.
 	served := request.Arg(0).Type().Elem
-	if _, namesResource := call.Operand("resource"); namesResource {
+	if _, namesResource := call.Operand("resource"); namesResource || call.REST {
 		served = nil
 	} else if served == nil || served.Class != summary.Pointer || !served.Is(summary.Object) {
 		served = m.resultOf(request)
@@ -185,7 +194,12 @@ func (m *Model) resultOf(request flow.Ref) *summary.Type {
 }
 
 // DynamicResources returns the resources that a dynamic client's request acts on; each Name is that of a resource.
-func (m *Model) DynamicResources(request flow.Ref) kinds.Set { return m.Kinds.ResourcesOf(request) }
+func (m *Model) DynamicResources(request flow.Ref) kinds.Set {
+	if request.Library().REST {
+		return m.restResources(request)
+	}
+	return m.Kinds.ResourcesOf(request)
+}
 
 // KindName names what a request acts on, for a message.
 func (m *Model) KindName(request flow.Ref) string {
@@ -198,19 +212,25 @@ func (m *Model) KindName(request flow.Ref) string {
 // Subresource returns the subresource that a request goes to: "" for none, or UnknownSubresource.
 func (m *Model) Subresource(request flow.Ref) string {
 	switch call := request.Library(); {
+	case call.REST:
+		return m.restSubresource(request)
 	case call.Status && call.Text != "":
 		return call.Text
 	case call.Status:
 		return m.subresourceOf(request.Arg(0))
 	case call.Style == Clientset && request.Arg(-1).Instr().Type.Name == "[]string":
 		// Patch(ctx, name, patchType, data, options, "status")
-		names, all := m.Strings(request.Arg(-1).Select(flow.Elem))
-		if names = code.Unique(names); !all || len(names) > 1 {
-			return UnknownSubresource
-		}
-		return strings.Join(names, "")
+		return m.subresourceNamed(request.Arg(-1).Select(flow.Elem))
 	}
 	return ""
+}
+
+func (m *Model) subresourceNamed(name flow.Value) string {
+	names, all := m.Strings(name)
+	if names = code.Unique(names); !all || len(names) > 1 {
+		return UnknownSubresource
+	}
+	return strings.Join(names, "")
 }
 
 // subresourceOf names the subresource of a client that Status or SubResource has returned.

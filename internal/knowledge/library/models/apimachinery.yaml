@@ -11,6 +11,10 @@ packages:
       - {names: [NewAlreadyExists, NewGenerateNameConflict], effect: error.new, reason: AlreadyExists}
       - {names: NewForbidden, effect: error.new, reason: Forbidden}
       - {names: NewServiceUnavailable, effect: error.new, reason: Unavailable}
+      - names: [NewBadRequest, NewGone, NewInternalError, NewInvalid, NewMethodNotSupported, NewResourceExpired,
+                NewRequestEntityTooLargeError, NewServerTimeout*, NewTimeoutError, NewTooManyRequests*, NewUnauthorized]
+        effect: error.new
+        reason: Other
       - {names: IsNotFound, effect: error.test, reason: NotFound}
       - {names: IsConflict, effect: error.test, reason: Conflict}
       - {names: IsAlreadyExists, effect: error.test, reason: AlreadyExists}
@@ -26,18 +30,21 @@ packages:
 
   - path: k8s.io/apimachinery/pkg/api/meta
     rows:
-      - of: RESTMapper
+      - of: [RESTMapper, PriorityRESTMapper, MultiRESTMapper]
         names: [RESTMapping, RESTMappings, KindFor, KindsFor, ResourceFor, ResourcesFor]
         effect: discover.kind
-      - of: RESTMapperWithContext
+      - of: [RESTMapperWithContext, PriorityRESTMapperWithContext, MultiRESTMapperWithContext]
         names: [RESTMappingWithContext, RESTMappingsWithContext, KindForWithContext, KindsForWithContext,
                 ResourceForWithContext, ResourcesForWithContext]
         effect: discover.kind
       - names: [ResettableRESTMapper.Reset, ResettableRESTMapperWithContext.ResetWithContext, MaybeResetRESTMapper,
                 MaybeResetRESTMapperWithContext]
         effect: mapper.reset
+      - {of: [PriorityRESTMapper*, MultiRESTMapper*], names: Reset*, effect: mapper.reset}
       - {names: [ToRESTMapperWithContext, ToResettableRESTMapperWithContext], effect: value.same}
       - {names: IsNoMatchError, effect: error.test, reason: NoMatch}
+      - {names: IsAmbiguousError, effect: error.test, reason: Other}
+      - {names: UnsafeGuessKindToResource, is: resource-of}
       - {names: [NoKindMatchError, NoResourceMatchError], is: {error: NoMatch}}
       - {names: [SetStatusCondition, RemoveStatusCondition], effect: object.condition}
       - names: [FindStatusCondition, IsStatusConditionTrue, IsStatusConditionFalse, IsStatusConditionPresentAndEqual]
@@ -70,11 +77,16 @@ packages:
       - {of: [Unstructured, UnstructuredList], names: NewEmptyInstance, is: same-type}
       - {of: [Unstructured, UnstructuredList], names: [GetKind, GetAPIVersion], is: kind-of}
       - {names: [Unstructured.UnstructuredContent, NestedFieldNoCopy], is: shares}
+      - {names: Unstructured.UnstructuredContent, is: same-type}
+      - {of: [Unstructured, UnstructuredList], names: EachListItem*, effect: none, function: 1, runs: now}
+      - names: [NestedBool, NestedFieldCopy, NestedFloat64, NestedInt64, NestedMap, NestedNullCoercingStringMap,
+                NestedNumberAsFloat64, NestedSlice, NestedString*]
+        is: reads-only
 
   - path: k8s.io/apimachinery/pkg/fields
     rows:
       - {names: [OneTermEqualSelector, SelectorFromSet, Set.AsSelector], effect: cache.selector}
-      - {names: [ParseSelector, ParseSelectorOrDie], is: {field-selector: text}}
+      - {names: [ParseSelector, ParseSelectorOrDie, ParseAndTransformSelector], is: {field-selector: text}}
       - {names: AndSelectors, is: {field-selector: all}}
       - {names: OneTermNotEqualSelector, is: {field-selector: unequal}}
 
@@ -113,6 +125,7 @@ packages:
   - path: k8s.io/apimachinery/pkg/util/errors
     rows:
       - {names: NewAggregate, effect: error.aggregate}
+      - {names: [Flatten, Reduce], effect: value.same}
   - path: k8s.io/apimachinery/pkg/util/runtime
     rows:
       - {names: HandleError*, effect: log}

@@ -20,7 +20,12 @@ packages:
       - {names: NodeExpansion.PatchStatus, effect: request, style: clientset, verb: patch, subresource: status}
       - {names: NamespaceExpansion.Finalize, effect: request, style: clientset, verb: update, subresource: finalize,
          object: 2}
-      - {names: EvictionExpansion.Evict, effect: request, style: clientset, verb: create, subresource: eviction}
+      - {names: EventExpansion.CreateWithEventNamespace*, effect: request, style: clientset, verb: create}
+      - {names: EventExpansion.UpdateWithEventNamespace*, effect: request, style: clientset, verb: update}
+      - {names: EventExpansion.PatchWithEventNamespace*, effect: request, style: clientset, verb: patch}
+      - {names: EventExpansion.Search*, effect: request, style: clientset, verb: list}
+      - {names: EvictionExpansion.Evict, effect: request, style: clientset, verb: create, subresource: eviction,
+         kind: Pod}
   - path: k8s.io/client-go/scale
     rows:
       - {names: ScalesGetter, is: client}
@@ -42,6 +47,17 @@ packages:
   - path: k8s.io/client-go/rest
     rows:
       - {names: InClusterConfig, is: {config: own}}
+      - {of: &rest [Interface, RESTClient], names: Get, effect: request.rest, verb: get}
+      - {of: *rest, names: Post, effect: request.rest, verb: create}
+      - {of: *rest, names: Put, effect: request.rest, verb: update}
+      - {of: *rest, names: Patch, effect: request.rest, verb: patch}
+      - {of: *rest, names: Delete, effect: request.rest, verb: delete}
+      - {names: Request.Resource, is: {request-part: resource}}
+      - {names: Request.SubResource, is: {request-part: subresource}}
+      - {names: Request.Name, is: {request-part: name}}
+      - {of: Request, names: [AbsPath, RequestURI], is: {request-part: path}}
+      - {names: Request.Watch, is: {request-part: watch}}
+      - {names: Request.URL, is: {request-part: url}}
 
   - path: [k8s.io/client-go/discovery, k8s.io/client-go/discovery/cached/disk]
     rows:
@@ -73,6 +89,7 @@ packages:
       - {names: GetAPIGroupResources*, effect: discover.groups}
       - {names: NewDeferredDiscoveryRESTMapper*, effect: mapper.cached, makes: mapper}
       - {names: NewDiscoveryRESTMapper*, effect: mapper.static}
+      - {names: NewShortcutExpander*, effect: value.same}
       - of: DeferredDiscoveryRESTMapper
         names: [RESTMapping*, KindFor*, KindsFor*, ResourceFor*, ResourcesFor*]
         effect: discover.kind
@@ -81,13 +98,21 @@ packages:
   - path: k8s.io/client-go/tools/cache
     rows:
       - {names: [Store.Get, Store.GetByKey, Store.List, Indexer.ByIndex, Indexer.Index], effect: request.store}
-      - {names: [WaitForCacheSync, WaitForNamedCacheSyncWithContext], effect: wait.sync}
+      - {of: TypedIndexer, names: [ByTypedIndex, TypedIndex], effect: request.store}
+      - {of: MutationCache, names: [GetByKey, ByIndex], effect: request.store}
+      - {names: [WaitForCacheSync, WaitForNamedCacheSyncWithContext, WaitFor], effect: wait.sync}
       - {names: WaitForNamedCacheSync, effect: wait.sync, context: 1}
       - {names: [NewStore, NewIndexer, NewThreadSafeStore, NewTTLStore, NewExpirationStore, NewFIFO], is: own-store}
       - names: [MetaNamespaceKeyFunc, MetaNamespaceIndexFunc, ObjectToName]
         is: rejects-tombstones
       - {names: DeletionHandling*, is: opens-tombstones}
       - {names: ResourceEventHandler, is: informer-handler}
+  - path: k8s.io/client-go/tools/watch
+    rows:
+      - {names: ContextWithOptionalTimeout, effect: context.deadline}
+  - path: k8s.io/client-go/tools/pager
+    rows:
+      - {names: ListPager.EachListItem*, effect: none, function: -1, runs: now}
   - path: k8s.io/client-go/tools/leaderelection
     rows:
       - {names: LeaderCallbacks, is: runs-once}

@@ -40,8 +40,8 @@ packages:
       - {names: Writer.DeleteAllOf, effect: request, verb: deletecollection, object: 2}
       - {names: StatusClient.Status, effect: client.subresource}
       - {names: SubResourceClientConstructor.SubResource, effect: client.subresource, name: 1}
-      - {names: SubResourceReader.Get, effect: request, verb: get, object: 2, body: 3, subresource: client}
-      - {names: SubResourceWriter.Create, effect: request, verb: create, object: 2, body: 3, subresource: client}
+      - {names: SubResourceReader.Get, effect: request, verb: get, object: 2, subresource: client}
+      - {names: SubResourceWriter.Create, effect: request, verb: create, object: 2, subresource: client}
       - {of: &writers [StatusWriter, SubResourceWriter], names: Update, effect: request, verb: update, object: 2,
          subresource: client}
       - {of: *writers, names: Patch, effect: request, verb: patch, object: 2, subresource: client}
@@ -68,10 +68,14 @@ packages:
       - names: ["*.ApplyTo*", "*Options.Apply*", "*Options.As*Options", Client.RESTMapper, InNamespace.AsSelector,
                 NewDelegatingClient, Patch.Type]
         effect: none
+  - path: sigs.k8s.io/controller-runtime/pkg/client/interceptor
+    rows:
+      - {names: NewClient, effect: value.same}
   - path: sigs.k8s.io/controller-runtime/pkg/client/apiutil
     rows:
       - {names: NewDiscoveryRESTMapper, effect: mapper.static}
       - {names: GVKForObject, is: [reads-identity, kind-of]}
+      - {names: IsObjectNamespaced, is: reads-identity}
       # It unwraps to a NoMatch error only for the group versions that are absent.
       - {names: ErrResourceDiscoveryFailed, is: {error: GroupsFailed}}
 
@@ -94,6 +98,7 @@ packages:
     rows:
       - {names: Informers.Start, effect: manager.start, only: cache}
       - {of: Informers, names: [GetInformer, GetInformerForKind], effect: cache.informer, object: 2}
+      - {names: Informers.WaitForCacheSync, effect: wait.sync, context: 1}
       - {names: Informer.AddIndexers, is: adds-index}
   - path: sigs.k8s.io/controller-runtime/pkg/cache
     rows:

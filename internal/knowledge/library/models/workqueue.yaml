@@ -17,6 +17,11 @@ packages:
                 DefaultQueue, Queue.*, "*.Len", "*.NumRequeues", "*.ShutDown*", "*.ShuttingDown", New*, TypedNew*]
         effect: none
 
+  - path: sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue
+    rows:
+      - {names: PriorityQueue.GetWithPriority, effect: queue.take}
+      - {names: PriorityQueue.AddWithOpts, effect: queue.add}
+
   - path: k8s.io/client-go/tools/cache
     rows:
       - {names: [NewSharedInformer, NewSharedIndexInformer, NewSharedIndexInformerWithOptions], effect: informer.new, object: 1}
@@ -39,6 +44,9 @@ packages:
         is: [{informer-funcs: filter}, {entry-point: event handler}]
       - {names: [ResourceEventHandler, TypedResourceEventHandler], is: {entry-point: event handler}}
 
+  - path: [k8s.io/client-go/dynamic/dynamiclister, k8s.io/client-go/metadata/metadatalister]
+    rows:
+      - {names: [New, NewRuntimeObjectShim, Lister.Namespace], is: informer-part}
   - path: k8s.io/client-go/dynamic/dynamicinformer
     rows:
       - {names: [DynamicSharedInformerFactory.ForResource, NewFilteredDynamicInformer], is: {informer-form: unstructured}}
