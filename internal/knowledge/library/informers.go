@@ -40,6 +40,13 @@ func generatedName(qualified string, pattern *regexp.Regexp) (pkg, kind string, 
 	return pkg, match[1], true
 }
 
+// MakesInformers reports whether a call makes a generated informer, or a factory of them. What those
+// request is known from the informers that are used.
+func MakesInformers(in *summary.Instr) bool {
+	_, _, isInformer := InformerConstructorKind(in.Name)
+	return isInformer || slices.Contains(in.Type.Methods, "InformerFor")
+}
+
 // BuiltInInformerAPI returns the API package that one of client-go's own informer packages serves.
 func BuiltInInformerAPI(pkg string) (api string, ok bool) {
 	rest, ok := strings.CutPrefix(pkg, "k8s.io/client-go/informers/")

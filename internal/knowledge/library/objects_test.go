@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	apiMeta = "k8s.io/apimachinery/pkg/api/meta."
+	apiMeta        = "k8s.io/apimachinery/pkg/api/meta."
 	ctrl           = runtimeRoot + "."
 	controllerutil = runtimeRoot + "/pkg/controller/controllerutil."
 )

@@ -31,8 +31,8 @@ const (
 	FillsKind         Trait = "fills-kind"         // the detail is the argument, "first" or "next", that gets the other's content
 	SameGroup         Trait = "same-group"         // returns its first argument's group and kind in another struct, or as text
 	ParsesKind        Trait = "parses-kind"        // takes a group and version as text, and perhaps then a kind
-	ResourceOf Trait = "resource-of" // returns the resource of the kind that it is given
-	RequestPart Trait = "request-part" // the detail is what it says of a request that is put together
+	ResourceOf        Trait = "resource-of"        // returns the resource of the kind that it is given
+	RequestPart       Trait = "request-part"       // the detail is what it says of a request that is put together
 	ObjectsOf         Trait = "items-of"           // returns the items of a list
 	RejectsTombstones Trait = "rejects-tombstones" // fails on a DeletedFinalStateUnknown
 	BodyOption        Trait = "body-option"        // what it is given is sent in place of the object
@@ -68,7 +68,7 @@ var traits = map[Trait][]string{
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
 
 	PatchValue:     keys("apply", "merge", "raw"),
-	RequestPart: keys("resource", "subresource", "name", "path", "watch", "url"),
+	RequestPart:    keys("resource", "subresource", "name", "path", "watch", "url"),
 	FillsKind:      keys("first", "next"),
 	Selector:       keys("text", "all", "unequal"),
 	KeepsTime:      keys("layout"),

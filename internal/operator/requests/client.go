@@ -19,7 +19,9 @@ func (m *Model) Clients(request flow.Ref) []flow.Origin {
 }
 
 // ClientOrigins is Clients for a value.
-func (m *Model) ClientOrigins(client flow.Value, _ int) []flow.Origin { return m.clientsFor(client, "Get") }
+func (m *Model) ClientOrigins(client flow.Value, _ int) []flow.Origin {
+	return m.clientsFor(client, "Get")
+}
 
 // clientOf returns the client of a request, and the method that is called on it first.
 func clientOf(request flow.Ref) (client flow.Ref, method string) {

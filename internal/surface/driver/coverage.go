@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/load"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -31,19 +32,8 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 	if o.Code.IsBinary() {
 		sites = code.Requests(o.Controllers.Whole())
 	}
-	index := map[code.Site]int{}
-	for at := range sites {
-		if at.Frame.Func.Pkg.Dependency || o.Requests.IsForwarded(at) {
-			continue
-		}
-		i, seen := index[at.Site()]
-		if !seen {
-			i, index[at.Site()] = len(coverage.Requests), len(coverage.Requests)
-			coverage.Requests = append(coverage.Requests, request{Pos: at.Pos()})
-		}
-		if coverage.Requests[i].Unresolved == "" {
-			coverage.Requests[i].Unresolved = o.Requests.Unresolved(at)
-		}
+	for _, place := range o.Requests.Places(sites) {
+		coverage.Requests = append(coverage.Requests, request{place.At.Pos(), place.Unresolved})
 	}
 	note := func(at code.Step, reason string) {
 		if at = at.InProject(); at.Valid() {
@@ -56,7 +46,7 @@ func coverageOf(o *operator.Operator) (coverage unitCoverage) {
 		}
 	}
 	for _, call := range o.Requests.HandOvers() {
-		note(call, "it is given a client, and its source was not read")
+		note(call, requests.WhyUnread(call))
 	}
 	coverage.Unresolved = check.MergeUnresolved(coverage.Unresolved)
 	return coverage
