@@ -17,6 +17,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/declared"
 	"github.com/opvet/opvet/internal/frontend/load/golist"
 	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // libraries are the packages that the built-in models name, in every version that a module of fixtures has.
@@ -123,5 +124,31 @@ func TestEveryFunctionHasARow(t *testing.T) {
 		}
 		slices.Sort(without)
 		assert.Empty(t, without, `give these an effect, or "effect: none"`)
+	}
+}
+
+// Libraries add twins of their functions: with a context, with a type parameter, and as aliases in controller-runtime's root.
+func TestTwinsHaveTheSameEffect(t *testing.T) {
+	source, err := libraries()
+	require.NoError(t, err)
+	names, err := source.Declared(library.Row{Packages: []string{"k8s.io/...", "sigs.k8s.io/controller-runtime/..."}})
+	require.NoError(t, err)
+	compared := 0
+	for name, arguments := range names {
+		plain := strings.NewReplacer("WithContext", "", ".Typed", ".").Replace(name)
+		if _, exists := names[plain]; exists && plain != name && arguments != declared.NotFunc {
+			compared++
+			assert.Equal(t, library.Lookup(plain).Role, library.Lookup(name).Role, name)
+		}
+	}
+	assert.Positive(t, compared)
+
+	const root = "sigs.k8s.io/controller-runtime"
+	for name := range names {
+		_, function := summary.SplitName(name)
+		isFunction := strings.HasPrefix(name, root+"/pkg/") && strings.Count(name, ".") == strings.Count(root, ".")+1
+		if _, hasAlias := names[root+"."+function]; hasAlias && isFunction {
+			assert.Equal(t, library.Lookup(name).Role, library.Lookup(root+"."+function).Role, name)
+		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // OpenShift is the family of the groups that tell OpenShift from other clusters.
@@ -103,3 +105,15 @@ var platformKinds = strings.Fields(`openshift route routes securitycontextconstr
 
 // IsPlatformKind reports whether a kind or resource, named without its group, is one that tells OpenShift.
 func IsPlatformKind(name string) bool { return slices.Contains(platformKinds, strings.ToLower(name)) }
+
+// TypeOfManifest returns the apiVersion and the kind that the YAML or JSON of an object states, if it is one.
+func TypeOfManifest(text string) (apiVersion, kind string) {
+	var header struct {
+		APIVersion string `yaml:"apiVersion"`
+		Kind       string `yaml:"kind"`
+	}
+	if yaml.Unmarshal([]byte(text), &header) != nil {
+		return "", ""
+	}
+	return header.APIVersion, header.Kind
+}

@@ -33,7 +33,9 @@ const (
 	ParsesKind        Trait = "parses-kind"        // takes a group and version as text, and perhaps then a kind
 	ResourceOf        Trait = "resource-of"        // returns the resource of the kind that it is given
 	RequestPart       Trait = "request-part"       // the detail is what it says of a request that is put together
-	ObjectsOf         Trait = "items-of"           // returns the items of a list
+	ObjectsOf         Trait = "items-of"           // returns items of a list, a slice or a map
+	VisitsItems       Trait = "visits-items"       // calls a function with each item of its first argument
+	ContextValue      Trait = "context-value"      // the detail is "get" or "set"; the key follows the context
 	RejectsTombstones Trait = "rejects-tombstones" // fails on a DeletedFinalStateUnknown
 	BodyOption        Trait = "body-option"        // what it is given is sent in place of the object
 	Shares            Trait = "shares"             // returns a part of its first argument, and no copy
@@ -63,12 +65,13 @@ var traits = map[Trait][]string{
 	Core: nil, Fatal: nil, Stopper: nil, Holder: nil, Decoder: nil, Deleter: nil, Lock: nil, WrapVerb: nil, StartUp: nil,
 	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, LabelSelector: nil,
 	KindOf: nil, NewOfKind: nil, SameType: nil, SameGroup: nil, ParsesKind: nil, ObjectsOf: nil, RejectsTombstones: nil,
-	ResourceOf: nil, ClientType: nil, PatchType: nil, SetsCondition: nil, Shares: nil,
+	ResourceOf: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil, Shares: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
 
 	PatchValue:     keys("apply", "merge", "raw"),
 	RequestPart:    keys("resource", "subresource", "name", "path", "watch", "url"),
+	ContextValue:   keys("get", "set"),
 	FillsKind:      keys("first", "next"),
 	Selector:       keys("text", "all", "unequal"),
 	KeepsTime:      keys("layout"),

@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/knowledge/library"
 )
@@ -99,6 +100,19 @@ func (ks Set) InForm(form Form) Set {
 	}
 	return changed
 }
+
+// renamed returns the kinds with other names.
+func (ks Set) renamed(rename func(string) string) Set {
+	changed := Set{Open: ks.Open}
+	for _, k := range ks.List {
+		k.Name = rename(k.Name)
+		changed.add(k)
+	}
+	return changed
+}
+
+func listOf(item string) string { return item + "List" }
+func itemOf(list string) string { return strings.TrimSuffix(list, "List") }
 
 // orOpen takes a set in which nothing was found for one that is not known.
 func (ks Set) orOpen() Set {

@@ -56,24 +56,25 @@ func (m *Resolver) OfResources(resources Set) Set {
 }
 
 // once runs a search unless it is under way, when it adds nothing: gvk.Kind = gvk.Kind + "List"
-func (m *Resolver) once(value flow.Value, what string, search func() Set) Set {
-	type key struct {
-		flow.Value
-		what string
-	}
-	searches := code.Memo(m.Code, key{}, func() map[key]Set { return map[key]Set{} })
-	kinds, ok := searches[key{value, what}]
+func (m *Resolver) once(key any, search func() Set) Set {
+	kinds, ok := m.found[key]
 	if !ok {
-		searches[key{value, what}] = Set{}
+		m.found[key] = Set{}
 		kinds = search()
-		searches[key{value, what}] = kinds
+		m.found[key] = kinds
 	}
 	return kinds
 }
 
+// reading is a value, with what is read from it: a field's name, or "" for its text.
+type reading struct {
+	flow.Value
+	field string
+}
+
 // namedBy reads a struct with a group, perhaps a version, and the field "Kind" or "Resource".
 func (m *Resolver) namedBy(value flow.Value, field string) Set {
-	return m.once(value, field, func() (kinds Set) {
+	return m.once(reading{value, field}, func() (kinds Set) {
 		origins := m.Origins(value)
 		if len(origins) == 0 {
 			// var gvk schema.GroupVersionKind; gvk.Kind = "Secret"
@@ -106,6 +107,11 @@ func (m *Resolver) namedByCall(call flow.Ref, field string) (Set, bool) {
 	case call.Role() == library.MapKind, library.Has(name, library.ResourceOf):
 		// mapping, err := mapper.RESTMapping(gvk.GroupKind(), gvk.Version); mapping.Resource
 		return m.mapped(call, field), true
+	case call.Instr().Op == summary.Call && len(call.Args()) == 1 && call.Arg(0).Type().Class == summary.String:
+		// appsv1.Resource("deployments")
+		pkg, _ := summary.SplitName(name)
+		group := m.declared(pkg, "")
+		return m.names(call.Arg(0).Whole()).withGroup(group), group.HasGroup && library.NamesAPI(call.Type().Named)
 	}
 	return Set{}, false
 }
@@ -144,7 +150,7 @@ func (m *Resolver) kindAsked(call flow.Ref) Set {
 
 // names returns the kinds or resources that a string names. One that is taken from an object has its group too.
 func (m *Resolver) names(text flow.Value) Set {
-	return m.once(text, "text", func() (kinds Set) {
+	return m.once(reading{text, ""}, func() (kinds Set) {
 		for _, origin := range m.Origins(text) {
 			kinds.Merge(m.nameAt(origin))
 		}
@@ -155,12 +161,9 @@ func (m *Resolver) names(text flow.Value) Set {
 func (m *Resolver) nameAt(origin flow.Origin) Set {
 	switch in := origin.Instr(); {
 	case in.Op == summary.BinOp && origin.Arg(1).Instr().Name == "List":
-		lists := m.names(origin.Arg(0).Whole())
-		lists.List = slices.Clone(lists.List)
-		for i := range lists.List {
-			lists.List[i].Name += "List"
-		}
-		return lists
+		return m.names(origin.Arg(0).Whole()).renamed(listOf)
+	case origin.Role() == library.Format && slices.Contains([]string{"%sList", "%vList"}, origin.Arg(0).Instr().Name):
+		return m.names(origin.Arg(1).Select(flow.Elem)).renamed(listOf)
 	case in.IsCall() && library.Has(in.Name, library.SameType):
 		// reflect.TypeOf(Widget{}).Name()
 		return m.derived(origin).InForm("")
@@ -178,7 +181,20 @@ func (m *Resolver) nameAt(origin flow.Origin) Set {
 	for _, text := range texts {
 		kinds.add(Kind{Name: text})
 	}
+	if row := rowOf(origin); row.Valid() && library.NamesAPI(row.Type().Named) {
+		return kinds.withGroup(m.groupVersion(row.Whole()))
+	}
 	return kinds
+}
+
+// rowOf returns the struct literal that a text is first put in, if any. In a table, that keeps a kind with its group.
+func rowOf(text flow.Origin) flow.Ref {
+	for at := range text.Route() {
+		if in := at.Instr(); in.Op == summary.Composite && in.Fields != nil {
+			return at
+		}
+	}
+	return flow.Ref{}
 }
 
 // inGroup gives the named kinds the Group and Version fields of a struct.
@@ -187,8 +203,16 @@ func (m *Resolver) inGroup(named Set, groupVersion flow.Value) Set {
 }
 
 // namedByTexts returns the kinds that a kind and an apiVersion, both strings, name.
-func (m *Resolver) namedByTexts(kind, apiVersion flow.Value) Set {
-	return m.names(kind).withGroup(m.groupVersionText(apiVersion))
+func (m *Resolver) namedByTexts(kind, apiVersion flow.Value) (kinds Set) {
+	for _, name := range m.Origins(kind) {
+		version, row := apiVersion, rowOf(name)
+		inRow := slices.DeleteFunc(m.Origins(apiVersion), func(text flow.Origin) bool { return rowOf(text) != row })
+		if row.Valid() && len(inRow) == 1 {
+			version = inRow[0].Value
+		}
+		kinds.Merge(m.nameAt(name).withGroup(m.groupVersionText(version)))
+	}
+	return kinds
 }
 
 func (ks Set) withGroup(group Kind) Set {
@@ -220,6 +244,11 @@ func (m *Resolver) groupVersion(value flow.Value) Kind {
 		}
 	}
 	groups, all := m.Strings(value.Select(flow.Field("Group")))
+	// {Version: "v1", Kind: "Secret"} is in the core group.
+	isCore := func(group flow.Origin) bool { return group.IsUnset() && len(group.Instr().Fields) > 0 }
+	if slices.ContainsFunc(m.AllOrigins(value.Select(flow.Field("Group"))), isCore) {
+		groups = append(groups, "")
+	}
 	if groups = code.Unique(groups); !all || len(groups) > 1 {
 		return Kind{}
 	}
@@ -239,8 +268,12 @@ func (m *Resolver) groupVersionText(text flow.Value) Kind {
 	if texts = code.Unique(texts); !all || len(texts) != 1 {
 		return Kind{}
 	}
-	if group, version, ok := strings.Cut(texts[0], "/"); ok {
+	return parseGroupVersion(texts[0])
+}
+
+func parseGroupVersion(text string) Kind {
+	if group, version, ok := strings.Cut(text, "/"); ok {
 		return Kind{Group: group, Version: version, HasGroup: true}
 	}
-	return Kind{Version: texts[0], HasGroup: true}
+	return Kind{Version: text, HasGroup: text != ""}
 }

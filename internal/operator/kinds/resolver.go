@@ -15,11 +15,11 @@ import (
 // Resolver finds the kinds of values.
 type Resolver struct {
 	*code.Code
-	kinds map[flow.Value]Set
+	found map[any]Set
 }
 
 // NewResolver returns a Resolver for the code.
-func NewResolver(c *code.Code) *Resolver { return &Resolver{c, map[flow.Value]Set{}} }
+func NewResolver(c *code.Code) *Resolver { return &Resolver{c, map[any]Set{}} }
 
 // IsOwn reports whether the project itself declares the kind.
 func (m *Resolver) IsOwn(k Kind) bool {
@@ -115,20 +115,15 @@ func (m *Resolver) Of(object flow.Value) Set { return m.of(object).orOpen() }
 
 // of is Of, but gives nothing for a value whose kind is being worked out: a copy of itself adds none.
 func (m *Resolver) of(object flow.Value) Set {
-	kinds, ok := m.kinds[object]
-	if ok {
-		return kinds
-	}
-	m.kinds[object] = Set{}
-	if object.Valid() && object.Path.Empty() && library.NamesAPI(object.Type().Named) {
-		kinds = m.typed(m.Named(object))
-	} else {
+	return m.once(object, func() (kinds Set) {
+		if object.Valid() && object.Path.Empty() && library.NamesAPI(object.Type().Named) {
+			return m.typed(m.Named(object))
+		}
 		for _, origin := range m.Concrete(object) {
 			kinds.Merge(m.ofOrigin(origin))
 		}
-	}
-	m.kinds[object] = kinds
-	return kinds
+		return kinds
+	})
 }
 
 // OfOrigin returns the kind that one origin of an object gives it.
@@ -142,6 +137,13 @@ func (m *Resolver) ofOrigin(origin flow.Origin) Set {
 	if form, isGeneric := forms[t.Named]; isGeneric && origin.Path.Empty() {
 		return m.stated(origin).InForm(form)
 	}
+	if parameter, ok := typeParameterIn(t); ok && origin.Op() == summary.Alloc && origin.Path.Empty() {
+		// object := P(new(T)), where the walk has not come through the call that gives T
+		return m.ofTypeParameter(origin.Frame.Func, parameter)
+	}
+	if origin.IsConcrete() {
+		return m.ofContent(origin.Value) // a reflect.Value, or an object's map or text
+	}
 	return m.derived(origin)
 }
 
@@ -149,6 +151,15 @@ func (m *Resolver) ofOrigin(origin flow.Origin) Set {
 func (m *Resolver) derived(origin flow.Origin) Set {
 	in := origin.Instr()
 	switch {
+	case in.Op == summary.Const:
+		if apiVersion, kind := kubernetes.TypeOfManifest(in.Name); kind != "" {
+			return Set{List: []Kind{{Name: kind, Form: Unstructured}}}.withGroup(parseGroupVersion(apiVersion))
+		}
+	case in.Op == summary.Param && origin.Frame.Caller.Valid():
+		// meta.EachListItem(list, func(item runtime.Object) error {...})
+		if caller := origin.Frame.Caller; library.Has(caller.Instr().Name, library.VisitsItems) {
+			return m.ofItems(caller.Arg(0))
+		}
 	case !in.IsCall():
 	case origin.Role() == library.DeepCopy, origin.Role() == library.Convert:
 		return m.of(origin.Subject().Whole())
@@ -159,12 +170,28 @@ func (m *Resolver) derived(origin flow.Origin) Set {
 		if kind, ok := m.OfType(origin.Frame.Instantiate(in.Types[0])); ok {
 			return Set{List: []Kind{kind}}
 		}
-	case library.Has(in.Name, library.SameType), library.Has(in.Name, library.ObjectsOf):
+	case library.Has(in.Name, library.SameType):
 		return m.of(origin.Arg(0).Whole())
+	case library.Has(in.Name, library.ObjectsOf), givesItems(origin.Ref):
+		return m.ofItems(origin.Arg(0))
 	case origin.Role() == library.Request && origin.Library().Style == library.Clientset:
 		return m.OfResources(m.ResourcesOf(origin.Ref)).InForm(Unstructured)
 	}
 	return Set{Open: true}
+}
+
+// givesItems reports whether a call is that of a list's generated accessor, such as GetItems().
+func givesItems(call flow.Ref) bool {
+	return len(call.Instr().Args) == 1 && call.Arg(0).Type().Is(summary.ObjectList) && call.Type().Class == summary.Slice
+}
+
+// ofItems returns the kinds in a list, or in slices and maps.
+func (m *Resolver) ofItems(container flow.Ref) Set {
+	items := container.Whole()
+	for t := container.Type(); t.Class == summary.Slice || t.Class == summary.Map; t = t.Elem {
+		items = items.Select(flow.Elem)
+	}
+	return m.of(items)
 }
 
 // typed gives named kinds their Go types, as a scheme does.

@@ -2,7 +2,6 @@ package kinds
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -12,13 +11,9 @@ import (
 
 // stated returns the kinds that an unstructured or metadata object, or a list of them, is given. They have no form.
 func (m *Resolver) stated(object flow.Origin) Set {
-	found := m.statedOf(object.Value, slices.Collect(object.Route()), map[flow.Value]bool{})
-	kinds := Set{Open: found.Open}
-	for _, kind := range found.List {
-		if object.Type().Is(summary.ObjectList) {
-			kind.Name = strings.TrimSuffix(kind.Name, "List")
-		}
-		kinds.add(kind)
+	kinds := m.statedOf(object.Value, slices.Collect(object.Route()), map[flow.Value]bool{})
+	if object.Type().Is(summary.ObjectList) {
+		return kinds.renamed(itemOf)
 	}
 	return kinds
 }
@@ -32,6 +27,16 @@ func (m *Resolver) statedOf(object flow.Value, holders []flow.Ref, seen map[flow
 	for _, origin := range m.AllOrigins(object) {
 		if origin.Op() == summary.Zero && origin.Type().Class != summary.Struct {
 			continue // return nil, err
+		}
+		if _, isTyped := m.OfType(origin.Type()); isTyped && origin.Path.Empty() {
+			continue // it fails the assertion: object.(*unstructured.Unstructured)
+		}
+		if origin.Type().Is(summary.ObjectList) && slices.Contains(origin.Path.Fields(), "Items") {
+			// &list.Items[i]
+			if items := m.of(origin.Ref.Whole()); len(items.List) > 0 {
+				kinds.Merge(items)
+				continue
+			}
 		}
 		route := slices.Concat([]flow.Ref{origin.Ref}, slices.Collect(origin.Route()), holders)
 		route = slices.DeleteFunc(route, func(at flow.Ref) bool { return !mayHoldObject(at.Type()) })
@@ -56,14 +61,11 @@ func mayHoldObject(t *summary.Type) bool {
 
 // madeWith returns the kinds that an object has from the start, if anything says so.
 func (m *Resolver) madeWith(origin flow.Origin, seen map[flow.Value]bool) (kinds Set, ok bool) {
-	switch {
-	case origin.Instr().IsCall():
+	if origin.Instr().IsCall() || origin.Op() == summary.Param {
 		kinds = m.derived(origin)
-		return kinds, !kinds.Open || len(kinds.List) > 0
-	case origin.Type().Is(summary.ObjectList) && slices.Contains(origin.Path.Fields(), "Items"):
-		// &list.Items[i]
-		kinds = m.of(origin.Ref.Whole())
-		return kinds, len(kinds.List) > 0
+		if ok = !kinds.Open || len(kinds.List) > 0; ok || origin.Instr().IsCall() {
+			return kinds, ok
+		}
 	}
 	// PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
 	typeMeta := origin.Select(flow.Field(library.TypeField))
@@ -82,7 +84,7 @@ func (m *Resolver) madeWith(origin flow.Origin, seen map[flow.Value]bool) (kinds
 	return kinds, len(kinds.List) > 0
 }
 
-// ofContent returns the kinds that the map of an unstructured object states.
+// ofContent returns the kinds that the map or the text of an object states.
 func (m *Resolver) ofContent(content flow.Value) (kinds Set) {
 	for _, origin := range m.Origins(content) {
 		if origin.Op() != summary.Make {
@@ -115,16 +117,19 @@ func (m *Resolver) setBy(setters []setter) (kinds Set, ok bool) {
 			version = s.from
 		}
 	}
+	isNamed := slices.ContainsFunc(setters, func(s setter) bool {
+		return s.call.Role() == library.SetKind && s.call.Library().Text != "APIVersion"
+	})
 	for _, s := range setters {
 		switch call := s.call.Library(); {
 		case call.Text == "APIVersion":
 			continue
+		case isNamed && call.Role != library.SetKind:
+			continue // json.Unmarshal(data, object); object.SetKind("Secret")
 		case call.Text == "Kind":
 			kinds.Merge(m.namedByTexts(s.from, version))
 		case call.Role == library.SetKind:
 			kinds.Merge(m.namedBy(s.from, "Kind"))
-		case s.from.Type().Class == summary.Map:
-			kinds.Merge(m.ofContent(s.from))
 		default:
 			kinds.Merge(m.of(s.from))
 		}
@@ -168,7 +173,7 @@ func kindGiven(call, object flow.Ref) (from flow.Ref, ok bool) {
 	switch fills := library.Detail(call.Instr().Name, library.FillsKind); {
 	case call.Role() == library.SetKind, fills == "first":
 		return call.Arg(1), call.Arg(0) == object
-	case call.Role() == library.DeepCopyInto:
+	case call.Role() == library.DeepCopyInto, library.Decodes(call.Instr().Name):
 		return call.Arg(0), call.Arg(1) == object
 	case fills == "next":
 		// scheme.Convert(typed, object, nil)
@@ -183,7 +188,7 @@ func standsForOperand(at flow.Ref) bool {
 	case summary.Load, summary.Box, summary.Convert, summary.Assert:
 		return true
 	case summary.FieldAddr:
-		return in.Name == library.TypeField
+		return in.Name == library.TypeField || in.Owner == library.Unstructured
 	}
 	return at.Role() == library.PassThrough
 }

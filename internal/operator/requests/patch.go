@@ -26,7 +26,7 @@ func (m *Model) applies(request flow.Ref) Certainty {
 	if patch.Type().Class == summary.String {
 		return m.isApplyType(patch.Whole())
 	}
-	return agreed(m.Origins(patch.Whole()), func(origin flow.Origin) Certainty { return m.isApplyPatch(request, origin) })
+	return agreed(m.Concrete(patch.Whole()), func(origin flow.Origin) Certainty { return m.isApplyPatch(request, origin) })
 }
 
 // patchOf returns the argument that gives the type of a patch: a client.Patch, or a types.PatchType.

@@ -65,6 +65,22 @@ func (m *Model) Counts(request code.Step) bool {
 	return r.Via != Runtime || !code.Every(m.Clients(request), func(client flow.Origin) bool {
 		// func NewHandler(c client.Client) *handler { return &handler{client: c} }, which nothing calls
 		isConstructor := func(at flow.Ref) bool { return at.Instr().Op == summary.Composite && m.IsIdle(at.Frame.Func) }
-		return m.isIdle(client) && slices.ContainsFunc(slices.Collect(client.Route()), isConstructor)
+		isNeverMade := m.isIdle(client) && slices.ContainsFunc(slices.Collect(client.Route()), isConstructor)
+		return isNeverMade || m.isNeverGiven(client)
+	})
+}
+
+// isNeverGiven reports whether a client is the parameter of a function that a binary only keeps in a
+// variable of its own, while it calls no value with that signature: var ListNodes = listNodes
+func (m *Model) isNeverGiven(client flow.Origin) bool {
+	f := client.Frame.Func
+	if !m.IsBinary() || client.Op() != summary.Param || len(m.Calls(f))+len(m.Invokes(f))+len(m.ValueCalls(f)) > 0 {
+		return false
+	}
+	return code.Every(m.Mentions(f), func(mention code.Site) bool {
+		return code.Every(code.Users(m.RootRef(mention)), func(use flow.Ref) bool {
+			isStore := use.Instr().Op == summary.Store && use.Arg(0).Instr().Op == summary.Global
+			return isStore && m.InProject(use.Arg(0).Instr().Name)
+		})
 	})
 }

@@ -52,7 +52,7 @@ packages:
       - {names: [ExtractList, ExtractListWithAlloc], is: items-of}
       - {names: [Accessor, CommonAccessor], is: [same-type, rejects-tombstones]}
       - {names: AsPartialObjectMetadata, is: reads-only}
-      - {names: [EachListItem, EachListItemWithAlloc], effect: none, function: 1, runs: now}
+      - {names: [EachListItem, EachListItemWithAlloc], effect: none, function: 1, runs: now, is: visits-items}
 
   - path: k8s.io/apimachinery/pkg/apis/meta/v1
     rows:
@@ -73,12 +73,13 @@ packages:
       - {of: [Unstructured, UnstructuredList], names: SetKind, effect: object.set-kind, value: 1, part: Kind}
       - {of: [Unstructured, UnstructuredList], names: SetAPIVersion, effect: object.set-kind, value: 1, part: APIVersion}
       - {names: [SetNested*, RemoveNestedField], effect: value.change}
-      - {names: Unstructured.SetUnstructuredContent, is: {fills-kind: first}}
+      - {of: Unstructured, names: [SetUnstructuredContent, UnmarshalJSON], is: {fills-kind: first}}
       - {of: [Unstructured, UnstructuredList], names: NewEmptyInstance, is: same-type}
       - {of: [Unstructured, UnstructuredList], names: [GetKind, GetAPIVersion], is: kind-of}
       - {names: [Unstructured.UnstructuredContent, NestedFieldNoCopy], is: shares}
-      - {names: Unstructured.UnstructuredContent, is: same-type}
-      - {of: [Unstructured, UnstructuredList], names: EachListItem*, effect: none, function: 1, runs: now}
+      - {of: Unstructured, names: [UnstructuredContent, MarshalJSON], is: same-type}
+      - {of: [Unstructured, UnstructuredList], names: EachListItem*, effect: none, function: 1, runs: now,
+         is: visits-items}
       - names: [NestedBool, NestedFieldCopy, NestedFloat64, NestedInt64, NestedMap, NestedNullCoercingStringMap,
                 NestedNumberAsFloat64, NestedSlice, NestedString*]
         is: reads-only

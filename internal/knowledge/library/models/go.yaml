@@ -17,6 +17,8 @@ packages:
       - {names: [Background, TODO, WithoutCancel], effect: context.endless}
       - {names: [WithTimeout, WithDeadline, WithTimeoutCause, WithDeadlineCause], effect: context.deadline}
       - {names: [WithCancel, WithCancelCause, WithValue], effect: context.derive}
+      - {names: WithValue, is: {context-value: set}}
+      - {names: Context.Value, is: {context-value: get}}
       - {names: Context.Err, effect: context.err}
       - {names: AfterFunc, effect: run.goroutine, function: 1}
       - {names: [CancelFunc, CancelCauseFunc], is: stopper}
@@ -87,10 +89,12 @@ packages:
   - path: [maps, golang.org/x/exp/maps]
     rows:
       - {names: Copy, effect: value.change, change: merge}
+      - {names: Values, is: items-of}
       - {names: DeleteFunc, effect: value.change, is: deleter}
   - path: [slices, golang.org/x/exp/slices]
     rows:
       - {names: [Contains, ContainsFunc], effect: value.find}
+      - {names: [Concat, Compact*, DeleteFunc, Delete, Collect, Sorted*, Values], is: items-of}
       - {names: [Sort, SortFunc, SortStableFunc, Reverse], effect: value.change, change: order}
   - path: [maps, slices, golang.org/x/exp/maps, golang.org/x/exp/slices]
     rows:
@@ -110,4 +114,7 @@ packages:
         is: same-type
   - path: encoding/json
     rows:
-      - {names: [Marshal, MarshalIndent], is: reads-only}
+      - {names: [Marshal, MarshalIndent], is: [reads-only, same-type]}
+  - path: sigs.k8s.io/yaml
+    rows:
+      - {names: [Marshal, YAMLToJSON, JSONToYAML], is: [reads-only, same-type]}

@@ -10,6 +10,12 @@ packages:
   - path: github.com/google/go-cmp/cmp
     rows:
       - {names: Equal, effect: value.equal, compares: first}
+  - path: github.com/samber/lo
+    rows:
+      - {names: [Must, Must1], effect: value.same}
+      - {names: ToPtr, effect: value.pointer}
+      - {names: [Find, Filter, Reject, Flatten, Uniq, UniqBy, Values], is: items-of}
+      - {names: [ForEach, Map, Filter, FilterMap], is: visits-items}
   - path: k8s.io/utils/ptr
     rows:
       - {names: To, effect: value.pointer}

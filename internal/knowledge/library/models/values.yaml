@@ -56,7 +56,7 @@ packages:
     rows:
       - {names: [NewQuantity, NewMilliQuantity, NewScaledQuantity], is: makes-quantity}
 
-  - path: [math/rand, crypto/rand]
+  - path: [math/rand, math/rand/v2, crypto/rand]
     rows:
       - {names: [Int*, Uint*, Read, Text, N], is: random}
   - path: k8s.io/apimachinery/pkg/util/rand
