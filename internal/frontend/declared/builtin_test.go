@@ -144,10 +144,10 @@ func TestTwinsHaveTheSameEffect(t *testing.T) {
 	assert.Positive(t, compared)
 
 	const root = "sigs.k8s.io/controller-runtime"
-	for name := range names {
+	for name, arguments := range names {
 		_, function := summary.SplitName(name)
 		isFunction := strings.HasPrefix(name, root+"/pkg/") && strings.Count(name, ".") == strings.Count(root, ".")+1
-		if _, hasAlias := names[root+"."+function]; hasAlias && isFunction {
+		if _, hasAlias := names[root+"."+function]; hasAlias && isFunction && arguments != declared.NotFunc {
 			assert.Equal(t, library.Lookup(name).Role, library.Lookup(root+"."+function).Role, name)
 		}
 	}
