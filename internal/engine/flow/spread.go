@@ -11,7 +11,7 @@ import (
 
 // Spread says how to follow a value forwards.
 type Spread struct {
-	// Limit bounds the number of uses.
+	// Limit, if set, bounds the number of uses.
 	Limit int
 	// Shared goes on from a field or global to every place that reads it.
 	Shared bool
@@ -62,11 +62,11 @@ func (r Ref) CountsRounds() bool {
 
 // Follow lists the uses of the values, the nearest first.
 func (fl *Flow) Follow(how Spread, values ...Ref) []*Use {
-	s := spreader{Flow: fl, Spread: how, seen: map[useKey]bool{}}
+	s := spreader{Flow: fl, Spread: how, seen: map[useKey]bool{}, contexts: map[*program.Func]int{}}
 	for _, value := range values {
 		s.reach(Use{At: value})
 	}
-	for i := 0; i < len(s.reached) && len(s.uses) < how.Limit; i++ {
+	for i := 0; i < len(s.reached) && (how.Limit == 0 || len(s.uses) < how.Limit); i++ {
 		value := s.reached[i]
 		for _, index := range value.At.Frame.Func.Uses(value.At.Index) {
 			if at := value.At.Frame.At(index); at.IsLive() {
@@ -94,6 +94,7 @@ type spreader struct {
 	// reached are the uses whose own values are followed in turn.
 	uses, reached []*Use
 	seen          map[useKey]bool
+	contexts      map[*program.Func]int
 }
 
 func (u *Use) next(at Ref) Use {
@@ -187,6 +188,10 @@ func (s *spreader) call(u Use, position int) {
 	in := u.At.Instr()
 	frames := s.Callees(u.At).Frames
 	for _, frame := range frames {
+		// Where the ways to a function multiply, it is followed once more for all of them.
+		if s.contexts[frame.Func]++; s.contexts[frame.Func] > MaxContexts+len(s.Calls(frame.Func)) {
+			frame = s.Root(frame.Func)
+		}
 		if parameter := frame.Func.Params - len(in.Args) + position; parameter >= 0 && (position > 0 || in.Op != summary.CallValue) {
 			s.reach(u.From.next(frame.At(parameter)))
 		}

@@ -22,7 +22,8 @@ type Func struct {
 	defers     []int
 	static     []*Func
 	interfaces []interfaceCall
-	signatures []string
+	// signatures are the types of the function values that it may call; those of its own parameters stand apart.
+	signatures, parameterSignatures []string
 
 	graphOnce   sync.Once
 	graph       *Graph
@@ -180,11 +181,19 @@ func (f *Func) invokes(iface *summary.Type, method string) {
 	}
 }
 
-func (f *Func) callsValue(t *summary.Type) {
+func (f *Func) callsValue(value int) {
+	in, list := &f.Instrs[value], &f.signatures
+	switch in.Op {
+	case summary.Closure, summary.FuncRef, summary.Bound, summary.Zero:
+		return // known by name
+	case summary.Param:
+		list = &f.parameterSignatures
+	}
+	t := in.Type
 	if t.Elem != nil {
 		t = t.Elem
 	}
-	if !slices.Contains(f.signatures, t.Name) {
-		f.signatures = append(f.signatures, t.Name)
+	if !slices.Contains(*list, t.Name) {
+		*list = append(*list, t.Name)
 	}
 }

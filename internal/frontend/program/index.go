@@ -20,6 +20,8 @@ type Package struct {
 	decls    map[string]*summary.Decl
 	byMethod map[string][]*summary.Decl
 	sites    map[siteKey][]Site
+	// signatures are the types of its function values.
+	signatures []string
 }
 
 type siteSort uint8
@@ -135,6 +137,9 @@ func (p *Program) indexInstr(site Site) {
 	f, in := site.Func, site.Instr()
 	add := func(sort siteSort, name, field string) {
 		key := siteKey{sort, name, field}
+		if sort == signatureSite && f.Pkg.sites[key] == nil {
+			f.Pkg.signatures = append(f.Pkg.signatures, name)
+		}
 		f.Pkg.sites[key] = append(f.Pkg.sites[key], site)
 	}
 	switch in.Op {
@@ -191,8 +196,8 @@ func (p *Program) indexInstr(site Site) {
 		}
 	case summary.Range:
 		// for pod := range r.pods(ctx)
-		if iterator := f.Instrs[in.Args[0]].Type; iterator.Class == summary.Signature {
-			f.callsValue(iterator)
+		if f.Instrs[in.Args[0]].Type.Class == summary.Signature {
+			f.callsValue(in.Args[0])
 			f.note(site.Index, 0)
 		}
 	case summary.Select, summary.Recv:
@@ -211,6 +216,11 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 			call = bound
 		}
 	}
+	for _, arg := range in.Args {
+		if f.Instrs[arg].Type.Class == summary.Signature {
+			f.callsValue(arg)
+		}
+	}
 	if callee := p.Func(in.Name); callee != nil && !replacesBody(call, callee) {
 		f.links[site.Index].callee = callee
 		f.refersTo(callee)
@@ -225,9 +235,6 @@ func (p *Program) indexCall(site Site, add func(sort siteSort, name, field strin
 		takesFunc = takesFunc || t.Class == summary.Signature || t.Class == summary.Slice && t.Elem.Class == summary.Signature
 		if library.IsController(t) {
 			interest |= SetUp
-		}
-		if t.Class == summary.Signature && f.Instrs[arg].Op != summary.Closure {
-			f.callsValue(t)
 		}
 	}
 	isDynamic := call.Role == library.None && in.Op != summary.Call

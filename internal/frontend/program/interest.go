@@ -1,6 +1,8 @@
 package program
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -73,6 +75,21 @@ func interestOf(call *library.Call) Interest {
 
 // Reaches returns the interest of a function and of all that it may call.
 func (p *Program) Reaches(f *Func) Interest {
+	interest := p.reachesUnaided(f)
+	for _, signature := range f.parameterSignatures {
+		handed, ok := p.handed[signature]
+		if !ok {
+			p.eachOfSignature(signature, func(callee *Func) { handed |= p.reachesUnaided(callee) })
+			p.handed[signature] = handed
+		}
+		interest |= handed
+	}
+	return interest
+}
+
+// reachesUnaided leaves out the functions that f is passed, which count for whoever passes them. So
+// calling Filter(pods, isReady) has the interest of isReady, not of all that Filter is ever given.
+func (p *Program) reachesUnaided(f *Func) Interest {
 	if interest, ok := p.reaches[f]; ok {
 		return interest
 	}
@@ -81,7 +98,7 @@ func (p *Program) Reaches(f *Func) Interest {
 	fresh := []*Func{f}
 	for i := 0; i < len(fresh); i++ {
 		caller := fresh[i]
-		p.EachCallee(caller, func(callee *Func) {
+		p.eachCallee(caller, caller.signatures, func(callee *Func) {
 			if _, ok := p.reaches[callee]; !ok {
 				p.reaches[callee] = callee.Own
 				fresh = append(fresh, callee)
@@ -89,12 +106,6 @@ func (p *Program) Reaches(f *Func) Interest {
 			p.reaches[caller] |= p.reaches[callee]
 			callers[callee] = append(callers[callee], caller)
 		})
-		for _, signature := range caller.signatures {
-			// A generic signature matches no list of functions.
-			if strings.Contains(signature, "$") {
-				p.reaches[caller] = Everything
-			}
-		}
 	}
 	for len(fresh) > 0 {
 		callee := fresh[len(fresh)-1]
@@ -111,16 +122,46 @@ func (p *Program) Reaches(f *Func) Interest {
 
 // EachCallee visits what a function may call, going by names and signatures alone.
 func (p *Program) EachCallee(f *Func, visit func(*Func)) {
+	p.eachCallee(f, slices.Concat(f.signatures, f.parameterSignatures), visit)
+}
+
+func (p *Program) eachCallee(f *Func, signatures []string, visit func(*Func)) {
 	p.eachNamed(f, visit)
-	for _, signature := range f.signatures {
-		for _, site := range p.find(siteKey{sort: signatureSite, name: signature}) {
-			if callee := site.Func.Callee(site.Index); callee != nil {
-				visit(callee)
-			} else {
-				visit(site.Func) // it binds an interface's method, and counts as calling that
+	for _, signature := range signatures {
+		p.eachOfSignature(signature, visit)
+	}
+}
+
+// eachOfSignature visits the functions that are taken as values of a type.
+func (p *Program) eachOfSignature(signature string, visit func(*Func)) {
+	for _, site := range p.valuesOf(signature) {
+		if callee := site.Func.Callee(site.Index); callee != nil {
+			visit(callee)
+		} else {
+			visit(site.Func) // it binds an interface's method, and counts as calling that
+		}
+	}
+}
+
+var quotedTypeParameter = regexp.MustCompile(`\\\$\w+`)
+
+// valuesOf lists the function values of a signature. A type parameter in it matches any type.
+func (p *Program) valuesOf(signature string) []Site {
+	key := siteKey{sort: signatureSite, name: signature}
+	if _, known := p.sites[key]; known || !strings.Contains(signature, "$") {
+		return p.find(key)
+	}
+	instance := regexp.MustCompile("^" + quotedTypeParameter.ReplaceAllString(regexp.QuoteMeta(signature), ".+") + "$")
+	var found []Site
+	for _, pkg := range p.Packages {
+		for _, name := range pkg.signatures {
+			if instance.MatchString(name) {
+				found = append(found, pkg.sites[siteKey{sort: signatureSite, name: name}]...)
 			}
 		}
 	}
+	p.sites[key] = found
+	return found
 }
 
 func (p *Program) eachNamed(f *Func, visit func(*Func)) {

@@ -22,6 +22,7 @@ type Program struct {
 	byPath   map[string]*Package
 	groups   map[string]summary.Group
 	reaches  map[*Func]Interest
+	handed   map[string]Interest // by signature
 	writes   map[*Func]uint64
 	requests map[*Func]int
 	builds   map[*Func]bool
@@ -43,6 +44,7 @@ func New(root *summary.Package, lookup func(path string) *summary.Package) *Prog
 	p := &Program{
 		byPath:   map[string]*Package{},
 		reaches:  map[*Func]Interest{},
+		handed:   map[string]Interest{},
 		writes:   map[*Func]uint64{},
 		requests: map[*Func]int{},
 		builds:   map[*Func]bool{},

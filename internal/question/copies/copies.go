@@ -2,7 +2,6 @@
 package copies
 
 import (
-	"math"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -49,7 +48,7 @@ func (m *Questions) Of(c *controllers.Controller, tree *code.Tree) (copies []Cop
 			}
 		}
 	}
-	for _, use := range m.Follow(flow.Spread{Limit: math.MaxInt, Passes: passesContent}, objects...) {
+	for _, use := range m.Follow(flow.Spread{Passes: passesContent}, objects...) {
 		isStored := use.Place != (flow.Place{}) && use.At.Frame.Within(tree.Top)
 		if !isStored || isIdentity(use) || !m.outlives(use, tree.Top) {
 			continue

@@ -143,7 +143,7 @@ func (m *Questions) otherUse(name string) (use question.Answer) {
 		if kubernetes.PatchesFinalizers(in.Name) {
 			use = question.Yes(m.Root(f).At(index))
 		} else if in.Name == name {
-			uses := m.Follow(flow.Spread{Limit: len(f.Instrs) * len(m.Packages), Passes: passesNothing}, m.Root(f).At(index))
+			uses := m.Follow(flow.Spread{Passes: passesNothing}, m.Root(f).At(index))
 			if at := slices.IndexFunc(uses, m.leavesProgram); at >= 0 {
 				use = question.Yes(uses[at].At)
 			}
