@@ -143,7 +143,8 @@ func (p *Program) eachOfSignature(signature string, visit func(*Func)) {
 	}
 }
 
-var quotedTypeParameter = regexp.MustCompile(`\\\$\w+`)
+// A type parameter is spelt with its methods: $T{GetName;GetUID}
+var quotedTypeParameter = regexp.MustCompile(`\\\$\w+\\\{[^}]*\}`)
 
 // valuesOf lists the function values of a signature. A type parameter in it matches any type.
 func (p *Program) valuesOf(signature string) []Site {
