@@ -46,6 +46,7 @@ var sharedServer = sync.OnceValues(func() (*server, error) {
 	apiServer := env.ControlPlane.GetAPIServer()
 	apiServer.Configure().
 		Set("advertise-address", "127.0.0.1").
+		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
 		Set("endpoint-reconciler-type", "none") // the default rejects a loopback address
 	stopServer = env.Stop
 	cfg, err := env.Start()

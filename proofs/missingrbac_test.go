@@ -10,9 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 
@@ -24,7 +22,7 @@ import (
 // Each twin runs as a user that has exactly what its own markers ask for.
 func TestMissingRBAC(t *testing.T) {
 	readDeployment := func(t *trial, source string, newManager func(*rest.Config) (ctrl.Manager, error)) {
-		t.restrictTo(rulesFromMarkers(t, source))
+		t.grant("", rulesFromMarkers(t, source))
 		t.createDeployment(subject)
 		t.start(newManager(t.twinConfig))
 		t.createWidget(subject, widgetv1.WidgetSpec{})
@@ -62,26 +60,4 @@ func rulesFromMarkers(t *trial, file string) []rbacv1.PolicyRule {
 	}
 	require.NotEmpty(t, rules)
 	return rules
-}
-
-// restrictTo makes the twin act as a new user who has only these rules.
-func (t *trial) restrictTo(rules []rbacv1.PolicyRule) {
-	user := t.namespace
-	t.twinConfig.Impersonate.UserName = user
-	t.create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: user}, Rules: rules})
-	t.create(&rbacv1.ClusterRoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: user},
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: user},
-		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: user}},
-	})
-	t.await("the role is in force", func() bool {
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User: user,
-			ResourceAttributes: &authorizationv1.ResourceAttributes{
-				Group: rules[0].APIGroups[0], Resource: rules[0].Resources[0], Verb: rules[0].Verbs[0],
-			},
-		}}
-		t.create(review)
-		return review.Status.Allowed
-	})
 }
