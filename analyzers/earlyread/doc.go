@@ -21,11 +21,12 @@
 //
 // # Limits
 //
-// Writes and live reads work before Start. Unstructured objects and the kinds in DisableFor are
-// read live, even through the manager's client. Reads in runnables, and reads that are retried on
-// ErrCacheNotStarted, are not reported. Nor is a Get that only asks whether an object exists, in a
-// function that returns and requests the same whatever the answer.
+// Writes and live reads work before Start. Unstructured objects and the kinds in DisableFor are read
+// live, even through the manager's client. A custom cache that only a flag turns on changes nothing,
+// since the binary also runs without it.
 //
-// A read in a goroutine is not reported, since it may run after the start. Neither is one through a
-// client whose origin cannot be traced, or of a manager that third-party code starts.
+// Not reported are: a read in a runnable, in a goroutine, or in a method that is only handed to a
+// library, all of which may run after the start; a read that is retried on ErrCacheNotStarted; a Get
+// that only asks whether an object exists, in a function that returns and requests the same whatever
+// the answer; a read through a client whose origin cannot be traced.
 package earlyread

@@ -29,13 +29,14 @@
 //
 // # Limits
 //
-// Live reads are not reported. They need no index, though the API server accepts only the few
-// fields that it can select on.
+// Live reads are not reported. They need no index, though the API server accepts only the few fields
+// that it can select on.
 //
-// If the binary registers an index whose key cannot be resolved, that may be the missing one, and
-// the check is quiet. So it is when another project's code is given the field indexer, and when the
-// manager has a custom cache.
+// The check cannot decide, and the coverage says so, if the binary has an index for the kind whose
+// key cannot be resolved, or gives the field indexer to another project's code. It is quiet if the
+// manager always has a cache of the project's own that may answer a List in another way. A cache
+// that only a flag turns on changes nothing, since the binary also runs without it.
 //
-// An index counts wherever in the binary it stands, even if it is never run or is added to another
-// manager.
+// An index counts in any function that the binary can reach, whenever that runs and whichever
+// manager it is given to.
 package missingindex

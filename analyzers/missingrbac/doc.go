@@ -1,4 +1,4 @@
-// Package missingrbac reports an API call that the project's RBAC markers do not allow.
+// Package missingrbac reports an API call that the project's RBAC markers and roles do not allow.
 //
 // # Fault
 //
@@ -31,19 +31,24 @@
 //
 // # Limits
 //
-// A binary is judged by the markers in the packages that it imports, and only if those name the
-// kinds that most of its controllers reconcile. Clients for other clusters or accounts, listers,
-// and requests whose kind or client is not certain are not judged. A rule that is limited to a
-// namespace or to some names counts as if it were not. CreateOrUpdate is taken to need update
-// unless its mutate function is empty.
+// A binary is judged if the markers in its packages, or a role in the module's YAML files, name the
+// kinds that it reconciles. Where controller-gen's role.yaml is in the module, that file counts and
+// not the markers, so a marker that was never generated is reported. Markers are passed over if the
+// Makefile runs controller-gen, but not for roles. Roles that are kept outside the module are not
+// seen.
 //
-// Markers that fall short on more than ten resources, or leave out more than two that are watched,
-// are taken to be abandoned, and nothing is reported.
+// A Role, or a marker with a namespace, does not serve a cache of all namespaces. Which namespace a
+// single request goes to is not compared, and neither is its name with resourceNames. Where a Helm
+// template puts in rules of its own, the check cannot decide, and the coverage says so.
 //
-// Nothing is reported that a role in the module's YAML files or Helm templates grants, whoever that
-// role is bound to. Roles that are kept outside the module are not seen. Live requests for Leases,
-// Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles, unless a marker names
-// the resource.
+// Not reported are: a client for another cluster or account; a request whose kind is not certain, or
+// in a branch that no caller takes; a request whose error is tested for Forbidden; a resource that
+// the program asks about in an access review. If the module has only markers, live requests for
+// Leases, Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles. CreateOrUpdate
+// needs update unless its mutate function cannot reach the object.
 //
-// A fix is offered when a marker for the resource is in the same file as the finding.
+// What leader election, owner references and handed-out roles take is left to "opvet rbac".
+//
+// The fix extends a marker for the resource, or adds one to those in the finding's file, with their
+// namespace.
 package missingrbac

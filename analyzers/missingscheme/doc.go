@@ -31,13 +31,15 @@
 //
 // # Limits
 //
-// Unstructured and metadata-only objects need no registration. The check is quiet if the scheme is
-// also filled by code that opvet cannot follow.
+// Unstructured and metadata-only objects need no registration. If the scheme is also filled by code
+// that opvet cannot follow, the check cannot decide, and the coverage says so.
 //
-// A package's AddToScheme or Install is taken to register all of that package's types, and a
-// registration counts wherever in the binary it stands, even if it is never run or runs too late.
-// Another project that is given the scheme or the manager is taken to register its own types, and
-// its AddToScheme to bring the core and RBAC kinds along, as OpenShift's do.
-// With client-go's default scheme, which any package can add to, only built-in kinds and the
-// project's own are judged.
+// A package's AddToScheme or Install is taken to register all of that package's types. A
+// registration counts in any function that the binary can reach, even if it runs too late. Another
+// project that is given the scheme or the manager is taken to register its own types, and its
+// AddToScheme to bring the core and RBAC kinds along, as OpenShift's do. With client-go's default
+// scheme, which any package can add to, only built-in kinds and the project's own are judged.
+//
+// The fix adds an AddToScheme beside one that always runs, for a built-in kind or one of the
+// project's.
 package missingscheme

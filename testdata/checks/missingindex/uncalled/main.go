@@ -1,0 +1,34 @@
+// Command uncalled has the index, in a function that only its tests call.
+package main
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
+	utilruntime.Must(err)
+	r := &Reconciler{mgr.GetClient()}
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r))
+	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}
+
+type Reconciler struct{ client.Client }
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return ctrl.Result{}, r.List(ctx, &corev1.PodList{}, client.MatchingFields{"spec.nodeName": req.Name}) // want "no index"
+}
+
+func (r *Reconciler) AddIndexes(ctx context.Context, mgr ctrl.Manager) error {
+	return mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, "spec.nodeName", func(pod client.Object) []string {
+		return []string{pod.(*corev1.Pod).Spec.NodeName}
+	})
+}

@@ -1,0 +1,33 @@
+// Command clusterwide has roles and no markers. Its cache holds all namespaces.
+package main
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	appv1 "example.com/fixtures/api/v1"
+	"example.com/fixtures/kinds"
+)
+
+func main() {
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
+	utilruntime.Must(err)
+	r := &Reconciler{mgr.GetClient()}
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r))
+	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}
+
+type Reconciler struct{ client.Client }
+
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	// The Role for leader election holds in one namespace only.
+	if err := r.List(ctx, &corev1.ConfigMapList{}); err != nil { // want "no role grants list, watch on configmaps in all namespaces"
+		return ctrl.Result{}, err
+	}
+	// A role that nothing binds grants nothing.
+	return ctrl.Result{}, r.Delete(ctx, &corev1.Pod{}) // want "no role grants delete on pods"
+}
