@@ -44,8 +44,8 @@ func TestLeastRole(t *testing.T) {
 			for _, verbs := range waysToNarrow(rule) {
 				narrowed := slices.Clone(printed)
 				narrowed[i].Rules = without(role.Rules, j, verbs)
-				name := fmt.Sprintf("without %s on %s.%s", strings.Join(verbs, ","), rule.Resources[0], rule.APIGroups[0])
-				t.Run(strings.ReplaceAll(name, "/", "-"), func(t *testing.T) {
+				name := fmt.Sprintln("without", verbs, "on", rule.Resources, rule.APIGroups)
+				t.Run(strings.ReplaceAll(strings.TrimSpace(name), "/", "-"), func(t *testing.T) {
 					tr := startUnder(t, narrowed)
 					tr.await("something is refused", func() bool {
 						tr.repeatEvent()
@@ -81,7 +81,8 @@ func without(rules []rbacv1.PolicyRule, index int, verbs []string) []rbacv1.Poli
 // printRoles runs opvet. A Role without a namespace stands for the ClusterRole.
 func printRoles(t *testing.T) (roles []rbacv1.Role) {
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "run", "-C", "..", "./cmd/opvet", "rbac", "-C", "proofs", "-format=yaml", "./leastrole/...")
+	cmd := exec.Command("go", "run", "-C", "..", "./cmd/opvet",
+		"rbac", "-C", "proofs", "-format=yaml", "./leastrole/...")
 	cmd.Env, cmd.Stderr = append(cmd.Environ(), "OPVET_CACHE=off"), &stderr
 	out, err := cmd.Output()
 	require.NoError(t, err, stderr.String())

@@ -45,7 +45,9 @@ func run(pass *check.Pass) {
 				Note(pass.Requests.Clients(read)[0].Ref, "the client reads from the manager's cache").
 				Note(start, "the cache starts only here").
 				Offer("Read through $mgr.GetAPIReader()", check.Rewrite{
-					At: read.Pos(), Match: "$mgr.GetClient().Get($args...)", Replace: "$mgr.GetAPIReader().Get($args...)",
+					At:      read.Pos(),
+					Match:   "$mgr.GetClient().Get($args...)",
+					Replace: "$mgr.GetAPIReader().Get($args...)",
 				})
 		}
 	}

@@ -18,7 +18,9 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "hiddeninformer", Doc: doc, Severity: check.Warning, OptIn: true, NeedsMain: true, Run: run}
+var Check = &check.Check{
+	Name: "hiddeninformer", Doc: doc, Severity: check.Warning, OptIn: true, NeedsMain: true, Run: run,
+}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -34,7 +36,8 @@ func run(pass *check.Pass) {
 	seen := map[informer]bool{}
 	for _, read := range pass.Usage.KindUses() {
 		read.Manager = pass.Managers.CacheOf(read.At, read.Kind)
-		if read.Manager == nil || seen[informer{read.Manager, read.Kind}] || read.At != read.At.InProject() || isEarly(pass, read) {
+		isNew := read.Manager != nil && !seen[informer{read.Manager, read.Kind}]
+		if !isNew || read.At != read.At.InProject() || isEarly(pass, read) {
 			continue
 		}
 		seen[informer{read.Manager, read.Kind}] = true
@@ -64,7 +67,8 @@ func checkLabels(pass *check.Pass, read usage.Use) {
 	required, selector := read.Manager.RequiredLabels(read.Kind)
 	// A program that also reads the kind live knows that the cache has only some.
 	if len(required) == 0 || slices.ContainsFunc(pass.Usage.KindUses(), func(use usage.Use) bool {
-		return use.Kind == read.Kind && requests.ReadsObject(use.At) && pass.Managers.ReadSource(use.At, use.Kind) == requests.Live
+		isRead := use.Kind == read.Kind && requests.ReadsObject(use.At)
+		return isRead && pass.Managers.ReadSource(use.At, use.Kind) == requests.Live
 	}) {
 		return
 	}
@@ -76,8 +80,9 @@ func checkLabels(pass *check.Pass, read usage.Use) {
 		labels, all := creation.About(pass.Operator).LabelsOf(object, use.Kind)
 		missing := slices.IndexFunc(required, func(key string) bool { return !slices.Contains(labels, key) })
 		if all && missing >= 0 {
-			pass.Report(use.At, use.Kind.String()+" "+required[missing], "this %s is created without the label %q that "+
-				"the cache selects on, so cached reads never find it; set the label", use.Kind.Name, required[missing]).
+			pass.Report(use.At, use.Kind.String()+" "+required[missing],
+				"this %s is created without the label %q that the cache selects on, "+
+					"so cached reads never find it; set the label", use.Kind.Name, required[missing]).
 				Via(use.At, use.Top).
 				Note(selector, "the cache's selector is made here").
 				Note(read.At, "%s is read from the cache here", use.Kind.Name).Severity = check.Error

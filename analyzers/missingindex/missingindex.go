@@ -54,14 +54,16 @@ func report(pass *check.Pass, list code.Step, kind kinds.Kind, key usage.FieldKe
 		name += " (" + string(kind.Form) + ")"
 	}
 	finding := pass.Report(list, kind.String()+" "+key.Name,
-		"the cache has no index %q for %s, so this List always fails; register it with mgr.GetFieldIndexer().IndexField",
+		"the cache has no index %q for %s, so this List always fails; "+
+			"register it with mgr.GetFieldIndexer().IndexField",
 		key.Name, name)
 	if key.At.Pos().Line != list.Pos().Line {
 		finding.Note(key.At, "the selector is made here")
 	}
 	for _, index := range pass.Usage.Indexes() {
 		if other, ok := index.Kinds.One(); ok && slices.Contains(index.Keys, key.Name) {
-			finding.Note(index.At, "this index has the key, but is for %s %s (%s)", other.Version, other.Name, other.Form)
+			finding.Note(index.At, "this index has the key, but is for %s %s (%s)",
+				other.Version, other.Name, other.Form)
 		}
 	}
 	return finding

@@ -44,13 +44,10 @@ func run(pass *check.Pass) {
 			continue
 		}
 		missing, refused := ask.IsRefused(need)
-		if refused.IsNo() || ask.IsLeftToScaffold(need) || ask.IsAskedFor(need) {
+		if refused.IsNo() || ask.IsLeftToScaffold(need) || ask.CopesWithRefusal(need) || !pass.Yes(refused) {
 			continue
 		}
-		// Only a live request returns Forbidden; an informer retries for ever.
-		if need.Cause == usage.ByRequest && ask.ExpectsRefusal(need.At) || !pass.Yes(refused) {
-			continue
-		}
+		need.At = need.At.InProject()
 		resource := need.Resource.String()
 		if gaps[resource] == nil {
 			resources = append(resources, resource)
@@ -69,66 +66,85 @@ func report(pass *check.Pass, gaps []gap) {
 	lacking.Resource, lacking.Verbs = first.Resource.Spelling(grants.Rules()), nil
 	severity := check.Warning
 	for _, g := range gaps {
-		for _, verb := range g.missing {
-			if !slices.Contains(lacking.Verbs, verb) {
-				lacking.Verbs = append(lacking.Verbs, verb)
-			}
-		}
 		_, harm := effect(g)
+		lacking.Verbs = code.Unique(append(lacking.Verbs, g.missing...))
 		lacking.ClusterWide, severity = lacking.ClusterWide || g.ClusterWide, max(severity, harm)
 	}
-	consequence, _ := effect(first)
 	what := fmt.Sprintf("%s on %s", strings.Join(lacking.Verbs, ", "), lacking.Resource)
-	if everywhere := lacking; lacking.ClusterWide {
-		if everywhere.ClusterWide = false; len(everywhere.Missing(grants.InForce())) == 0 {
-			what += " in all namespaces"
-		}
+	if anywhere := (usage.Permission{Resource: lacking.Resource, Verbs: lacking.Verbs}); lacking.ClusterWide &&
+		len(anywhere.Missing(grants.InForce())) == 0 {
+		what += " in all namespaces"
 	}
-	unmarked := lacking.Missing(grants.Markers)
-	wanted := lacking.Resource.Rule(unmarked, grants.NamespaceFor(lacking))
+	consequence, _ := effect(first)
+	wanted := lacking.Resource.Rule(lacking.Missing(grants.Markers), pass.Usage.NamespaceFor(lacking))
+	lacksMarker := len(grants.Markers) > 0 && len(wanted.Verbs) > 0
 
 	var message string
 	switch {
+	case lacksMarker:
+		message = fmt.Sprintf("no RBAC marker grants %s, so %s; add %s", what, consequence, wanted)
 	case len(grants.Markers) == 0:
 		message = fmt.Sprintf("no role grants %s, so %s; add it to the operator's role", what, consequence)
-	case len(unmarked) == 0:
+	default:
 		message = fmt.Sprintf("a marker grants %s, but %s does not, so %s; generate the role again",
 			what, path.Base(grants.Generated().Pos.File), consequence)
-	default:
-		message = fmt.Sprintf("no RBAC marker grants %s, so %s; add %s", what, consequence, wanted)
 	}
 	finding := pass.Report(first.At, first.Resource.String(), "%s", message).Via(first.At, first.Top)
 	finding.Severity = severity
 	for _, other := range gaps[1:min(len(gaps), maxOtherUses+1)] {
 		finding.Note(other.At, "this needs %s", strings.Join(other.missing, ", "))
 	}
+	noteGrants(finding, grants, first.Need, lacksMarker)
+	if marker, ok := neighbour(finding.Pos, grants, lacking, wanted); ok && lacksMarker {
+		at, text := marker.Extend(wanted)
+		finding.Fix = &check.Fix{Message: "Grant " + what, Edits: []check.Edit{{Start: at, End: at, Text: text}}}
+	}
+}
+
+// noteGrants points at the markers that fall short and, if no marker would help, at the role.
+func noteGrants(finding *check.Finding, grants *usage.Grants, need usage.Need, lacksMarker bool) {
 	note := func(at code.Pos, text string) {
 		finding.Related = append(finding.Related, check.Related{Pos: at, Message: text})
 	}
 	for _, marker := range grants.Ignored {
-		if marker.Covers(first.Resource) {
+		if marker.Covers(need.Resource) {
 			note(marker.Pos, "controller-gen ignores this marker: "+marker.Ignored)
 		}
 	}
 	for _, marker := range grants.Markers {
-		if !marker.Covers(first.Resource) {
-			continue
+		if marker.Covers(need.Resource) {
+			note(marker.Pos, "this marker grants "+strings.Join(marker.Verbs, ", "))
 		}
-		note(marker.Pos, "this marker grants "+strings.Join(marker.Verbs, ", "))
-		isNear := marker.Pos.Pkg == finding.Pos.Pkg && marker.Pos.File == finding.Pos.File
+	}
+	isMeant := func(role usage.Role) bool { return role.Generated || role.Own && len(grants.Markers) == 0 }
+	if at := slices.IndexFunc(grants.Roles, isMeant); at >= 0 && !lacksMarker {
+		note(grants.Roles[at].Pos, "this role lacks it")
+	}
+}
+
+// neighbour returns the marker that a fix extends or adds a line to: one for the resource, or else the
+// last in the finding's file.
+func neighbour(at code.Pos, grants *usage.Grants, lacking usage.Permission, wanted usage.Rule) (usage.Rule, bool) {
+	isNear := func(marker usage.Rule) bool { return marker.Pos.Pkg == at.Pkg && marker.Pos.File == at.File }
+	isOther := func(marker usage.Rule) bool { return !marker.Covers(lacking.Resource) }
+	markers := slices.DeleteFunc(slices.Clone(grants.Markers), isOther)
+	if len(markers) == 0 && !slices.ContainsFunc(grants.Ignored, isNear) && len(lacking.Resource.Names) == 1 {
+		markers = slices.DeleteFunc(slices.Clone(grants.Markers), func(m usage.Rule) bool { return !isNear(m) })
+	} else {
 		// Who confines a marker has decided on a scope, which a fix must not widen.
-		isAsWide := marker.Namespace == wanted.Namespace && len(marker.ResourceNames) == 0
-		if len(unmarked) > 0 && isAsWide && (finding.Fix == nil || isNear) {
-			at, text := marker.Extend(wanted)
-			finding.Fix = &check.Fix{Message: "Grant " + what, Edits: []check.Edit{{Start: at, End: at, Text: text}}}
+		markers = slices.DeleteFunc(markers, func(marker usage.Rule) bool {
+			return marker.Namespace != wanted.Namespace || len(marker.ResourceNames) > 0
+		})
+	}
+	for _, marker := range slices.Backward(markers) {
+		if isNear(marker) {
+			return marker, true
 		}
 	}
-	for _, role := range grants.Roles {
-		if role.Own && (len(grants.Markers) == 0 || role.Generated && len(unmarked) == 0) {
-			note(role.Pos, "this role lacks it")
-			break
-		}
+	if len(markers) == 0 {
+		return usage.Rule{}, false
 	}
+	return markers[0], true
 }
 
 func effect(g gap) (string, check.Severity) {

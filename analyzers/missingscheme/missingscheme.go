@@ -33,9 +33,10 @@ func run(pass *check.Pass) {
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
 	for _, use := range pass.Usage.KindUses() {
 		scheme, lacks := startup.About(pass.Operator).LacksType(use)
-		if !pass.Yes(lacks) || use.At != use.At.InProject() || isMeantForAnother(pass, use) {
+		if !pass.Yes(lacks) || usage.IsUpToDependency(use.At) || isMeantForAnother(pass, use) {
 			continue
 		}
+		use.At = use.At.InProject()
 		key := fault{scheme, use.Kind.Type}
 		if first := findings[key]; first != nil {
 			if others[key]++; others[key] <= maxOtherUses {
@@ -59,7 +60,10 @@ func run(pass *check.Pass) {
 // isMeantForAnother reports whether the use is in shared code that also runs with a client that knows
 // the type, under a condition that may hold only for that one.
 func isMeantForAnother(pass *check.Pass, use usage.Use) bool {
-	return startup.IsConditional(use.At, use.Top) && slices.ContainsFunc(pass.Usage.KindUses(), func(other usage.Use) bool {
+	if !startup.IsConditional(use.At, use.Top) {
+		return false
+	}
+	return slices.ContainsFunc(pass.Usage.KindUses(), func(other usage.Use) bool {
 		if other.At.Site() != use.At.Site() || other.Kind != use.Kind {
 			return false
 		}

@@ -59,6 +59,8 @@ const (
 	OtherConfig   ConfigSource = iota
 	OwnConfig                  // the process's service account
 	ManagerConfig              // that of the manager which is its receiver
+	CopiedConfig               // that of its first argument
+	ForeignConfig              // a kubeconfig that it is given, with an account of its own
 )
 
 // ConfigSourceOf says where the function of that name gets its REST configuration.
@@ -68,6 +70,10 @@ func ConfigSourceOf(name string) ConfigSource {
 		return OwnConfig
 	case "manager":
 		return ManagerConfig
+	case "copy":
+		return CopiedConfig
+	case "foreign":
+		return ForeignConfig
 	}
 	return OtherConfig
 }

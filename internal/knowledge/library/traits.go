@@ -22,6 +22,8 @@ const (
 	ReadsOnly         Trait = "reads-only"         // changes nothing that it is given
 	SetsCondition     Trait = "sets-condition"     // changes Status.Conditions of its first argument, an object
 	OwnerSetter       Trait = "applies-owner"      // puts owner references in an apply configuration
+	RemovesOwner      Trait = "removes-owner"      // takes an owner reference from its second argument
+	BlocksDeletion    Trait = "blocks-deletion"    // sets blockOwnerDeletion in an apply configuration
 	LabelSelector     Trait = "label-selector"     // requires every entry of its first argument
 	PatchValue        Trait = "patch"              // the detail is "apply", "merge", or "raw" if its first argument names the type
 	PatchType         Trait = "patch-type"         // the type of the argument that says how a patch is to be read
@@ -50,7 +52,7 @@ const (
 	OwnStore      Trait = "own-store"      // makes a store that no informer fills
 	Selector      Trait = "field-selector" // makes one from "text", from "all" of others, or for "unequal" fields
 	FieldSet      Trait = "field-set"      // a map that selects by all of its fields
-	ConfigGetter  Trait = "config"         // the detail is whose REST configuration it returns: "own" or "manager"
+	ConfigGetter  Trait = "config"         // the detail is whose REST configuration it returns: see ConfigSource
 	Recorder      Trait = "recorder"       // makes an event recorder; the detail is the group of its Events
 	MapperType    Trait = "mapper"         // or a discovery client
 	ManagerMapper Trait = "manager-mapper"
@@ -63,7 +65,7 @@ const (
 // traits gives the details that each trait may have.
 var traits = map[Trait][]string{
 	Core: nil, Fatal: nil, Stopper: nil, Holder: nil, Decoder: nil, Deleter: nil, Lock: nil, WrapVerb: nil, StartUp: nil,
-	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, LabelSelector: nil,
+	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, RemovesOwner: nil, BlocksDeletion: nil, LabelSelector: nil,
 	KindOf: nil, NewOfKind: nil, SameType: nil, SameGroup: nil, ParsesKind: nil, ObjectsOf: nil, RejectsTombstones: nil,
 	ResourceOf: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil, Shares: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
@@ -77,7 +79,7 @@ var traits = map[Trait][]string{
 	KeepsTime:      keys("layout"),
 	DurationOption: keys("variable", "variable-and-shorthand"),
 	ErrorType:      reasons,
-	ConfigGetter:   keys("own", "manager"),
+	ConfigGetter:   keys("own", "manager", "copy", "foreign"),
 	Recorder:       keys("core", "events.k8s.io"),
 	CRDAccess:      keys("client", "informer"),
 }

@@ -75,15 +75,16 @@ func (m *Module) Roles(program string) (roles []Role) {
 // builtInRoles are those of Kubernetes' own that programs are bound to.
 var builtInRoles = func() map[string]Role {
 	unlisted := Role{Unknown: "it binds a role of Kubernetes' own"}
+	rule := func(group, resource string, verbs ...string) Rule {
+		return Rule{Groups: []string{group}, Resources: []string{resource}, Verbs: verbs}
+	}
 	return map[string]Role{
 		"cluster-admin": unlisted, "admin": unlisted, "edit": unlisted, "view": unlisted,
 		"system:auth-delegator": {Rules: []Rule{
-			{Groups: []string{"authentication.k8s.io"}, Resources: []string{"tokenreviews"}, Verbs: []string{"create"}},
-			{Groups: []string{"authorization.k8s.io"}, Resources: []string{"subjectaccessreviews"}, Verbs: []string{"create"}},
+			rule("authentication.k8s.io", "tokenreviews", "create"),
+			rule("authorization.k8s.io", "subjectaccessreviews", "create"),
 		}},
-		"extension-apiserver-authentication-reader": {Rules: []Rule{
-			{Groups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"get", "list", "watch"}},
-		}},
+		"extension-apiserver-authentication-reader": {Rules: []Rule{rule("", "configmaps", "get", "list", "watch")}},
 	}
 }()
 
@@ -91,7 +92,8 @@ var builtInRoles = func() map[string]Role {
 func (r Role) isForUsers() bool {
 	return slices.ContainsFunc([]string{"admin", "editor", "viewer"}, func(user string) bool {
 		verb := strings.TrimSuffix(strings.TrimSuffix(user, "or"), "er")
-		return strings.HasSuffix(r.Name, "-"+user+"-role") || r.Labels["rbac.authorization.k8s.io/aggregate-to-"+verb] != ""
+		isAggregated := r.Labels["rbac.authorization.k8s.io/aggregate-to-"+verb] != ""
+		return isAggregated || strings.HasSuffix(r.Name, "-"+user+"-role")
 	})
 }
 

@@ -25,6 +25,8 @@ type document struct {
 	Digest cache.Key
 	// HasCRD and HasAccess say what it is worth parsing for.
 	HasCRD, HasAccess bool
+	// HasProxy is set if it names an image that reviews the tokens of its callers.
+	HasProxy bool
 	// RunsGenerator is set for a build file that runs controller-gen, and GeneratesRoles if it asks for roles.
 	RunsGenerator, GeneratesRoles bool
 }
@@ -56,7 +58,7 @@ func index(files fs.FS, names []string) (documents []document) {
 		for start, line := 0, 1; start < len(text); {
 			end := documentEnd(text, start)
 			d := document{File: name, Start: start, End: end, Line: line}
-			if d.classify(text[start:end]); d.HasCRD || d.HasAccess {
+			if d.classify(text[start:end]); d.HasCRD || d.HasAccess || d.HasProxy {
 				d.Digest = cache.NewHash().Text(name).Numbers(int64(line)).Bytes(text[start:end]).Sum()
 				documents = append(documents, d)
 			}
@@ -83,6 +85,7 @@ func documentEnd(text []byte, from int) int {
 func (d *document) classify(text []byte) {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 	d.HasCRD, d.HasAccess = has(crdKind) && has("plural"), has("verbs") || has("roleRef") || has("Role") && has("rules")
+	d.HasProxy = !d.HasCRD && (has("rbac-proxy") || has("oauth-proxy"))
 	if !d.HasCRD {
 		return
 	}

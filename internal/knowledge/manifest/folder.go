@@ -57,3 +57,10 @@ func (m *Module) isMainPackage(dir string) (isMain bool) {
 	}
 	return isMain
 }
+
+// HasProxy reports whether the program in a folder may have kube-rbac-proxy or the like in its Pod.
+func (m *Module) HasProxy(program string) bool {
+	return slices.ContainsFunc(m.documents(), func(d document) bool {
+		return d.HasProxy && !isForTests(d.File) && !release.MatchString(d.File) && !m.isForAnother(d.File, program)
+	})
+}

@@ -100,7 +100,8 @@ const templatedRules = "a template supplies its rules"
 func (a *access) addObject(d document, node *yaml.Node, fragments []int) {
 	var object writtenObject
 	err := node.Decode(&object)
-	isRole := object.Kind == "Role" || object.Kind == "ClusterRole" || IsTemplated(object.Kind) && !object.Rules.IsZero()
+	mayBeRole := IsTemplated(object.Kind) && !object.Rules.IsZero()
+	isRole := object.Kind == "Role" || object.Kind == "ClusterRole" || mayBeRole
 	role := Role{Place: d.place(node)}
 	switch {
 	case object.RoleRef != nil:

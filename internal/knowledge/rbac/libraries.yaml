@@ -15,10 +15,17 @@
   doubt: an option turns delegated authentication off
   rules: *reviews
 
+- names: [proxy]
+  reason: a proxy
+  doubt: a manifest has a proxy that checks tokens, which may run under the same account
+  rules: *reviews
+
 - names:
     - k8s.io/apiserver/pkg/server/options.NewDelegatingAuthenticationOptions
     - k8s.io/apiserver/pkg/server/options.NewRecommendedOptions
+    - k8s.io/apiserver/pkg/server.NewRecommendedConfig
     - *adapter
+  describes: k8s.io/apiserver/pkg/server
   reason: an aggregated API server
   doubt: an aggregated API server watches it, unless an option says otherwise
   rules:
@@ -67,9 +74,61 @@
   rules:
     - {group: "", resource: configmaps, verbs: [get, create, update]}
 
-- names: [k8s.io/client-go/tools/events.NewEventBroadcasterAdapter, k8s.io/client-go/tools/events.NewEventBroadcasterAdapterWithContext]
+- names:
+    - k8s.io/client-go/tools/events.NewEventBroadcasterAdapter
+    - k8s.io/client-go/tools/events.NewEventBroadcasterAdapterWithContext
   reason: events
   doubt: the broadcaster writes the Events of whichever group is served
   rules:
     - {group: "", resource: events, verbs: [create, patch]}
     - {group: events.k8s.io, resource: events, verbs: [create, patch]}
+
+- names:
+    - k8s.io/client-go/tools/cache.NewListWatchFromClient
+    - k8s.io/client-go/tools/cache.NewFilteredListWatchFromClient
+  reason: an informer
+  doubt: the group of this list and watch is not known
+  rules:
+    - {group: "?", argument: 1, verbs: [list, watch]}
+
+# The rest make clients of their own, from the service account.
+- names: [github.com/operator-framework/operator-lib/leader.Become, github.com/operator-framework/operator-sdk/pkg/leader.Become]
+  reason: leader election
+  local: true
+  rules:
+    - {group: "", resource: configmaps, verbs: [get, create]}
+    - {group: "", resource: pods, verbs: [get]}
+- names: [github.com/operator-framework/operator-lib/leader.Become, github.com/operator-framework/operator-sdk/pkg/leader.Become]
+  reason: leader election
+  doubt: leader election removes a leader that is evicted, or whose node is down
+  rules:
+    - {group: "", resource: configmaps, verbs: [delete]}
+    - {group: "", resource: pods, verbs: [delete]}
+    - {group: "", resource: nodes, verbs: [get]}
+
+- names:
+    - github.com/google/go-containerregistry/pkg/authn/k8schain.NewInCluster
+    - github.com/google/go-containerregistry/pkg/authn/kubernetes.NewInCluster
+  reason: pull secrets
+  doubt: the keychain reads the pull secrets that its options name
+  rules:
+    - {group: "", resource: serviceaccounts, verbs: [get]}
+    - {group: "", resource: secrets, verbs: [get]}
+
+- names:
+    - helm.sh/helm/v3/pkg/action.Configuration
+    - helm.sh/helm/v3/pkg/kube.New
+    - helm.sh/helm/v4/pkg/action.Configuration
+    - helm.sh/helm/v4/pkg/action.NewConfiguration
+    - helm.sh/helm/v4/pkg/kube.New
+    - k8s.io/cli-runtime/pkg/resource.NewBuilder
+    - k8s.io/kubectl/pkg/cmd/util.NewFactory
+  reason: manifests
+  doubt: this library makes whatever requests its manifests ask for
+  rules: &anything
+    - {group: "?", resource: "?/?", verbs: ["?"]}
+- names: [os/exec.Command, os/exec.CommandContext, os/exec.LookPath]
+  programs: [kubectl, oc, helm, helmfile, kapp, ansible-runner]
+  reason: another program
+  doubt: the program that is run here may make any request
+  rules: *anything

@@ -57,7 +57,7 @@ func arguments(comment string) (all []argument) {
 	start := strings.Index(comment, prefix) + len(prefix)
 	var s scanner.Scanner
 	s.Init(strings.NewReader(strings.TrimSuffix(comment[start:], "*/")))
-	s.Mode = scanner.ScanIdents | scanner.ScanStrings | scanner.ScanRawStrings | scanner.ScanComments | scanner.SkipComments
+	s.Mode = scanner.GoTokens &^ (scanner.ScanFloats | scanner.ScanChars)
 	s.Error = func(*scanner.Scanner, string) {}
 
 	var current argument

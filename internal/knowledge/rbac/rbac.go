@@ -90,7 +90,8 @@ func (r Resource) Spelling(rules []Rule) Resource {
 
 func (r Resource) isNamed(name string) bool {
 	// A plural that is only guessed may have hyphens: network-attachment-definitions.
-	return slices.Contains(r.Names, name) || len(r.Names) > 1 && slices.Contains(r.Names, strings.ReplaceAll(name, "-", ""))
+	isGuessed := len(r.Names) > 1
+	return slices.Contains(r.Names, name) || isGuessed && slices.Contains(r.Names, strings.ReplaceAll(name, "-", ""))
 }
 
 // Covers reports whether the rule may be about the resource.
@@ -132,7 +133,7 @@ func has(items []string, item string) bool {
 type Permission struct {
 	Resource Resource
 	Verbs    []string
-	// ClusterWide is set if a rule for some namespaces does not serve it, and AllNames if one for some objects does not.
+	// ClusterWide rules out a rule for some namespaces, and AllNames one for some objects.
 	ClusterWide, AllNames bool
 }
 

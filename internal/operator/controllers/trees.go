@@ -60,7 +60,7 @@ func (m *Model) Unreached() []*flow.Tree {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() []*flow.Tree {
 		covered := map[*program.Func]bool{}
-		code.Cover(covered, slices.Concat(m.FromMain(), m.Reconciles())...)
+		m.CoverDead(covered, slices.Concat(m.FromMain(), m.Reconciles())...)
 		return m.WalkUnreached(covered, code.OfNote)
 	})
 }

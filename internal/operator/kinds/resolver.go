@@ -120,7 +120,10 @@ func (m *Resolver) of(object flow.Value) Set {
 			return m.typed(m.Named(object))
 		}
 		for _, origin := range m.Concrete(object) {
-			kinds.Merge(m.ofOrigin(origin))
+			// A function that nothing calls passes nothing on.
+			if origin.Op() != summary.Param || origin.Frame.Entry == flow.Handed || !m.IsIdle(origin.Frame.Func) {
+				kinds.Merge(m.ofOrigin(origin))
+			}
 		}
 		return kinds
 	})

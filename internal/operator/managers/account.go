@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/summary"
@@ -11,32 +12,71 @@ import (
 
 // IsAtHome reports whether a client certainly talks to the operator's own cluster, under its own account.
 // The client may be a manager, or anything that is made from one or from a REST configuration.
-func (m *Model) IsAtHome(client flow.Value) bool {
-	type key struct{ flow.Value }
-	return code.Memo(m.Code, key{client}, func() bool { return m.atHome(client, map[flow.Value]bool{}) })
+func (m *Model) IsAtHome(client flow.Value) bool { return m.isAt(home, client) }
+
+// IsAbroad reports whether a client certainly has the credentials of a kubeconfig that the program is given.
+func (m *Model) IsAbroad(client flow.Value) bool { return m.isAt(abroad, client) }
+
+type account uint8
+
+const (
+	home account = iota
+	abroad
+)
+
+func (m *Model) isAt(wanted account, client flow.Value) bool {
+	type key struct {
+		account
+		flow.Value
+	}
+	return code.Memo(m.Code, key{wanted, client}, func() bool {
+		return accountTest{m, wanted, map[flow.Value]bool{}}.holds(client)
+	})
 }
 
-func (m *Model) atHome(value flow.Value, seen map[flow.Value]bool) bool {
-	if seen[value] {
+// accountTest follows a client back to its REST configurations.
+type accountTest struct {
+	*Model
+	wanted account
+	seen   map[flow.Value]bool
+}
+
+func (t accountTest) holds(value flow.Value) bool {
+	if t.seen[value] {
 		return true // its other origins decide
 	}
-	seen[value] = true
-	return code.Every(m.Requests.ClientOrigins(value, 0), func(origin flow.Origin) bool {
+	t.seen[value] = true
+	return code.Every(t.Requests.ClientOrigins(value, 0), func(origin flow.Origin) bool {
 		in := origin.Instr()
-		if inner := m.Embedded(origin, "GetClient"); inner.Valid() {
-			return m.atHome(inner, seen)
+		if inner := t.Embedded(origin, "GetClient"); inner.Valid() {
+			return t.holds(inner)
 		}
 		switch {
 		case !in.IsCall():
 			return false
-		case origin.Role() == library.NewManager && m.hasOneManager():
-			return true
-		case library.IsRESTConfig(in.Type.Results()[0]):
-			return m.isOwnConfig(origin, value, seen)
+		case origin.Role() == library.NewManager && t.hasOneManager():
+			return t.wanted == home
+		case !library.IsRESTConfig(in.Type.Results()[0]) && library.ConfigSourceOf(in.Name) != library.ForeignConfig:
+		case t.wanted == home:
+			return t.isOwnConfig(origin, value)
+		default:
+			return !t.isMainConfig(origin) && t.isForeignConfig(origin)
 		}
 		// kubernetes.NewForConfig(config).CoreV1().Pods(namespace)
-		return in.Op != summary.CallValue && len(in.Args) > 0 && m.atHome(origin.Arg(0).Whole(), seen)
+		return in.Op != summary.CallValue && len(in.Args) > 0 && t.holds(origin.Arg(0).Whole())
 	})
+}
+
+func (t accountTest) isForeignConfig(made flow.Origin) bool {
+	switch library.ConfigSourceOf(made.Instr().Name) {
+	case library.ForeignConfig:
+		return true
+	case library.CopiedConfig, library.ManagerConfig:
+		return t.holds(made.Arg(0).Whole())
+	}
+	// provider.ConfigFor(cluster), where an object says how to reach the cluster
+	return slices.ContainsFunc(made.Args(), func(arg flow.Ref) bool { return arg.Type().Is(summary.Object) }) &&
+		!slices.ContainsFunc(made.Args(), func(arg flow.Ref) bool { return library.IsRESTConfig(arg.Type()) })
 }
 
 // IsAtHome takes a binary's only manager to be at home, wherever its configuration comes from.
@@ -50,46 +90,54 @@ func (m *Model) managersProper() []*Manager {
 	return slices.DeleteFunc(slices.Clone(m.All()), isCluster)
 }
 
-func (m *Model) isOwnConfig(made flow.Origin, config flow.Value, seen map[flow.Value]bool) bool {
-	// config.Impersonate = ...
+func (t accountTest) isOwnConfig(made flow.Origin, config flow.Value) bool {
+	source := library.ConfigSourceOf(made.Instr().Name)
+	// config.Impersonate = ..., which is what a copy is often made for
 	for _, field := range library.Identity {
-		for at := range m.FieldValues(field) {
-			if at.Frame.Func == made.Frame.Func || at.Frame.Func == config.Frame.Func {
+		for at := range t.FieldValues(field) {
+			isNear := at.Frame.Func == made.Frame.Func || at.Frame.Func == config.Frame.Func
+			if isNear || source == library.CopiedConfig {
 				return false
 			}
 		}
 	}
-	switch library.ConfigSourceOf(made.Instr().Name) {
+	switch source {
 	case library.OwnConfig:
 		return true
 	case library.ManagerConfig:
-		return m.atHome(made.Arg(0).Whole(), seen)
+		return t.holds(made.Arg(0).Whole())
+	case library.CopiedConfig:
+		return t.isMainConfig(made) || t.holds(made.Arg(0).Whole())
 	}
-	return m.isMainConfig(made)
+	return t.isMainConfig(made)
 }
 
 // isMainConfig reports whether a configuration is that of the binary's only manager or, if it has
 // none, the only one that it loads beside that of its service account.
 func (m *Model) isMainConfig(made flow.Origin) bool {
+	isIt := func(config flow.Origin) bool { return config.Site() == made.Site() }
 	if managers := m.managersProper(); len(managers) > 0 {
-		isIt := func(config flow.Origin) bool { return config.Site() == made.Site() }
 		return len(managers) == 1 && slices.ContainsFunc(m.Origins(managers[0].Made.Arg(0).Whole()), isIt)
 	}
+	loaders := m.configLoaders()
+	return len(loaders) == 1 && loaders[0] == made.Site() && !m.IsReconcile(code.RootOf(made.Frame).Func)
+}
+
+// configLoaders lists the calls that make a REST configuration from a file or the like.
+func (m *Model) configLoaders() []code.Site {
 	type key struct{}
-	loaders := code.Memo(m.Code, key{}, func() (found []code.Site) {
-		for _, pkg := range m.Packages {
-			for _, f := range pkg.Funcs {
-				for index, in := range f.Instrs {
-					results := in.Type.Results()
-					loads := in.IsCall() && f.Callee(index) == nil && len(results) > 0 && library.IsRESTConfig(results[0])
-					if loads && library.ConfigSourceOf(in.Name) == library.OtherConfig {
-						found = append(found, code.Site{Func: f, Index: index})
-					}
-				}
+	return code.Memo(m.Code, key{}, func() (found []code.Site) {
+		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+			if !in.IsCall() || f.Callee(index) != nil || len(in.Type.Results()) == 0 {
+				return
 			}
-		}
+			isConfig := func(arg int) bool { return library.IsRESTConfig(f.Instrs[arg].Type) }
+			source := library.ConfigSourceOf(in.Name)
+			isOwn := source == library.OwnConfig || source == library.ManagerConfig
+			if library.IsRESTConfig(in.Type.Results()[0]) && !isOwn && !slices.ContainsFunc(in.Args, isConfig) {
+				found = append(found, code.Site{Func: f, Index: index})
+			}
+		})
 		return found
 	})
-	inReconcile := m.IsReconcile(code.RootOf(made.Frame).Func)
-	return len(loaders) == 1 && !inReconcile
 }

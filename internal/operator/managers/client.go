@@ -179,7 +179,8 @@ func (mgr *Manager) isConditional(setting flow.Origin) bool {
 	shared := mgr.Made.Guards()
 	isOwn := func(guard flow.Guard) bool {
 		isSame := func(other flow.Guard) bool { return other.Branch.Site() == guard.Branch.Site() }
-		return !guard.TestsError() && !guard.IsLoopTest() && !guard.Branch.IsCheck() && !slices.ContainsFunc(shared, isSame)
+		isRoutine := guard.TestsError() || guard.IsLoopTest() || guard.Branch.IsCheck()
+		return !isRoutine && !slices.ContainsFunc(shared, isSame)
 	}
 	for step := range setting.Route() {
 		if step.Instr().Block >= 0 && slices.ContainsFunc(step.Guards(), isOwn) {
@@ -210,7 +211,8 @@ func (mgr *Manager) clientsMadeBy(constructor flow.Origin) (clients []flow.Origi
 func (mgr *Manager) makesPlainCache(constructor flow.Origin) bool {
 	results := mgr.m.OriginsOfAll(mgr.results(constructor))
 	if len(results) == 0 {
-		return constructor.Instr().Name != "" && library.IsCore(constructor.Instr().Name) // cache.BuilderWithOptions(...)
+		// cache.BuilderWithOptions(...)
+		return constructor.Instr().Name != "" && library.IsCore(constructor.Instr().Name)
 	}
 	return code.Every(results, func(cache flow.Origin) bool { return mgr.isPlainCache(cache, map[code.Site]bool{}) })
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
@@ -22,7 +23,8 @@ func (mgr *Manager) ResyncsSoon(kind kinds.Kind) bool {
 		pointers = append(pointers, entry.Select(flow.Field(library.SyncPeriod)))
 	}
 	if !m.IsSet(pointers...) {
-		pointers = slices.Concat(mgr.Setting(library.SyncPeriod, nil), mgr.Setting("Cache", library.CacheOption(library.SyncPeriod)))
+		ofCache := mgr.Setting("Cache", library.CacheOption(library.SyncPeriod))
+		pointers = slices.Concat(mgr.Setting(library.SyncPeriod, nil), ofCache)
 	}
 	for _, pointer := range pointers {
 		periods = append(periods, m.durationsAt(pointer)...)
@@ -39,29 +41,27 @@ func (m *Model) durationsAt(pointer flow.Value) []flow.Value {
 	if len(targets) == 0 {
 		return nil
 	}
-	for _, pkg := range m.Packages {
-		for _, f := range pkg.Funcs {
-			for index := range f.Instrs {
-				target, ok := library.DurationFlag(&f.Instrs[index])
-				if !ok {
-					continue
-				}
-				flag := m.Root(f).At(index)
-				address := flag
-				if target >= 0 {
-					address = flag.Arg(target)
-				}
-				if slices.ContainsFunc(targets, func(origin flow.Origin) bool { return isSameVariable(origin.Ref, address) }) {
-					durations = append(durations, flag.Arg(len(flag.Args())-2).Whole())
-				}
-			}
+	m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+		target, isFlag := library.DurationFlag(in)
+		if !isFlag {
+			return
 		}
-	}
+		flag := m.Root(f).At(index)
+		address := flag
+		if target >= 0 {
+			address = flag.Arg(target)
+		}
+		if slices.ContainsFunc(targets, func(origin flow.Origin) bool { return isSameVariable(origin.Ref, address) }) {
+			durations = append(durations, flag.Arg(len(flag.Args())-2).Whole())
+		}
+	})
 	return durations
 }
 
 // isSameVariable reports whether two addresses are of one local variable, global or field.
 func isSameVariable(a, b flow.Ref) bool {
 	x, y := a.Instr(), b.Instr()
-	return a.Site() == b.Site() || (x.Op == summary.Global || x.Op == summary.FieldAddr) && x.Op == y.Op && x.Name == y.Name && x.Owner == y.Owner
+	isNamed := x.Op == summary.Global || x.Op == summary.FieldAddr
+	isSameName := x.Op == y.Op && x.Name == y.Name && x.Owner == y.Owner
+	return a.Site() == b.Site() || isNamed && isSameName
 }

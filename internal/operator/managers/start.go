@@ -13,16 +13,18 @@ import (
 // and nothing else may have started the cache.
 func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
 	for _, call := range m.managerStarts() {
-		if code.RootOf(call.Frame) != code.RootOf(at.Frame) || call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager) {
+		isOfAnother := call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager)
+		if isOfAnother || code.RootOf(call.Frame) != code.RootOf(at.Frame) {
 			continue
 		}
 		mine, theirs := code.Parting(at, call)
+		isWaitedFor := mine.Valid() && at.Frame.Blocks(mine.Frame) && mine.Instr().Mode == summary.Now
 		switch {
 		case mine.Frame != theirs.Frame:
 			return flow.Ref{} // two callbacks, in an order that is not known
 		case mine.Frame.Func.Precedes(theirs.Index, mine.Index):
 			return flow.Ref{}
-		case mine.Frame.Func.Precedes(mine.Index, theirs.Index) && at.Frame.Blocks(mine.Frame) && mine.Instr().Mode == summary.Now:
+		case mine.Frame.Func.Precedes(mine.Index, theirs.Index) && isWaitedFor:
 			start = call
 		}
 	}

@@ -193,10 +193,11 @@ func (m *Model) Reviewed() []rbac.Rule {
 			if !isLiteral(at, rbac.ResourceAttributes) {
 				return
 			}
-			rule := rbac.Rule{Groups: m.textsOf(at.Select(flow.Field("Group"))), Resources: m.textsOf(at.Select(flow.Field("Resource")))}
-			rule.Resources = slices.DeleteFunc(rule.Resources, func(name string) bool { return name == rbac.Unknown })
-			rule.Groups = append(rule.Groups, "")
-			rules = append(rules, rule)
+			texts := func(field string) []string { return m.textsOf(at.Select(flow.Field(field))) }
+			isUnknown := func(name string) bool { return name == rbac.Unknown }
+			rules = append(rules, rbac.Rule{
+				Groups: append(texts("Group"), ""), Resources: slices.DeleteFunc(texts("Resource"), isUnknown),
+			})
 		})
 		return rules
 	})

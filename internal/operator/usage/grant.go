@@ -10,7 +10,16 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/manifest"
 	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
+)
+
+// Handles on RBAC, for the layers that do not import the knowledge.
+type (
+	// Rule is what one marker, or one entry of a role, grants.
+	Rule = rbac.Rule
+	// Permission is what one need asks of the rules.
+	Permission = rbac.Permission
 )
 
 // Grants are the markers in a binary's packages, and the roles in its module.
@@ -62,19 +71,6 @@ func (g *Grants) InForce() []rbac.Rule {
 	return g.Rules()
 }
 
-// NamespaceFor returns the namespace that a new marker for a permission should have: the one that
-// the markers for its resource have, or else all markers. It is "" if they differ, or a Role would not do.
-func (g *Grants) NamespaceFor(p rbac.Permission) string {
-	peers := slices.DeleteFunc(slices.Clone(g.Markers), func(r rbac.Rule) bool { return !r.Covers(p.Resource) })
-	if len(peers) == 0 {
-		peers = g.Markers
-	}
-	if p.ClusterWide || !code.Every(peers, func(r rbac.Rule) bool { return r.Namespace == peers[0].Namespace }) {
-		return ""
-	}
-	return peers[0].Namespace
-}
-
 // Unread returns a role that may grant a permission by rules that are not known, or nil.
 func (g *Grants) Unread(p rbac.Permission) *Role {
 	for i, role := range g.Roles {
@@ -112,6 +108,28 @@ func (m *Model) Grants() *Grants {
 	})
 }
 
+// NamespaceFor returns the namespace that a new marker for a permission should have: that of the markers
+// for its resource, or else of those for the reconciled kinds. It is "" if one of them has none, or a
+// Role would not do.
+func (m *Model) NamespaceFor(p rbac.Permission) string {
+	markersFor := func(resource rbac.Resource) []rbac.Rule {
+		isOther := func(marker rbac.Rule) bool { return !marker.Covers(resource) }
+		return slices.DeleteFunc(slices.Clone(m.Grants().Markers), isOther)
+	}
+	peers := slices.Concat(markersFor(p.Resource), markersFor(p.Resource.With("")))
+	if len(peers) == 0 {
+		for _, c := range m.Controllers.All() {
+			if kind, ok := c.Primary(); ok && m.Kinds.Scope(kind) != kinds.ClusterScoped {
+				peers = append(peers, markersFor(m.ResourceOf(kind))...)
+			}
+		}
+	}
+	if p.ClusterWide || !code.Every(peers, func(r rbac.Rule) bool { return r.Namespaced }) {
+		return ""
+	}
+	return peers[0].Namespace
+}
+
 // folder is that of the main package, within its module.
 func (m *Model) folder() string {
 	return path.Join(".", strings.TrimPrefix(m.Program.Root.Path, m.Program.Root.Module))
@@ -123,11 +141,14 @@ func (m *Model) position(place manifest.Place) summary.Pos {
 }
 
 func (m *Model) roleOf(written manifest.Role) Role {
-	role := Role{Pos: m.position(written.Place), Name: written.Name, Unknown: written.Unknown, Namespaced: written.Namespaced}
+	role := Role{
+		Pos: m.position(written.Place), Name: written.Name, Unknown: written.Unknown, Namespaced: written.Namespaced,
+	}
 	for _, rule := range written.Rules {
 		granted := rbac.Rule{
 			Pos: m.position(cmp.Or(rule.Place, written.Place)), Namespaced: written.Namespaced,
-			Groups: rule.Groups, Resources: rule.Resources, Verbs: rule.Verbs, ResourceNames: rule.ResourceNames, URLs: rule.URLs,
+			Groups: rule.Groups, Resources: rule.Resources, Verbs: rule.Verbs,
+			ResourceNames: rule.ResourceNames, URLs: rule.URLs,
 		}
 		if written.Namespaced && !manifest.IsTemplated(written.Namespace) {
 			granted.Namespace = written.Namespace
@@ -156,7 +177,7 @@ func (m *Model) isFor(rules []rbac.Rule) bool {
 	return slices.ContainsFunc(own, isNamed) || len(own) == 0 && code.Every(others, isNamed)
 }
 
-// findOwn marks the roles that meet most of the binary's needs, and those that are bound beside them to the same account.
+// findOwn marks the roles that meet most of the binary's needs, and those beside them for the same account.
 func (m *Model) findOwn(roles []Role, written []manifest.Role, hasMarkers bool) {
 	hasControllers := len(m.Controllers.All()) > 0
 	met, most := make([]int, len(roles)), 0

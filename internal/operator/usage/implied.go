@@ -1,11 +1,12 @@
 package usage
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -59,6 +60,9 @@ func (m *Model) reconcilesEverywhere() bool {
 func (m *Model) libraryNeeds() (needs []Need) {
 	for _, manager := range m.Managers.All() {
 		needs = append(needs, m.leaderNeeds(manager)...)
+		if m.Kinds.Manifests().HasProxy(m.folder()) {
+			needs = append(needs, m.impliedBy(rbac.Proxy, manager.Made)...)
+		}
 	}
 	m.eachRunnable(func(at flow.Ref) {
 		switch in := at.Instr(); in.Op {
@@ -78,24 +82,43 @@ func (m *Model) libraryNeeds() (needs []Need) {
 
 func (m *Model) impliedBy(name string, at flow.Ref) (needs []Need) {
 	for _, row := range rbac.ImpliedBy(name) {
-		if old := row.Before; old.Module != "" && !m.Kinds.Manifests().MayRequireBefore(old.Module, old.Version) {
+		if !m.holdsHere(row, at) {
 			continue
 		}
+		base := Need{At: at, Cause: Cause(row.Reason), Doubt: row.Doubt}
+		if row.Local {
+			base.Namespaces = []string{""}
+		}
+		if at.Frame.Func.Pkg.Dependency {
+			base.Doubt = cmp.Or(base.Doubt, inDependency)
+		}
 		for _, rule := range row.Rules {
-			need := Need{
-				At: at, Resource: rbac.ParseResource(rule.Group, rule.Resource), Verbs: rule.Verbs,
-				Cause: Cause(row.Reason), Doubt: row.Doubt,
+			paths := []string{cmp.Or(rule.Resource, rbac.Unknown)}
+			if rule.Argument > 0 && at.Instr().Name == name {
+				paths = m.textsOf(at.Arg(rule.Argument).Whole())
 			}
-			if need.ClusterWide = m.isClusterScoped(target{resource: need.Resource}); row.Local {
-				need.Namespaces = []string{""}
+			for _, resource := range paths {
+				need := base
+				need.Resource, need.Verbs = rbac.ParseResource(rule.Group, resource), rule.Verbs
+				need.ClusterWide = m.isClusterScoped(target{resource: need.Resource})
+				needs = append(needs, need)
 			}
-			if at.Frame.Func.Pkg.Dependency && need.Doubt == "" {
-				need.Doubt = inDependency
-			}
-			needs = append(needs, need)
 		}
 	}
 	return needs
+}
+
+// holdsHere reports whether the conditions of a row are met.
+func (m *Model) holdsHere(row rbac.Implied, at flow.Ref) bool {
+	if old := row.Before; old.Module != "" {
+		return m.Kinds.Manifests().MayRequireBefore(old.Module, old.Version)
+	}
+	// exec.Command("/usr/bin/kubectl", ...)
+	isProgram := func(text string) bool { return slices.Contains(row.Programs, path.Base(text)) }
+	return row.Programs == nil || slices.ContainsFunc(at.Args(), func(arg flow.Ref) bool {
+		texts, _ := m.Strings(arg.Whole())
+		return slices.ContainsFunc(texts, isProgram)
+	})
 }
 
 func (m *Model) leaderNeeds(manager *managers.Manager) []Need {
@@ -113,7 +136,8 @@ func (m *Model) leaderNeeds(manager *managers.Manager) []Need {
 	}
 	needs := m.impliedBy(rbac.LeaderElection, manager.Made)
 	for _, setting := range manager.Setting("LeaderElectionResourceLock", nil) {
-		if locks, all := m.Strings(setting); !all || slices.ContainsFunc(locks, func(lock string) bool { return lock != "leases" }) {
+		isOther := func(lock string) bool { return lock != "leases" }
+		if locks, all := m.Strings(setting); !all || slices.ContainsFunc(locks, isOther) {
 			needs = append(needs, m.impliedBy(rbac.OtherLock, manager.Made)...)
 		}
 	}
@@ -130,69 +154,4 @@ func (m *Model) leaderNeeds(manager *managers.Manager) []Need {
 		}
 	}
 	return needs
-}
-
-// rawNeeds lists what requests take that are put together on a REST client.
-//
-//	clientset.CoreV1().RESTClient().Post().Resource("pods").Name(name).SubResource("exec")
-func (m *Model) rawNeeds() (needs []Need) {
-	m.eachRunnable(func(start flow.Ref) {
-		verbs, ok := rbac.RawRequest(start.Instr().Name)
-		if !ok || !start.Instr().IsCall() {
-			return
-		}
-		need := Need{At: start, Resource: m.rawResource(start), Verbs: verbs, Cause: ByRequest}
-		if need.Resource.Names == nil {
-			return
-		}
-		if need.Resource.Subresource != "" && len(verbs) > 1 {
-			need.Verbs = verbs[:1]
-		}
-		if len(need.Verbs) > 1 || !need.Resource.IsKnown() || !m.Managers.IsAtHome(start.Arg(0).Whole()) {
-			need.Doubt = "the request is put together by hand"
-		}
-		if needs = append(needs, need); rbac.IsStream(need.Resource.Subresource) {
-			need.Verbs, need.Doubt = []string{"get", "create"}, "the verb of a stream depends on its protocol"
-			needs = append(needs, need)
-		}
-	})
-	return needs
-}
-
-// rawResource follows the chain of calls that builds a request. The result has no names if the path is no resource's.
-func (m *Model) rawResource(start flow.Ref) rbac.Resource {
-	parts := map[string]string{}
-	for chain := []flow.Ref{start}; len(chain) > 0; chain = chain[1:] {
-		for _, next := range code.Users(chain[0]) {
-			part, isPart := rbac.RawPart(next.Instr().Name)
-			if !isPart || !next.Instr().IsCall() {
-				continue
-			}
-			if next.Instr().Type == start.Instr().Type {
-				chain = append(chain, next)
-			}
-			if part == "" {
-				continue
-			}
-			value := next.Arg(1).Whole()
-			if next.Arg(1).Instr().Type.Class == summary.Slice {
-				value = value.Select(flow.Elem)
-			}
-			if texts, all := m.Strings(value); all && len(texts) == 1 && parts[part] == "" {
-				parts[part] = texts[0]
-			} else {
-				parts[part] = rbac.Unknown
-			}
-		}
-	}
-	name, path := parts["Resource"], parts["Path"]
-	switch {
-	case name == "" && path != "" && path != rbac.Unknown && !strings.HasPrefix(strings.TrimPrefix(path, "/"), "api"):
-		return rbac.Resource{} // /healthz
-	case name == "" || path != "":
-		return rbac.Anything
-	case kubernetes.ByResource("", name) != nil && parts["SubResource"] != "":
-		return rbac.ParseResource("", name).With(parts["SubResource"])
-	}
-	return rbac.ParseResource(rbac.Unknown, name).With(parts["SubResource"])
 }

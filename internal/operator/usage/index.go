@@ -34,7 +34,8 @@ func (i Index) IsResolved() bool { return !i.AnyKey && !i.Kinds.Open }
 func (m *Model) Indexes() []Index {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (indexes []Index) {
-		calls := m.CallSites(program.Boot, library.IndexField)
+		isIdle := func(call flow.Ref) bool { return !m.mayRun(call.Frame.Func) }
+		calls := slices.DeleteFunc(m.CallSites(program.Boot, library.IndexField), isIdle)
 		if len(calls) == 0 {
 			return nil
 		}
@@ -91,7 +92,8 @@ func (m *Model) IndexedElsewhere(kind kinds.Kind) flow.Ref {
 		})
 		// index.AddDefaults(ctx, mgr) may index the kinds that it knows, which are not this project's.
 		setsUp := call.Instr().Type.IsError() && takes(func(t *summary.Type) bool { return t.Is(summary.Context) })
-		knowsKind := isGivenKind || !m.Kinds.IsOwn(kind) && (setsUp || library.Project(name) == library.Project(kind.Type))
+		isItsKind := library.Project(name) == library.Project(kind.Type)
+		knowsKind := isGivenKind || !m.Kinds.IsOwn(kind) && (setsUp || isItsKind)
 		if knowsKind || library.AddsRawIndex(name) || takes(library.IsIndexer) {
 			return call
 		}
@@ -104,7 +106,7 @@ func (m *Model) handOvers() []flow.Ref {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (calls []flow.Ref) {
 		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
-			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil {
+			if in.Op != summary.Call && in.Op != summary.Invoke || f.Callee(index) != nil || !m.mayRun(f) {
 				return
 			}
 			isForeign := !library.IsCore(in.Name) && (in.Op == summary.Call || m.Home(in.Name) == nil)

@@ -76,9 +76,9 @@ func (m *Model) wanted() []Informer {
 		m.eachRunnable(func(at flow.Ref) {
 			switch {
 			case at.Role() == library.NewInformer:
-				informers = append(informers, Informer{At: at, Kinds: m.Kinds.OfInformer(firstResult(at)), For: "lister"})
+				informers = append(informers, Informer{at, m.Kinds.OfInformer(firstResult(at)), "lister", nil})
 			case at.Instr().IsCall() && at.Frame.Func.Callee(at.Index) == nil && startsInformer(at):
-				informers = append(informers, Informer{At: at, Kinds: m.Kinds.OfInformer(at.Whole()), For: "lister"})
+				informers = append(informers, Informer{at, m.Kinds.OfInformer(at.Whole()), "lister", nil})
 			}
 		})
 		return informers

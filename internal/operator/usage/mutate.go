@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/requests"
@@ -56,11 +57,32 @@ func (m *Model) changesOf(request requests.Request) (object, status requests.Cer
 			case in.Op == summary.Store && m.isInStatus(step.Arg(0), request.Object):
 				status = requests.Yes
 			case in.Op == summary.Store, in.Op == summary.MapUpdate, in.Op == summary.Builtin, in.IsCall():
-				object = requests.Yes
+				if holdsObjects(frame.Func) {
+					object = requests.Yes
+				} else if m.isGlobal(request.Object) {
+					object = max(object, requests.Maybe)
+				}
 			}
 		}
 	}
 	return object, status
+}
+
+// holdsObjects reports whether a function has a receiver or a captured variable that may lead to an object.
+func holdsObjects(f *program.Func) bool {
+	return slices.ContainsFunc(f.Instrs[:f.Params+f.Free], func(in summary.Instr) bool {
+		held := in.Type
+		if in.Op == summary.Free {
+			held = held.Elem
+		}
+		return held.Refers() && !held.Is(summary.Context) && !library.IsLogger(held)
+	})
+}
+
+func (m *Model) isGlobal(object flow.Ref) bool {
+	return slices.ContainsFunc(m.Origins(object.Whole()), func(origin flow.Origin) bool {
+		return origin.Op() == summary.Global || origin.Frame.Func.IsInit()
+	})
 }
 
 // isInStatus reports whether an address lies in the status of an object.

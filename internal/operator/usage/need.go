@@ -84,12 +84,7 @@ func (m *Model) AllNeeds() []Need {
 	for at := range code.Sites(m.unseen(), library.IndexField, library.GetInformer, library.KindSource) {
 		needs = append(needs, m.informing(Need{At: at, Doubt: unseenCaller}, m.Kinds.Of(at.Subject().Whole()), nil)...)
 	}
-	for _, call := range slices.Concat(m.Requests.HandOvers(), m.otherHandOvers()) {
-		needs = append(needs, Need{
-			At: call, Resource: rbac.Anything, Verbs: []string{rbac.Unknown}, Cause: ByRequest, Doubt: handedOver,
-		})
-	}
-	needs = slices.Concat(needs, m.rawNeeds(), m.libraryNeeds())
+	needs = slices.Concat(needs, m.handedNeeds(), m.libraryNeeds())
 	return slices.Concat(needs, m.ownerNeeds(needs), m.delegatedNeeds(needs))
 }
 
@@ -149,19 +144,26 @@ func (m *Model) targetsOf(request flow.Ref) (targets []target) {
 }
 
 func (m *Model) requestNeeds(at flow.Ref, top *flow.Frame, doubt string) (needs []Need) {
-	if at.Library().Style == library.Lister {
-		return nil // its informer has the need
+	// A lister's informer has the need.
+	if at.Library().Style == library.Lister || m.NeverRuns(at) {
+		return nil
 	}
 	switch {
-	case at.Frame.Func.Pkg.Dependency:
+	case IsUpToDependency(at):
 		doubt = cmp.Or(doubt, inDependency)
-	case !m.IsAtHome(Use{At: at}):
+	case !m.everyClient(at, m.Managers.IsAtHome):
 		doubt = cmp.Or(doubt, otherCluster)
 	}
 	accesses := m.accesses(at)
 	for _, t := range m.targetsOf(at) {
+		// What another account does to unknown kinds says nothing of this one's rules.
+		if t.resource.Names[0] == rbac.Unknown && m.everyClient(at, m.Managers.IsAbroad) {
+			continue
+		}
 		for _, access := range accesses {
-			if has, known := m.Kinds.HasSubresource(t.kind, "status"); access.Subresource == "status" && !access.Certain && known && !has {
+			// CreateOrPatch patches the status only of a kind that has one.
+			if has, known := m.Kinds.HasSubresource(t.kind, access.Subresource); access.Subresource == "status" &&
+				!access.Certain && known && !has {
 				continue
 			}
 			need := Need{
@@ -180,6 +182,17 @@ func (m *Model) requestNeeds(at flow.Ref, top *flow.Frame, doubt string) (needs 
 		}
 	}
 	return needs
+}
+
+// IsUpToDependency reports whether a dependency decides if a step runs, by more than the lack of errors.
+func IsUpToDependency(at code.Step) bool {
+	own := at.InProject()
+	if !own.Valid() || !at.Frame.Blocks(own.Frame) {
+		return true
+	}
+	return own != at && slices.ContainsFunc(at.GuardsFrom(own.Frame), func(guard flow.Guard) bool {
+		return guard.Branch.Frame.Func.Pkg.Dependency && !guard.TestsError()
+	})
 }
 
 func (m *Model) isClusterScoped(t target) bool {

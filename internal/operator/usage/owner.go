@@ -14,6 +14,7 @@ import (
 
 const (
 	ownersField = "OwnerReferences"
+	blockField  = "BlockOwnerDeletion"
 	mayBlock    = "an owner reference may block the deletion of its owner"
 	mayChange   = "a write may change the object's owner references"
 )
@@ -58,18 +59,19 @@ func (m *Model) ownerNeeds(others []Need) (needs []Need) {
 	}
 	m.eachRunnable(func(at flow.Ref) {
 		switch in := at.Instr(); {
-		case in.IsCall() && rbac.RemovesOwner(in.Name):
+		case in.IsCall() && library.Has(in.Name, library.RemovesOwner):
 			changes = append(changes, at.Arg(1))
-		case in.IsCall() && rbac.BlocksDeletion(in.Name) && len(in.Args) > 1:
+		case in.IsCall() && library.Has(in.Name, library.BlocksDeletion):
 			owners, doubt := m.appliedOwner(at)
 			block(at, owners, doubt)
 		case in.IsCall() && library.AppliesOwner(in.Name):
 			changes = append(changes, at.Arg(0))
-		case in.Op == summary.Composite && in.Owner == rbac.OwnerReference && slices.Contains(in.Fields, "BlockOwnerDeletion"):
+		case in.Op == summary.Composite && in.Owner == rbac.OwnerReference && slices.Contains(in.Fields, blockField):
 			owners, doubt := m.ownerNamed(at.Select(flow.Field("Kind")))
 			block(at, owners, doubt)
 		case in.Op == summary.Store && at.Arg(0).Instr().Op == summary.FieldAddr:
-			if field := at.Arg(0); field.Instr().Owner == rbac.OwnerReference && field.Instr().Name == "BlockOwnerDeletion" {
+			field := at.Arg(0)
+			if field.Instr().Owner == rbac.OwnerReference && field.Instr().Name == blockField {
 				owners, _ := m.ownerNamed(field.Arg(0).Select(flow.Field("Kind")))
 				block(at, owners, mayBlock)
 			} else if field.Instr().Name == ownersField {
@@ -144,14 +146,15 @@ func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 		}
 	}
 	targets := m.targetsIn(changed)
+	isChanged := func(object flow.Origin) bool { return objects[object.Value] }
 	for _, write := range others {
 		rewrites := slices.Contains(write.Verbs, "update") || slices.Contains(write.Verbs, "patch")
 		request, isRequest := m.Requests.Of(write.At)
 		if !rewrites || !isRequest || write.Cause != ByRequest || write.Resource.Subresource != "" {
 			continue
 		}
-		isSame := request.Object.Valid() && !request.MayCreate() || request.Mutate.Valid()
-		isSame = isSame && slices.ContainsFunc(m.Origins(request.Object.Whole()), func(o flow.Origin) bool { return objects[o.Value] })
+		wasRead := request.Object.Valid() && !request.MayCreate() || request.Mutate.Valid()
+		isSame := wasRead && slices.ContainsFunc(m.Origins(request.Object.Whole()), isChanged)
 		for _, t := range targets {
 			need := write
 			need.Verbs, need.Cause = []string{"delete"}, ByOwner

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"go/token"
 	"maps"
 	"slices"
 
@@ -36,12 +37,14 @@ func (m *Model) runnable() map[*program.Func]bool {
 // methodsGivenAway lists the methods of the values that a function puts in an interface of a library.
 func (m *Model) methodsGivenAway(f *program.Func) (methods []*program.Func) {
 	for _, in := range f.Instrs {
-		if in.Op != summary.Box || in.Type.Named == "" || m.Home(in.Type.Named) != nil {
+		isReconciler := in.Type.Is(summary.Reconciler) && library.IsCore(in.Type.Named)
+		if in.Op != summary.Box || in.Type.Named == "" || m.InProject(in.Type.Named) || isReconciler {
 			continue
 		}
-		if decl := m.Decl(f.Instrs[in.Args[0]].Type.Named); decl != nil && !decl.Type.Is(summary.Object) {
+		// The library may look for more than the interface has: an object that validates itself, for one.
+		if decl := m.Decl(f.Instrs[in.Args[0]].Type.Named); decl != nil {
 			for _, method := range decl.Methods {
-				if function := m.Func(method.Func); function != nil && slices.Contains(in.Type.Methods, method.Name) {
+				if function := m.Func(method.Func); function != nil && token.IsExported(method.Name) {
 					methods = append(methods, function)
 				}
 			}
@@ -70,9 +73,9 @@ func (m *Model) unseen() []*flow.Tree {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (trees []*flow.Tree) {
 		covered := map[*program.Func]bool{}
+		m.CoverDead(covered, m.Controllers.Whole()...)
 		var cut []*program.Func
 		for _, tree := range m.Controllers.Whole() {
-			code.Cover(covered, tree)
 			for _, call := range tree.Cut {
 				cut = append(cut, call.Frame.Func)
 			}
@@ -94,31 +97,9 @@ func (m *Model) unseen() []*flow.Tree {
 	})
 }
 
-// otherHandOvers lists the places where code that is not followed gets the means to make a client,
-// or gets one in a struct.
-func (m *Model) otherHandOvers() (places []flow.Ref) {
-	isMeans := func(t *summary.Type) bool {
-		return library.IsManager(t) || library.IsCache(t) || library.IsRESTConfig(t) || t.Is(summary.Client)
-	}
-	isUnread := func(name string) bool { return name != "" && !library.IsCore(name) && m.Home(name) == nil }
-	m.eachRunnable(func(at flow.Ref) {
-		in, isForeign := at.Instr(), false
-		switch in.Op {
-		case summary.Call, summary.Invoke:
-			isDescribed := at.Role() != library.None || at.Library().Inert
-			// versioned.NewForConfig(config) only makes a client, whose requests are seen.
-			passesOn := slices.ContainsFunc(in.Type.Results(), isMeans) || in.Op == summary.Invoke && isMeans(at.Arg(0).Type())
-			isForeign = !isDescribed && !passesOn && isUnread(in.Name)
-		case summary.Composite:
-			isForeign = isUnread(in.Owner)
-		case summary.Store:
-			isForeign = at.Arg(0).Instr().Op == summary.FieldAddr && isUnread(at.Arg(0).Instr().Owner)
-		}
-		if isForeign && slices.ContainsFunc(at.Args(), func(arg flow.Ref) bool { return isMeans(arg.Instr().Type) }) {
-			places = append(places, at)
-		}
-	})
-	return places
+// mayRun reports whether a binary may run a function. The initialisers of dependencies are not followed.
+func (m *Model) mayRun(f *program.Func) bool {
+	return !m.IsBinary() || m.runnable()[f] || f.Pkg.Dependency
 }
 
 // RunsInCluster reports whether a binary makes a manager, or takes the configuration of a service account.

@@ -46,7 +46,8 @@ func (s *Scheme) has(named string) (may bool, unknown flow.Ref) {
 	pkg, _ := summary.SplitName(named)
 	adds := func(part *Scheme) bool {
 		listed := slices.Contains(part.packages, pkg) || slices.Contains(part.types, named)
-		return listed || part.builtIn && kubernetes.InClientGoScheme(pkg) || slices.Contains(part.projects, library.Project(named))
+		isBuiltIn := part.builtIn && kubernetes.InClientGoScheme(pkg)
+		return listed || isBuiltIn || slices.Contains(part.projects, library.Project(named))
 	}
 	if slices.ContainsFunc(s.parts(), adds) {
 		return true, unknown
@@ -127,7 +128,8 @@ func (m *Model) schemes() *schemes {
 		s := &schemes{Model: m, untraced: &Scheme{}, tracing: map[flow.Value]bool{}}
 		s.byKey = map[any]*Scheme{library.GlobalScheme: {builtIn: true}}
 		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
-			if in.IsCall() && f.Callee(index) == nil || in.Op == summary.Composite {
+			mayRegister := in.IsCall() && f.Callee(index) == nil || in.Op == summary.Composite
+			if mayRegister && m.mayRun(f) {
 				s.take(f, index)
 			}
 		})
@@ -157,7 +159,7 @@ func (s *schemes) behind(value flow.Value) (found []*Scheme) {
 			found = append(found, scheme)
 		case in.Op == summary.Global && in.Name == library.GlobalScheme:
 			found = append(found, s.byKey[in.Name])
-		case in.Op == summary.Param && origin.Path.Empty() && len(s.Mentions(origin.Frame.Func)) > 0 && len(s.tracing) == 1:
+		case len(s.tracing) == 1 && s.isPassedToValue(origin):
 			// A function that is used as a value is read where that is called.
 		case origin.Role() == library.ManagerScheme && library.IsManager(origin.Arg(0).Instr().Type):
 			found = append(found, s.ofManagers(origin.Arg(0))...)
@@ -168,6 +170,10 @@ func (s *schemes) behind(value flow.Value) (found []*Scheme) {
 		}
 	}
 	return found
+}
+
+func (s *schemes) isPassedToValue(origin flow.Origin) bool {
+	return origin.Op() == summary.Param && origin.Path.Empty() && len(s.Mentions(origin.Frame.Func)) > 0
 }
 
 func (s *schemes) ofManagers(value flow.Ref) (found []*Scheme) {

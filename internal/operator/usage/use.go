@@ -46,7 +46,7 @@ func (m *Model) KindUses() []Use {
 			}
 		}
 		for at, tree := range code.Sites(m.Controllers.Whole(), library.Request, library.CreateOrUpdate) {
-			if at.Library().Style != library.Lister {
+			if at.Library().Style != library.Lister && !m.NeverRuns(at) {
 				add(Use{At: at, Top: tree.Top}, m.Requests.CertainKinds(at))
 			}
 		}
@@ -54,13 +54,10 @@ func (m *Model) KindUses() []Use {
 	})
 }
 
-// IsAtHome reports whether a use certainly goes to the operator's own cluster, under its own account.
-func (m *Model) IsAtHome(use Use) bool {
-	switch {
-	case use.Informer:
-		return use.Manager.IsAtHome()
-	case use.At.Library().Style == library.Clientset:
-		return m.Managers.IsAtHome(use.At.Arg(0).Whole())
+// everyClient reports whether a request has known clients, and all pass the test.
+func (m *Model) everyClient(request flow.Ref, test func(flow.Value) bool) bool {
+	if request.Library().Style == library.Clientset {
+		return test(request.Arg(0).Whole())
 	}
-	return code.Every(m.Requests.Clients(use.At), func(client flow.Origin) bool { return m.Managers.IsAtHome(client.Value) })
+	return code.Every(m.Requests.Clients(request), func(client flow.Origin) bool { return test(client.Value) })
 }

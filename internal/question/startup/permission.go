@@ -47,8 +47,15 @@ func (q Questions) IsLeftToScaffold(need usage.Need) bool {
 	return kubernetes.IsGrantedByScaffold(resource.Group, resource.Names[0]) && !isNewEvent
 }
 
-// ExpectsRefusal reports whether the error of a request comes to a test for Forbidden, there or in a caller.
-func (q Questions) ExpectsRefusal(request code.Step) bool {
+// CopesWithRefusal reports whether the binary is written to run without a permission.
+func (q Questions) CopesWithRefusal(need usage.Need) bool {
+	isAskedAbout := slices.ContainsFunc(q.Usage.Reviewed(), func(r rbac.Rule) bool { return r.Names(need.Resource) })
+	// Only a live request returns Forbidden; an informer retries for ever.
+	return isAskedAbout || need.Cause == usage.ByRequest && q.expectsRefusal(need.At)
+}
+
+// expectsRefusal reports whether the error of a request comes to a test for Forbidden, there or in a caller.
+func (q Questions) expectsRefusal(request code.Step) bool {
 	return slices.ContainsFunc(request.Chain(nil), func(call flow.Ref) bool {
 		for index := range call.Frame.Func.Instrs {
 			if test := call.Frame.At(index); q.testsForbidden(test) && q.takesErrorOf(test, call) {
@@ -79,14 +86,10 @@ func (q Questions) testsForbidden(test flow.Ref) bool {
 }
 
 func (q Questions) takesErrorOf(test, call flow.Ref) bool {
+	isFromCall := func(origin flow.Origin) bool {
+		return origin.Ref == call || slices.Contains(slices.Collect(origin.Route()), call)
+	}
 	return slices.ContainsFunc(test.Args(), func(arg flow.Ref) bool {
-		return arg.Instr().Type.IsError() && slices.ContainsFunc(q.Code.AllOrigins(arg.Whole()), func(origin flow.Origin) bool {
-			return origin.Ref == call || slices.Contains(slices.Collect(origin.Route()), call)
-		})
+		return arg.Instr().Type.IsError() && slices.ContainsFunc(q.Code.AllOrigins(arg.Whole()), isFromCall)
 	})
-}
-
-// IsAskedFor reports whether the binary asks the server if it may use a resource, and so is meant to run without.
-func (q Questions) IsAskedFor(need usage.Need) bool {
-	return slices.ContainsFunc(q.Usage.Reviewed(), func(rule rbac.Rule) bool { return rule.Names(need.Resource) })
 }

@@ -47,26 +47,33 @@ func Describe(o *operator.Operator) Package {
 	p.Grants, p.HasControllers, p.InCluster = *o.Usage.Grants(), len(o.Controllers.All()) > 0, o.Usage.RunsInCluster()
 	rules, seen := p.Grants.Rules(), map[string]bool{}
 	for _, found := range o.Usage.AllNeeds() {
-		need := Need{found.Permission(), o.Usage.PlaceOf(found.At), found.Cause, found.Doubt, found.Namespaces, found.Provided}
-		if ask := startup.About(o); need.Doubt == "" && len(rules) > 0 && len(need.Missing(rules)) > 0 {
-			if ask.IsAskedFor(found) || need.Cause == usage.ByRequest && ask.ExpectsRefusal(found.At) {
-				need.Doubt = "the code expects that this may be forbidden"
-			}
+		need := Need{
+			Permission: found.Permission(), Pos: o.Usage.PlaceOf(found.At), Cause: found.Cause,
+			Doubt: found.Doubt, Namespaces: found.Namespaces, Provided: found.Provided,
 		}
-		if need.Doubt == "" && need.Cause == usage.ByDelegation && mayEscalate(rules) {
-			need.Doubt = "it is handed out in a role, which the verb escalate or bind may allow as well"
+		if need.Doubt == "" && len(rules) > 0 {
+			need.Doubt = whyDispensable(startup.About(o), found, rules)
 		}
 		need.Resource = need.Resource.Spelling(rules)
-		if key := fmt.Sprint(need.Permission, need.Pos, need.Doubt, need.Namespaces); !seen[key] && len(need.Verbs) > 0 {
+		key := fmt.Sprint(need.Permission, need.Pos, need.Doubt, need.Namespaces)
+		if !seen[key] && len(need.Verbs) > 0 {
 			seen[key], p.Needs = true, append(p.Needs, need)
 		}
 	}
 	return p
 }
 
-func mayEscalate(rules []rbac.Rule) bool {
+// whyDispensable says why the binary may be meant to run without a permission that it certainly asks for.
+func whyDispensable(ask startup.Questions, need usage.Need, rules []rbac.Rule) string {
 	roles := rbac.Resource{Group: rbac.Group, Names: []string{"roles", "clusterroles"}}
-	return slices.ContainsFunc(rules, func(r rbac.Rule) bool { return r.Allows(roles, "escalate") || r.Allows(roles, "bind") })
+	mayEscalate := func(rule rbac.Rule) bool { return rule.Allows(roles, "escalate") || rule.Allows(roles, "bind") }
+	switch {
+	case need.Cause == usage.ByDelegation && slices.ContainsFunc(rules, mayEscalate):
+		return "it is handed out in a role, which the verb escalate or bind may allow as well"
+	case len(need.Permission().Missing(rules)) > 0 && ask.CopesWithRefusal(need):
+		return "the code expects that this may be forbidden"
+	}
+	return ""
 }
 
 // arises reports whether the rules allow the write that a need depends on.
@@ -80,6 +87,15 @@ func (n Need) arises(rules []rbac.Rule) bool {
 	}
 	writes := rbac.Permission{Resource: written, Verbs: []string{"create", "update", "patch"}}
 	return len(writes.Missing(rules)) < len(writes.Verbs)
+}
+
+func (p *Package) certainNeeds() (count int) {
+	for _, need := range p.Needs {
+		if need.Doubt == "" {
+			count++
+		}
+	}
+	return count
 }
 
 // ownRules lists the rules that are certainly there for the binary: its markers first, as they are what people edit.

@@ -53,7 +53,7 @@ func (r Row) IsKnown() bool {
 
 // Compare judges the binaries among some packages. whole says that those are all of their module.
 func Compare(packages []Package, locator report.Locator, whole bool) *Report {
-	c := comparison{Locator: locator, Report: &Report{
+	c := comparison{Locator: locator, listed: map[listing]bool{}, Report: &Report{
 		Version: 1, Binaries: []Binary{},
 		Needed: []Row{}, Missing: []Row{}, Unused: []Row{}, Uncertain: []Row{}, Wildcards: []Row{}, Stale: []Row{},
 	}}
@@ -63,6 +63,8 @@ func Compare(packages []Package, locator report.Locator, whole bool) *Report {
 			c.binaries, c.hasOperator = append(c.binaries, p), c.hasOperator || p.HasControllers
 		}
 	}
+	// A grant that binaries share is judged once, under the one that needs most.
+	slices.SortStableFunc(c.binaries, func(a, b *Package) int { return b.certainNeeds() - a.certainNeeds() })
 	for _, p := range c.binaries {
 		c.Binaries = append(c.Binaries, Binary{p.Path, c.isCompared(p), c.leastRules(p)})
 		c.judgeNeeds(p)
@@ -73,7 +75,7 @@ func Compare(packages []Package, locator report.Locator, whole bool) *Report {
 	}
 	for _, rows := range [][]Row{c.Needed, c.Missing, c.Unused, c.Uncertain, c.Wildcards, c.Stale} {
 		slices.SortStableFunc(rows, func(a, b Row) int {
-			return cmp.Or(cmp.Compare(a.Binary, b.Binary), cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource))
+			return slices.Compare([]string{a.Binary, a.Group, a.Resource}, []string{b.Binary, b.Group, b.Resource})
 		})
 	}
 	return c.Report
@@ -85,16 +87,36 @@ type comparison struct {
 	binaries    []*Package
 	markers     []rbac.Rule
 	hasOperator bool
+	// listed has the grants that have been judged, with the reason if that was for being stale.
+	listed map[listing]bool
+}
+
+type listing struct {
+	permission
+	at     report.Location
+	reason string
+}
+
+// isNew notes that a grant is listed, and reports whether that is the first time.
+func (c *comparison) isNew(g grant, reason string) bool {
+	key := listing{g.permission, c.Locate(g.rule.Pos), reason}
+	isNew := !c.listed[key]
+	c.listed[key] = true
+	return isNew
 }
 
 // isCompared reports whether a binary's markers and roles are its own, and not those of an operator
 // whose packages it imports.
 func (c *comparison) isCompared(p *Package) bool {
-	return len(p.ownRules()) > 0 && (p.HasControllers && p.Grants.Describe || len(c.binaries) == 1 || !c.hasOperator && p.InCluster)
+	isOperator := p.HasControllers && p.Grants.Describe
+	hasNoRival := len(c.binaries) == 1 || !c.hasOperator && p.InCluster
+	return len(p.ownRules()) > 0 && (isOperator || hasNoRival)
 }
 
 func (c *comparison) row(p *Package, what permission, at report.Location, reason string) Row {
-	return Row{Binary: p.Path, Group: what.group, Resource: what.resource, Verb: what.verb, Location: at, Reason: reason}
+	return Row{
+		Binary: p.Path, Group: what.group, Resource: what.resource, Verb: what.verb, Location: at, Reason: reason,
+	}
 }
 
 // judgeNeeds gives each permission that is certainly needed one row, at its first call.
@@ -121,7 +143,8 @@ func (c *comparison) judgeNeeds(p *Package) {
 				}
 				lacking[what] = true
 				if role := p.Grants.Unread(need.Permission); role != nil {
-					row.Reason, row.Grants = "it is needed, and a role may grant it, but "+role.Unknown, []report.Location{c.Locate(role.Pos)}
+					row.Reason = "it is needed, and a role may grant it, but " + role.Unknown
+					row.Grants = []report.Location{c.Locate(role.Pos)}
 					c.Uncertain = append(c.Uncertain, row)
 				} else {
 					c.Missing = append(c.Missing, row)
@@ -135,7 +158,7 @@ func (c *comparison) judgeGrants(p *Package) {
 	places := map[permission][]report.Location{}
 	var distinct []grant
 	for _, g := range grantsOf(p.ownRules()) {
-		if places[g.permission] == nil {
+		if isNew := c.isNew(g, ""); places[g.permission] == nil && isNew {
 			distinct = append(distinct, g)
 		}
 		if at := c.Locate(g.rule.Pos); !slices.Contains(places[g.permission], at) {
@@ -191,6 +214,10 @@ func (c *comparison) usersOf(p *Package, g grant) (users []Need) {
 			if hasOwn && (need.Doubt != "" || len(need.Missing(other.ownRules())) == 0) || !need.arises(rules) {
 				continue
 			}
+			// That it has the account and that it asks for this are two guesses, where one makes a doubt.
+			if !shares && need.Resource.Names[0] == rbac.Unknown {
+				continue
+			}
 			if !shares {
 				need.Doubt = cmp.Or(need.Doubt, other.Path+" needs it, and may run under the same account")
 			}
@@ -211,17 +238,20 @@ func (c *comparison) usersOf(p *Package, g grant) (users []Need) {
 }
 
 // ordinarySubresources are those that only a program's own requests and owner references take.
-var ordinarySubresources = []string{"", "status", "finalizers", "scale", "log", "exec", "attach", "portforward", "eviction", "token"}
+var ordinarySubresources = []string{
+	"", "status", "finalizers", "scale", "log", "exec", "attach", "portforward", "eviction", "token",
+}
 
 // whyUnjudged says why a grant may be needed although no request takes it.
 func whyUnjudged(g grant) string {
 	_, subresource, _ := strings.Cut(g.resource, "/")
+	isOtherVerb := g.verb != rbac.All && !slices.Contains(rbac.Verbs, g.verb)
 	switch {
 	case len(g.rule.URLs) > 0:
 		return "requests for URLs are not followed"
 	case slices.Contains([]string{g.group, g.resource, g.verb}, rbac.Unknown):
 		return "a template supplies a part of the rule"
-	case g.verb != rbac.All && !slices.Contains(rbac.Verbs, g.verb), !slices.Contains(ordinarySubresources, subresource):
+	case isOtherVerb, !slices.Contains(ordinarySubresources, subresource):
 		return "the server may ask for it while it admits another request"
 	case g.verb == rbac.All && rbac.HasOtherVerbs(g.group, g.resource):
 		return "the server may ask for a further verb on it while it admits another request"

@@ -40,7 +40,8 @@ func (r *Report) Text(w io.Writer, style terminal.Style) error {
 		}
 		_ = table.Flush() // a Buffer does not fail
 		for _, row := range joinVerbs(binary.Package, r.Wildcards) {
-			fmt.Fprintf(&out, "\n  In place of %s:\n", terminal.Escape(row.Verb+" on "+row.Name()+" at "+row.Location.String()))
+			wildcard := fmt.Sprintf("%s on %s at %s", row.Verb, row.Name(), row.Location)
+			fmt.Fprintf(&out, "\n  In place of %s:\n", terminal.Escape(wildcard))
 			for _, rule := range merged(row.Replacement) {
 				fmt.Fprintf(&out, "    %s\n", terminal.Escape(rule.Marker()))
 			}
@@ -175,7 +176,8 @@ func (r *Report) roleName(binary Binary) string {
 		return "manager-role"
 	}
 	name := path.Base(binary.Package)
-	if slices.ContainsFunc(r.Binaries, func(b Binary) bool { return b.Package != binary.Package && path.Base(b.Package) == name }) {
+	isNamesake := func(b Binary) bool { return b.Package != binary.Package && path.Base(b.Package) == name }
+	if slices.ContainsFunc(r.Binaries, isNamesake) {
 		name = binary.Package
 	}
 	return notInName.ReplaceAllString(strings.ToLower(name), "-") + "-role"

@@ -28,7 +28,8 @@ type Rule struct {
 // Marker returns the comment that generates the rule.
 func (r Rule) Marker() string {
 	return "// " + rbac.Rule{
-		Namespace: r.Namespace, Groups: r.Groups, Resources: r.Resources, ResourceNames: r.ResourceNames, URLs: r.URLs, Verbs: r.Verbs,
+		Namespace: r.Namespace, Groups: r.Groups, Resources: r.Resources, ResourceNames: r.ResourceNames,
+		URLs: r.URLs, Verbs: r.Verbs,
 	}.String()
 }
 
@@ -40,13 +41,15 @@ func (c *comparison) leastRules(p *Package) []Rule {
 		grants = grantsOf(p.ownRules())
 	}
 	// What another role grants is not the binary's to lose, but the printed role has to work alone.
-	hasUnread := p.Grants.Unread(rbac.Permission{}) != nil
+	all, knowsGrants := p.Grants.Rules(), len(grants) > 0 && p.Grants.Unread(rbac.Permission{}) == nil
 	for _, need := range p.Needs {
 		for _, verb := range need.Verbs {
-			isGranted := slices.ContainsFunc(grants, func(g grant) bool { return g.rule.Serves(need.Permission, verb) && !isForLock(p, g, need) })
-			isRuledOut := need.Doubt != "" && len(grants) > 0 && !hasUnread && !slices.ContainsFunc(p.Grants.Rules(), func(r rbac.Rule) bool {
-				return r.Allows(need.Resource, verb)
+			isGranted := slices.ContainsFunc(grants, func(g grant) bool {
+				return g.rule.Serves(need.Permission, verb) && !isForLock(p, g, need)
 			})
+			// The operator works today, so a doubtful need that nothing allows does not arise.
+			isAllowed := slices.ContainsFunc(all, func(r rbac.Rule) bool { return r.Allows(need.Resource, verb) })
+			isRuledOut := need.Doubt != "" && knowsGrants && !isAllowed
 			if !isGranted && !isRuledOut && need.Resource.IsKnown() && verb != rbac.Unknown {
 				rules = append(rules, rulesFor(need, verb)...)
 			}
@@ -58,7 +61,8 @@ func (c *comparison) leastRules(p *Package) []Rule {
 	return merged(rules)
 }
 
-// isForLock reports whether a grant is part of a Role for leader election, which says nothing of where other requests go.
+// isForLock reports whether a grant is part of a Role for leader election, which says nothing of where
+// other requests go.
 func isForLock(p *Package, g grant, need Need) bool {
 	if !g.rule.Namespaced || g.rule.Marker != "" || len(need.Namespaces) > 0 {
 		return false
@@ -66,7 +70,8 @@ func isForLock(p *Package, g grant, need Need) bool {
 	leases := rbac.ParseResource("coordination.k8s.io", "leases")
 	for _, role := range p.Grants.Roles {
 		hasGrant := slices.ContainsFunc(role.Rules, func(r rbac.Rule) bool { return r.Pos == g.rule.Pos })
-		if hasGrant && !role.Generated && slices.ContainsFunc(role.Rules, func(r rbac.Rule) bool { return r.Covers(leases) }) {
+		hasLeases := slices.ContainsFunc(role.Rules, func(r rbac.Rule) bool { return r.Covers(leases) })
+		if hasGrant && hasLeases && !role.Generated {
 			return slices.ContainsFunc(p.Needs, func(n Need) bool { return n.ClusterWide && n.AllNames })
 		}
 	}
@@ -90,7 +95,9 @@ func rulesFor(need Need, verb string) (rules []Rule) {
 
 // narrowed returns the parts of a grant that some needs may take.
 func (c *comparison) narrowed(g grant, users []Need) (rules []Rule) {
-	kept := Rule{Groups: g.rule.Groups, Resources: g.rule.Resources, URLs: g.rule.URLs, Verbs: g.rule.Verbs, Uncertain: true}
+	kept := Rule{
+		Groups: g.rule.Groups, Resources: g.rule.Resources, URLs: g.rule.URLs, Verbs: g.rule.Verbs, Uncertain: true,
+	}
 	if g.rule.Namespaced {
 		kept.Namespace = cmp.Or(g.rule.Namespace, ownNamespace)
 	}
@@ -149,7 +156,8 @@ func merged(rules []Rule) []Rule {
 	}
 	subjectOf := func(r Rule) subject {
 		resource := strings.Join(slices.Concat(r.Resources, r.URLs), " ")
-		return subject{r.Namespace, strings.Join(r.Groups, " "), resource, strings.Join(r.ResourceNames, " "), r.Uncertain}
+		group, names := strings.Join(r.Groups, " "), strings.Join(r.ResourceNames, " ")
+		return subject{r.Namespace, group, resource, names, r.Uncertain}
 	}
 	bySubject := map[subject]Rule{}
 	for _, rule := range rules {

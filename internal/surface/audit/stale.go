@@ -30,8 +30,9 @@ func (c *comparison) findStale(p *Package, whole bool) {
 				hasURL := slices.Contains(other.URLs, g.resource)
 				return hasURL || other.Allows(rbac.ParseResource(g.group, g.resource), g.verb)
 			})
-			if !isInOthers && !seen[g.permission] {
-				seen[g.permission], c.Stale = true, append(c.Stale, c.row(p, g.permission, c.Locate(g.rule.Pos), reason))
+			if !isInOthers && !seen[g.permission] && c.isNew(g, reason) {
+				seen[g.permission] = true
+				c.Stale = append(c.Stale, c.row(p, g.permission, c.Locate(g.rule.Pos), reason))
 			}
 		}
 	}

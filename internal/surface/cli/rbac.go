@@ -16,7 +16,8 @@ import (
 func rbacCommand() subcommand {
 	var failOnUnused bool
 	return subcommand{
-		name: "rbac", operands: "[packages]", summary: "compare the permissions that each binary needs with its roles and markers",
+		name: "rbac", operands: "[packages]",
+		summary: "compare the permissions that each binary needs with its roles and markers",
 		shared:  mapCommand().shared,
 		formats: []string{"text", "json", "yaml", "markers"},
 		flags: func(set *flag.FlagSet) {
@@ -89,7 +90,8 @@ func (s *session) sayCautions(outcome *audit.Report, coversModule bool) {
 	for _, binary := range outcome.Binaries {
 		isOpen := func(row audit.Row) bool { return row.Binary == binary.Package && !row.IsKnown() }
 		if at := slices.IndexFunc(outcome.Uncertain, isOpen); at >= 0 && !binary.Compared {
-			s.say("%s may need more than is listed: %s: %s", binary.Package, outcome.Uncertain[at].Location, outcome.Uncertain[at].Reason)
+			open := outcome.Uncertain[at]
+			s.say("%s may need more than is listed: %s: %s", binary.Package, open.Location, open.Reason)
 		}
 	}
 }

@@ -44,6 +44,11 @@ packages:
     rows:
       - {of: [Interface, Client], names: Resource, effect: client.resource, resource: 1}
       - {names: Getter.Namespace, effect: value.same}
+  - path: k8s.io/client-go/tools/clientcmd
+    rows:
+      - {names: [RESTConfigFromKubeConfig, NewClientConfigFromBytes, NewDefaultClientConfig,
+                 NewNonInteractiveClientConfig], is: {config: foreign}}
+      - {of: [ClientConfig, OverridingClientConfig], names: ClientConfig, is: {config: copy}}
   - path: k8s.io/client-go/rest
     rows:
       - {names: InClusterConfig, is: {config: own}}
@@ -58,6 +63,7 @@ packages:
       - {of: Request, names: [AbsPath, RequestURI], is: {request-part: path}}
       - {names: Request.Watch, is: {request-part: watch}}
       - {names: Request.URL, is: {request-part: url}}
+      - {names: [CopyConfig, AddUserAgent], is: {config: copy}}
 
   - path: [k8s.io/client-go/discovery, k8s.io/client-go/discovery/cached/disk]
     rows:

@@ -87,7 +87,8 @@ packages:
       - {names: SetOwnerReference, effect: object.set-owner, object: 1}
       - {names: [HasControllerReference, HasOwnerReference], effect: none, is: reads-only}
       # As with any function that is not read-only, the object that these are given counts as changed.
-      - {names: [RemoveControllerReference, RemoveOwnerReference, WithBlockOwnerDeletion], effect: none}
+      - {names: [RemoveControllerReference, RemoveOwnerReference], effect: none, is: removes-owner}
+      - {names: WithBlockOwnerDeletion, effect: none}
 
   # Since v0.25, cacheapi declares interfaces for which client and cache keep aliases.
   - path: [sigs.k8s.io/controller-runtime/pkg/client, sigs.k8s.io/controller-runtime/pkg/cache/cacheapi]

@@ -6,6 +6,7 @@ packages:
       - {names: [Unmarshal*, "*.Unmarshal*"], is: decoder}
       - {names: "*.GroupVersionKind", is: [reads-identity, kind-of]}
       - {names: "*.WithOwnerReferences", is: applies-owner}
+      - {names: "*.WithBlockOwnerDeletion", is: blocks-deletion}
       - {names: ["*RESTMapper", "*RESTMapperWithContext"], is: mapper}
       - of: "*"
         names: [Reset, ResetWithContext, Invalidate, InvalidateWithContext, MaybeResetRESTMapper,
