@@ -161,10 +161,17 @@ func (r Resource) Rule(verbs []string, namespace string) Rule {
 // IsTemplated reports whether a template supplies some of a name in a rule.
 func IsTemplated(name string) bool { return manifest.IsTemplated(name) }
 
-// HasOtherVerbs reports whether a resource has verbs that no request has, such as use, bind or impersonate.
-func HasOtherVerbs(group, resource string) bool {
-	return group == All || slices.Contains([]string{
-		"securitycontextconstraints", "podsecuritypolicies", "signers", "roles", "clusterroles", "users", "groups",
-		"serviceaccounts", "userextras", "uids", All,
-	}, resource)
+// OtherVerbs lists the verbs of a resource that no request has, and that the server asks for while it admits one.
+func OtherVerbs(resource string) []string {
+	switch resource {
+	case "securitycontextconstraints", "podsecuritypolicies":
+		return []string{"use"}
+	case "signers":
+		return []string{"approve", "attest", "sign"}
+	case "roles", "clusterroles":
+		return []string{"bind", "escalate"}
+	case "users", "groups", "serviceaccounts", "userextras", "uids":
+		return []string{"impersonate"}
+	}
+	return nil
 }

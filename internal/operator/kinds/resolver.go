@@ -120,8 +120,9 @@ func (m *Resolver) of(object flow.Value) Set {
 			return m.typed(m.Named(object))
 		}
 		for _, origin := range m.Concrete(object) {
-			// A function that nothing calls passes nothing on.
-			if origin.Op() != summary.Param || origin.Frame.Entry == flow.Handed || !m.IsIdle(origin.Frame.Func) {
+			// A function that nothing calls is given no object of an unknown kind.
+			isPassed := origin.Op() == summary.Param && origin.Frame.Entry != flow.Handed && !origin.IsConcrete()
+			if !isPassed || !m.IsIdle(origin.Frame.Func) {
 				kinds.Merge(m.ofOrigin(origin))
 			}
 		}

@@ -134,7 +134,7 @@ func (s *schemes) ofFunctions(function flow.Value) *Scheme {
 			part = s.ofBodies(s.Callbacks(origin.Ref, origin.Value, flow.Handed))
 		case in.Op == summary.Bound && library.Lookup(in.Name).Role == library.SchemeBuild:
 			part = &Scheme{includes: s.builders(origin.Arg(0))}
-		case in.Op == summary.Global && s.Home(in.Name) != nil:
+		case in.Op == summary.Global && s.InProject(in.Name):
 			continue // a builder that is filled by Register
 		case in.Op == summary.Global, in.Op == summary.FuncRef:
 			part = s.ofUnseen(in.Name)
@@ -173,7 +173,7 @@ func (s *schemes) builders(pointer flow.Ref) (found []*Scheme) {
 		var key any = origin.Site()
 		home := origin.Frame.Func.Pkg.Path
 		switch in := origin.Instr(); {
-		case in.Op == summary.Global && s.Home(in.Name) == nil:
+		case in.Op == summary.Global && !s.InProject(in.Name): // a dependency's initialisers are not all read
 			builder, _ := s.at(in.Name)
 			found = append(found, s.ofUnseen(in.Name), builder)
 			continue

@@ -253,7 +253,7 @@ func whyUnjudged(g grant) string {
 		return "a template supplies a part of the rule"
 	case isOtherVerb, !slices.Contains(ordinarySubresources, subresource):
 		return "the server may ask for it while it admits another request"
-	case g.verb == rbac.All && rbac.HasOtherVerbs(g.group, g.resource):
+	case g.verb == rbac.All && rbac.OtherVerbs(g.resource) != nil:
 		return "the server may ask for a further verb on it while it admits another request"
 	}
 	return ""

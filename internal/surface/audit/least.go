@@ -106,7 +106,11 @@ func (c *comparison) narrowed(g grant, users []Need) (rules []Rule) {
 		kept.ResourceNames = g.rule.ResourceNames
 	}
 	if whyUnjudged(g) != "" && !slices.Contains([]string{g.group, g.resource, g.verb}, rbac.Unknown) {
-		rules = append(rules, kept)
+		unjudged := kept
+		if others := rbac.OtherVerbs(g.resource); g.verb == rbac.All && others != nil {
+			unjudged.Verbs = others
+		}
+		rules = append(rules, unjudged)
 	}
 	name, _, _ := strings.Cut(g.resource, "/")
 	for _, need := range users {

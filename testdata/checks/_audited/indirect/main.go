@@ -39,7 +39,9 @@ func main() {
 	factory.Core().V1().Nodes().Informer()
 	factory.Start(ctx.Done())
 	ingresses := networkingv1.SchemeGroupVersion.WithResource("ingresses")
-	dynamicinformer.NewDynamicSharedInformerFactory(dynamic.NewForConfigOrDie(config), 0).ForResource(ingresses)
+	generic := dynamicinformer.NewDynamicSharedInformerFactory(dynamic.NewForConfigOrDie(config), 0)
+	generic.ForResource(ingresses).Informer()
+	generic.Start(ctx.Done())
 	endpoints := toolscache.NewListWatchFromClient(clientset.CoreV1().RESTClient(), "endpoints", "", fields.Everything())
 	go toolscache.NewReflector(endpoints, nil, toolscache.NewStore(toolscache.MetaNamespaceKeyFunc), 0).Run(ctx.Done())
 
