@@ -41,7 +41,7 @@ func run(pass *check.Pass) {
 			continue
 		}
 		for _, key := range keys {
-			if pass.No(ask.IsIndexed(kind, key.Name)) {
+			if pass.No(ask.IsIndexed(kind, key.Name)) && !ask.IsSwitchedOff(list) {
 				report(pass, list, kind, key).Via(list, tree.Top)
 			}
 		}

@@ -47,6 +47,8 @@
 // Leases, Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles. CreateOrUpdate
 // needs update unless its mutate function cannot reach the object.
 //
+// Nor is a request behind a field that the binary's literal sets the other way, such as ReadOnly: true.
+//
 // What leader election, owner references and handed-out roles take is left to "opvet rbac".
 //
 // The fix extends a marker for the resource, or adds one to those in the finding's file, with their

@@ -44,7 +44,10 @@ func run(pass *check.Pass) {
 			continue
 		}
 		missing, refused := ask.IsRefused(need)
-		if refused.IsNo() || ask.IsLeftToScaffold(need) || ask.CopesWithRefusal(need) || !pass.Yes(refused) {
+		if refused.IsNo() || ask.IsLeftToScaffold(need) || ask.IsSwitchedOff(need.At) {
+			continue
+		}
+		if ask.CopesWithRefusal(need) || !pass.Yes(refused) {
 			continue
 		}
 		need.At = need.At.InProject()

@@ -30,10 +30,11 @@ func run(pass *check.Pass) {
 		scheme *usage.Scheme
 		goType string
 	}
+	ask := startup.About(pass.Operator)
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
 	for _, use := range pass.Usage.KindUses() {
-		scheme, lacks := startup.About(pass.Operator).LacksType(use)
-		if !pass.Yes(lacks) || usage.IsUpToDependency(use.At) || isMeantForAnother(pass, use) {
+		scheme, lacks := ask.LacksType(use)
+		if !pass.Yes(lacks) || ask.IsSwitchedOff(use.At) || usage.IsUpToDependency(use.At) || isMeantForAnother(pass, use) {
 			continue
 		}
 		use.At = use.At.InProject()

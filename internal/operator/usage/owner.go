@@ -136,25 +136,26 @@ func (m *Model) appliedOwner(call flow.Ref) (kinds.Set, string) {
 }
 
 // changeNeeds adds delete to the updates and patches of objects whose references may have been changed.
+// That is certain only for an object that is read, given other references, and written back: one that
+// is built anew, or in a mutate function, gets the references that it has had since its creation.
 func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 	var changed kinds.Set
-	objects := map[flow.Value]bool{}
+	wasRead, adopted := m.objectsRead(), map[flow.Ref]bool{}
 	for _, object := range changes {
 		changed.Merge(m.Kinds.Of(object.Whole()))
 		for _, origin := range m.Origins(object.Whole()) {
-			objects[origin.Value] = true
+			adopted[origin.Ref] = wasRead[origin.Ref]
 		}
 	}
 	targets := m.targetsIn(changed)
-	isChanged := func(object flow.Origin) bool { return objects[object.Value] }
+	isAdopted := func(object flow.Origin) bool { return adopted[object.Ref] }
 	for _, write := range others {
 		rewrites := slices.Contains(write.Verbs, "update") || slices.Contains(write.Verbs, "patch")
 		request, isRequest := m.Requests.Of(write.At)
 		if !rewrites || !isRequest || write.Cause != ByRequest || write.Resource.Subresource != "" {
 			continue
 		}
-		wasRead := request.Object.Valid() && !request.MayCreate() || request.Mutate.Valid()
-		isSame := wasRead && slices.ContainsFunc(m.Origins(request.Object.Whole()), isChanged)
+		adopts := request.Object.Valid() && slices.ContainsFunc(m.Origins(request.Object.Whole()), isAdopted)
 		for _, t := range targets {
 			need := write
 			need.Verbs, need.Cause = []string{"delete"}, ByOwner
@@ -164,11 +165,25 @@ func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 			case t.resource.IsKnown() && t.resource.String() != write.Resource.String():
 				continue
 			}
-			if !isSame || !t.resource.IsKnown() {
+			if !adopts || !t.resource.IsKnown() {
 				need.Doubt = mayChange
 			}
 			needs = append(needs, need)
 		}
 	}
 	return needs
+}
+
+// objectsRead returns the origins of the objects that a Get or List fills or returns.
+func (m *Model) objectsRead() map[flow.Ref]bool {
+	read := map[flow.Ref]bool{}
+	for at := range code.Sites(m.Controllers.Whole(), library.Request) {
+		request, _ := m.Requests.Of(at)
+		if read[at] = request.IsRead(); read[at] && request.Object.Valid() {
+			for _, origin := range m.Origins(request.Object.Whole()) {
+				read[origin.Ref] = true
+			}
+		}
+	}
+	return read
 }

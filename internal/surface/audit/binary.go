@@ -70,7 +70,10 @@ func whyDispensable(ask startup.Questions, need usage.Need, rules []rbac.Rule) s
 	switch {
 	case need.Cause == usage.ByDelegation && slices.ContainsFunc(rules, mayEscalate):
 		return "it is handed out in a role, which the verb escalate or bind may allow as well"
-	case len(need.Permission().Missing(rules)) > 0 && ask.CopesWithRefusal(need):
+	case len(need.Permission().Missing(rules)) == 0:
+	case ask.IsSwitchedOff(need.At):
+		return "a field that this binary sets seems to turn it off"
+	case ask.CopesWithRefusal(need):
 		return "the code expects that this may be forbidden"
 	}
 	return ""
