@@ -38,6 +38,7 @@ const (
 	changes  = changesStatus | changesRest
 	writes   = writesStatus | writesRest
 	requests = writes | fetches
+	outlives = returns | returnsPart | handsOn
 )
 
 // The bits for leaving, changing and writing one half are this far apart.
@@ -188,7 +189,13 @@ func (t *effectTracer) field(at int, in *summary.Instr) {
 
 func (t *effectTracer) store(at int, in *summary.Instr) {
 	address, value := in.Args[0], in.Args[len(in.Args)-1]
-	if op := t.f.Instrs[address].Op; op != summary.Alloc && op != summary.Free {
+	// widget.Status = saved.Status
+	from := &t.f.Instrs[value]
+	if to := &t.f.Instrs[address]; to.Op == summary.FieldAddr && to.Name == library.StatusField && from.Op == summary.Load &&
+		t.f.Instrs[from.Args[0]].Name == to.Name && t.f.Instrs[to.Args[0]].Type.Is(summary.Object) {
+		t.note(at, to.Args[0], changesStatus)
+		t.edits = true
+	} else if to.Op != summary.Alloc && to.Op != summary.Free {
 		t.note(at, address, changesPart)
 	}
 	holder := &t.f.Instrs[t.f.Base(address)]
@@ -251,6 +258,8 @@ func (t *effectTracer) unknown(at int, in *summary.Instr) {
 	}
 	for i, arg := range in.Args {
 		switch isGiven := i > 0 && in.Op == summary.CallValue; {
+		case isGiven && t.f.Instrs[arg].Type.Is(summary.Object) && t.isCallers(in.Args[0]):
+			t.note(at, arg, handsOn|changes) // whoever passes the function knows what it leaves
 		case isGiven && t.f.Instrs[arg].Type.Is(summary.Object):
 			// for _, step := range steps { step(ctx, widget) }
 			t.note(at, arg, handsOn|leaves|changes)
@@ -258,6 +267,14 @@ func (t *effectTracer) unknown(at int, in *summary.Instr) {
 			t.note(at, arg, handsOn)
 		}
 	}
+}
+
+// isCallers reports whether a function value is an input, or an element of one.
+func (t *effectTracer) isCallers(value int) bool {
+	for op := t.f.Instrs[value].Op; op == summary.Load || op == summary.IndexAddr; op = t.f.Instrs[value].Op {
+		value = t.f.Instrs[value].Args[0]
+	}
+	return value < t.f.Params+t.f.Free
 }
 
 func (t *effectTracer) apply(at int, in *summary.Instr, callee *program.Func) {
@@ -331,7 +348,10 @@ func (t *effectTracer) request(at int, in *summary.Instr, call *library.Call) {
 func (t *effectTracer) finish() *effects {
 	sum := effectSum{effectTracer: t, done: make([]effect, len(t.aliases))}
 	for _, part := range t.parts {
-		sum.wholes = appendAt(sum.wholes, t.class(part.part), part)
+		part.part, part.whole = t.class(part.part), t.class(part.whole)
+		if !slices.Contains(sum.wholes[part.part], part) {
+			sum.wholes = appendAt(sum.wholes, part.part, part)
+		}
 	}
 	for _, e := range t.events {
 		if e.effect&writes != 0 {
@@ -339,7 +359,8 @@ func (t *effectTracer) finish() *effects {
 		}
 	}
 	for _, e := range t.events {
-		sum.add(e.at, t.class(e.value), e.effect, nil)
+		sum.passed = sum.passed[:0]
+		sum.add(e.at, t.class(e.value), e.effect)
 	}
 	found := &effects{values: sum.done, edits: t.edits}
 	for class, done := range sum.done {
@@ -377,10 +398,12 @@ type effectSum struct {
 	done   []effect
 	wholes map[int][]selection
 	writes map[int][]event
+	// passed are the classes that the current event has gone through.
+	passed []int
 }
 
 // add gives an effect to a class, and to the objects that it is a part of.
-func (s *effectSum) add(at, class int, what effect, via []int) {
+func (s *effectSum) add(at, class int, what effect) {
 	s.edits = s.edits || what&leaves != 0
 	for _, write := range slices.Backward(s.writes[class]) {
 		if what&leaves == 0 {
@@ -392,9 +415,10 @@ func (s *effectSum) add(at, class int, what effect, via []int) {
 		}
 	}
 	s.done[class] |= what
-	if what&(changesPart|returns|returnsPart) == 0 || slices.Contains(via, class) {
+	if what&(changesPart|returns|returnsPart) == 0 || slices.Contains(s.passed, class) {
 		return
 	}
+	s.passed = append(s.passed, class)
 	for _, part := range s.wholes[class] {
 		var above effect
 		if what&changesPart != 0 {
@@ -403,7 +427,7 @@ func (s *effectSum) add(at, class int, what effect, via []int) {
 		if what&(returns|returnsPart) != 0 {
 			above |= returnsPart
 		}
-		s.add(at, s.class(part.whole), above, append(via, class))
+		s.add(at, part.whole, above)
 	}
 }
 

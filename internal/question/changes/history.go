@@ -143,7 +143,9 @@ func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) 
 }
 
 func (t *tracker) follow(all *History) {
-	query := eval.Query{Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply, Branch: t.branch}
+	query := eval.Query{
+		Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply, Branch: t.branch, Return: t.returned,
+	}
 	outcomes := t.Machine.Run(t.begin(query), t.top)
 	if t.Machine.GaveUp() {
 		return

@@ -64,7 +64,7 @@ func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, parameter *summary.Type,
 	return slices.ContainsFunc(editsIn(s, held), func(e *edit) bool {
 		// Only a callee's body tells whether it reads one field of the spec.
 		mayRead := !e.IsRead && !e.Field.IsStatus() && !e.Field.IsFinalizers() && e.isPending()
-		return !e.Kept.IsYes() && (mayRead || done&(requests|changes|copies|handsOn) != 0) || done&writes != 0 && e.isPending()
+		return !e.Kept.IsYes() && (mayRead || done&(requests|changes|copies|handsOn) != 0)
 	})
 }
 
@@ -150,6 +150,9 @@ func unknownEffects(call flow.Ref) effect {
 
 func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done effect) {
 	for _, e := range editsIn(s, held) {
+		if e.Kept.IsYes() && done&requests != 0 {
+			s.Erase(e)
+		}
 		t.sawFinalizers[call] = t.sawFinalizers[call] || e.Field.IsFinalizers()
 		if done&writes != 0 {
 			e.mayKeep(call, "the changed object goes to code that is not followed")
@@ -177,7 +180,7 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 			o.read = call
 		}
 		o.filled = o.filled || done&requests != 0
-		o.touched = o.touched || done&handsOn != 0
+		o.touched = o.touched || done&(handsOn|changes|requests) != 0
 		o.escaped = o.escaped || mayKeepArguments(call) && done&(handsOn|returns) != 0
 	}
 }

@@ -114,6 +114,10 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	if !ok || old == value || !isForServer(at, place.Path, value) {
 		return
 	}
+	// A new object is filled whole, for whichever request it comes to. Only Create's reply can wipe a part.
+	if !t.object(place.Object).filled && !Field(place.Path).IsStatus() {
+		return
+	}
 	change := t.changes[at]
 	if change == nil {
 		change = &Change{At: at, Field: place.Path}
@@ -178,6 +182,20 @@ func isOnlyTested(value flow.Ref) bool {
 	})
 }
 
+// returned drops the edits of the objects that a callee has made and let go. Its own run judges those.
+func (t *tracker) returned(s *eval.State, exit flow.Ref, _ []*eval.Val) {
+	if exit.Frame == t.top || exit.Frame.Func.IsLiteral() {
+		return
+	}
+	for _, trace := range s.Traces() {
+		e := trace.(*edit)
+		made := e.Object.Ref
+		if made.Frame == exit.Frame && e.Object.Op == eval.Cell && t.effectsOf(made.Frame.Func).values[made.Index]&outlives == 0 {
+			s.Erase(e)
+		}
+	}
+}
+
 // copy lets a deep copy of an object take over its edits. A copy of a part reads them.
 func (t *tracker) copy(s *eval.State, call *eval.Call, original *eval.Val) {
 	clone := t.Machine.ResultCell(call.At)
@@ -186,7 +204,7 @@ func (t *tracker) copy(s *eval.State, call *eval.Call, original *eval.Val) {
 	}
 	for _, e := range t.within(s, original) {
 		switch {
-		case !e.isPending():
+		case !e.isPending(), e.Kept.IsYes():
 		case e.Object != original || call.Role == library.DeepCopyInto:
 			e.IsRead = true
 		default:

@@ -24,6 +24,7 @@ type branch struct {
 	isFlag bool
 	// forks is set when paths go both ways.
 	forks bool
+	seen  map[*eval.Val]bool
 }
 
 func (r *restRun) branch(s *eval.State, at flow.Ref, cond *eval.Val, forced bool) {
@@ -35,7 +36,7 @@ func (r *restRun) branch(s *eval.State, at flow.Ref, cond *eval.Val, forced bool
 	}
 	b := r.branches[at]
 	if b == nil {
-		b = &branch{}
+		b = &branch{seen: map[*eval.Val]bool{}}
 		r.branches[at] = b
 	}
 	r.restsOn(b, cond)
@@ -65,9 +66,10 @@ func (r *restRun) comparesWithNew(s *eval.State, cond *eval.Val) *eval.Val {
 
 // restsOn adds what a value is computed from.
 func (r *restRun) restsOn(b *branch, v *eval.Val) {
-	if v == nil {
+	if v == nil || b.seen[v] {
 		return
 	}
+	b.seen[v] = true
 	b.isTimed = b.isTimed || v.Is(eval.Clock)
 	v = v.Original()
 	if place, ok := v.Place(); ok && r.isOfObject(v) {
