@@ -24,6 +24,10 @@ func run(pass *check.Pass) {
 			continue
 		}
 		conflict := questions.AfterConflict(retry)
+		// Code that knows that it has a conflict may give up on it in any way.
+		if !conflict.Hider.Valid() && !conflict.IsTested {
+			conflict.Hider = conflict.Replacer
+		}
 		isDropped := conflict.Success.Valid() && retry.Alone && !conflict.IsTested
 		if !conflict.Hider.Valid() && !isDropped || !pass.No(conflict.Retried) {
 			continue

@@ -63,12 +63,28 @@ func reportStale(pass *check.Pass, retry *attempts.Retry, second attempts.Second
 		return finding
 	}
 	finding.Note(second.Reread, "a fresh %s is read here, and not written", kind)
-	if second.Reread.Frame == retry.Write.Frame {
-		write := check.Rewrite{At: retry.Write.Pos(), Match: "$_($_, $stale, $_...)"}
-		for _, match := range []string{"$fresh:name, $_ := $_($_...)", "$fresh:name, $_ = $_($_...)", "$_.Get($_, $_, $fresh, $_...)"} {
-			finding.Reword("the retry reads the "+kind+" into $fresh but sends $stale, "+repeats+"change and write what it reads",
-				check.Rewrite{At: second.Reread.Pos(), Match: match}, write)
+	if second.Reread.Frame.Func.ShortName() != retry.Write.Frame.Func.ShortName() {
+		return finding
+	}
+	for _, match := range reads {
+		read := check.Rewrite{At: second.Reread.Pos(), Match: match}
+		write := func(object string) check.Rewrite {
+			return check.Rewrite{At: retry.Write.Pos(), Match: "$_($_, " + object + ", $_...)"}
+		}
+		for _, same := range []string{"$fresh", "&$fresh"} {
+			finding.Reword("the retry reads into a $fresh that ends with the attempt, and the next sends the "+kind+" "+
+				repeats+"read into the variable from outside the retry", read, write(same))
+		}
+		for _, other := range []string{"&$stale", "$stale"} {
+			finding.Reword("the retry reads the "+kind+" into $fresh but sends $stale, "+repeats+"change and write $fresh",
+				read, write(other))
 		}
 	}
 	return finding
+}
+
+// reads are the ways to read an object into a variable.
+var reads = []string{
+	"$fresh:name, $_ := $_($_...)", "$fresh:name, $_ = $_($_...)",
+	"$_.Get($_, $_, &$fresh, $_...)", "$_.Get($_, $_, $fresh, $_...)",
 }

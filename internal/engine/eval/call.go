@@ -17,7 +17,9 @@ type visit struct {
 
 func (m *Machine) call(at flow.Ref, states []*State) []*State {
 	switch role := at.Role(); {
-	case at.Instr().Mode == summary.Go:
+	case m.query.Goroutines && (role == library.Spawn || at.Library().Runs == library.InGoroutine):
+		return m.runAtOnce(at, states)
+	case at.Instr().Mode == summary.Go && !m.query.Goroutines:
 	case role == library.Retry, role == library.Poll:
 		return m.retry(at, states)
 	case role == library.CreateOrUpdate:

@@ -158,7 +158,7 @@ func (m *Machine) convert(s *State, at flow.Ref, x *Val) *Val {
 		if from.Op == summary.Alloc && s.Load(x) == Nil {
 			return Nil
 		}
-		return m.make(Val{Op: Unknown, Ref: at, Int: m.round, Tags: tagsOf(x)})
+		return m.make(Val{Op: Unknown, Ref: at, Int: m.round, X: x, Tags: tagsOf(x)})
 	case from.Op != summary.Alloc || at.Instr().Type.Class != summary.Slice:
 		return x
 	}

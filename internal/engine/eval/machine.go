@@ -26,6 +26,8 @@ type Query struct {
 	Smooth bool
 	// Exact never merges paths, so that each keeps all its facts.
 	Exact bool
+	// Goroutines runs each goroutine where it is started, for a query to which their order is nothing.
+	Goroutines bool
 	// Follow names functions to enter, beyond the usual ones.
 	Follow func(callee *program.Func) bool
 	// Tracks names values, beyond injected ones, that are worth following into any function.

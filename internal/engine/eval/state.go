@@ -152,8 +152,14 @@ func (s *State) Load(pointer *Val, path ...string) *Val {
 
 // element reads through an index that is not known. Such elements have memory of their own.
 func (s *State) element(address *Val) *Val {
-	if s.stored(address) == nil && s.Load(address.X) == Nil {
-		return Nil
+	if s.stored(address) == nil {
+		switch container := s.Load(address.X); {
+		case container == Nil:
+			return Nil
+		case container.Op == Unknown && container.Y != nil && container.Y.Is(Shared):
+			// byName[pod.Name] = pod; byName[name] is as much the cache's as that pod.
+			return s.m.make(Val{Op: Unknown, X: container.Y, Y: address.Y, Tags: Shared})
+		}
 	}
 	return s.content(address)
 }

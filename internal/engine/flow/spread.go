@@ -17,6 +17,8 @@ type Spread struct {
 	Shared bool
 	// Choices goes on from a branch to the constants that it chooses among.
 	Choices bool
+	// AnyComparison follows a value once, whatever it has been compared with.
+	AnyComparison bool
 	// Passes says whether the result of a library call stands for the argument that reached it.
 	Passes func(call Ref) bool
 }
@@ -103,6 +105,9 @@ func (u *Use) next(at Ref) Use {
 
 func (s *spreader) isNew(u Use, operand int) bool {
 	key := useKey{u.At, u.Against, u.part, u.Kept, operand}
+	if s.AnyComparison {
+		key.against = Value{}
+	}
 	known := s.seen[key]
 	s.seen[key] = true
 	return !known

@@ -40,7 +40,8 @@ const (
 	ContextValue      Trait = "context-value"      // the detail is "get" or "set"; the key follows the context
 	RejectsTombstones Trait = "rejects-tombstones" // fails on a DeletedFinalStateUnknown
 	BodyOption        Trait = "body-option"        // what it is given is sent in place of the object
-	Shares            Trait = "shares"             // returns a part of its first argument, and no copy
+	Shares            Trait = "shares"             // returns a part of its first argument, or that "itself", and no copy
+	InPlace           Trait = "in-place"           // changes what its "first" or "last" argument refers to
 	SharesCache       Trait = "no-deep-copy"       // an option with which a read gives the cache's own maps and slices
 	ErrorType         Trait = "error"              // the detail is its reason
 
@@ -67,7 +68,7 @@ var traits = map[Trait][]string{
 	Core: nil, Fatal: nil, Stopper: nil, Holder: nil, Decoder: nil, Deleter: nil, Lock: nil, WrapVerb: nil, StartUp: nil,
 	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, RemovesOwner: nil, BlocksDeletion: nil, LabelSelector: nil,
 	KindOf: nil, NewOfKind: nil, SameType: nil, SameGroup: nil, ParsesKind: nil, ObjectsOf: nil, RejectsTombstones: nil,
-	ResourceOf: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil, Shares: nil,
+	ResourceOf: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
 
@@ -77,6 +78,8 @@ var traits = map[Trait][]string{
 	FillsKind:      keys("first", "next"),
 	Selector:       keys("text", "all", "unequal"),
 	KeepsTime:      keys("layout"),
+	Shares:         keys("itself"),
+	InPlace:        keys("first", "last"),
 	DurationOption: keys("variable", "variable-and-shorthand"),
 	ErrorType:      reasons,
 	ConfigGetter:   keys("own", "manager", "copy", "foreign"),

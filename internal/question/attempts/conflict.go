@@ -16,10 +16,12 @@ import (
 type Conflict struct {
 	// Retried is whether some path makes another attempt, or the retry is not meant for conflicts.
 	Retried question.Answer
-	// IsTested is set when the code itself asks whether the error is a conflict.
+	// IsTested is set when the retried code itself, and no helper of it, asks whether the error is a conflict.
 	IsTested bool
 	// Hider makes the error that hides the conflict, and Success returns nil in its place.
 	Hider, Success code.Step
+	// Replacer returns an error that has no cause at all.
+	Replacer code.Step
 	// VerbStart and VerbEnd bound the verb of the Hider's format that %w could replace, if there is one.
 	VerbStart, VerbEnd code.Pos
 }
@@ -32,6 +34,7 @@ func (m *Questions) AfterConflict(r *Retry) (c Conflict) {
 	conflict := m.Machine.Error(library.Conflict)
 	// operands has, for each Errorf, the number of the operand that is the conflict, from 1.
 	operands := map[flow.Ref]int{}
+	var mayRetry flow.Ref
 	isConflict := func(err *eval.Val) bool { cause, _ := err.Cause(); return cause != nil }
 	m.replay(r, conflict, eval.Query{
 		Call: func(s *eval.State, call *eval.Call) {
@@ -46,7 +49,8 @@ func (m *Questions) AfterConflict(r *Retry) (c Conflict) {
 				operands[call.At] = 1 + slices.IndexFunc(items, isConflict)
 			case call.Role == library.TestError && call.Text == library.Conflict:
 				cause, hider := call.Args[0].Cause()
-				if c.IsTested = c.IsTested || cause != nil && hider == nil; hider != nil && (r.IsLoop || r.IsPoll) {
+				isOwn := call.At.Frame == r.body() || call.At.Frame == r.Attempt || !call.At.Frame.Within(r.Attempt)
+				if c.IsTested = c.IsTested || cause != nil && hider == nil && isOwn; hider != nil && (r.IsLoop || r.IsPoll) {
 					c.Hider = hider.Ref
 				}
 			}
@@ -67,6 +71,10 @@ func (m *Questions) AfterConflict(r *Retry) (c Conflict) {
 				c.Hider = hider.Ref
 			case err == eval.Nil:
 				c.Success = exit.At
+			case m.isUnrelated(err):
+				c.Replacer = exit.At
+			default:
+				mayRetry = at
 			}
 			s.End()
 		},
@@ -74,8 +82,30 @@ func (m *Questions) AfterConflict(r *Retry) (c Conflict) {
 	if gap, ok := m.Machine.Unfinished(); ok && c.Retried.IsNo() {
 		c.Retried = question.Unknown(gap.At, gap.Reason)
 	}
+	if mayRetry.Valid() && c.Replacer.Valid() && c.Retried.IsNo() {
+		c.Retried = question.Unknown(mayRetry, "it is not known whether the error of an attempt keeps its cause")
+	}
 	c.VerbStart, c.VerbEnd = verbOf(c.Hider, operands[c.Hider])
 	return c
+}
+
+// isUnrelated reports whether an error is certainly no conflict: a new one, a sentinel, or one of a type of
+// the project's that leads to no other.
+func (m *Questions) isUnrelated(err *eval.Val) bool {
+	for err.Op == eval.Err && err.X != nil {
+		err = err.X
+	}
+	switch err.Op {
+	case eval.Box:
+		opens := func(name string) bool { return m.Method(err.Type.Named, name) != nil }
+		if m.InProject(err.Type.Named) {
+			return !slices.ContainsFunc([]string{"Unwrap", "As", "Status"}, opens)
+		}
+		return m.isUnrelated(err.X)
+	case eval.Content:
+		return err.X.Op == eval.Cell && err.X.Name != ""
+	}
+	return err.Op == eval.Err && err.Name != library.Conflict
 }
 
 // verbOf returns where the %v or %s for an operand, counted from 1, stands in a format that has no %w yet.

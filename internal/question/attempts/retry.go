@@ -82,7 +82,9 @@ func (m *Questions) retryAround(write flow.Ref) *Retry {
 			break
 		}
 		loops := at.Loops()
-		if i := slices.IndexFunc(loops, func(loop program.Loop) bool { return !f.Iterates(loop) }); i >= 0 {
+		// for _, delay := range delays { ...; time.Sleep(delay) }
+		mayRetry := func(loop program.Loop) bool { return !f.Iterates(loop) || code.Pauses(f, loop) }
+		if i := slices.IndexFunc(loops, mayRetry); i >= 0 {
 			retry := &Retry{At: at.Frame.At(f.Blocks[loops[i].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
 			if at.Instr().Op == summary.CallValue && inner != nil {
 				retry.Attempt = inner

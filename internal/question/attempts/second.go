@@ -37,7 +37,17 @@ func (m *Questions) SecondAttempt(r *Retry) SecondAttempt {
 	if second.OnConflict = !second.Happens.IsNo(); !second.OnConflict {
 		second = m.after(r, library.OtherReason)
 	}
+	second.Refreshes = second.Refreshes || m.readsBetween(r)
 	return second
+}
+
+// readsBetween reports whether a retry is given another function, such as its test of the error, that reads.
+func (m *Questions) readsBetween(r *Retry) bool {
+	reads := func(f *flow.Frame) bool { return f.Func != r.Attempt.Func && m.Reaches(f.Func)&program.Reads != 0 }
+	return !r.IsLoop && slices.ContainsFunc(r.At.Args(), func(arg flow.Ref) bool {
+		isFunc := arg.Type().Class == summary.Signature && arg != eval.Retried(r.At)
+		return isFunc && slices.ContainsFunc(m.Callbacks(r.At, arg.Whole(), flow.Callback).Frames, reads)
+	})
 }
 
 // firstVersion is the topic of the note that holds the resourceVersion of the first write.

@@ -81,6 +81,12 @@ func (m *Questions) takesShared(f *program.Func) bool {
 	if m.Reaches(f)&(program.SharedReads|program.Reads) == 0 {
 		return false
 	}
+	// What a function literal reads may stay in a variable of the function around it.
+	for index, in := range f.Instrs {
+		if literal := f.Callee(index); in.Op == summary.Closure && literal != nil && m.takesShared(literal) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(f.Notable, func(index int) bool {
 		switch at := m.Root(f).At(index); {
 		case at.Role() != library.None:
@@ -118,7 +124,9 @@ type cacheRun struct {
 	sources map[*eval.Val]flow.Ref
 	// replaced holds the lists whose objects may have been replaced by copies.
 	replaced map[flow.Ref]bool
-	found    []Mutation
+	// failed holds the writes that have had their conflict.
+	failed map[flow.Ref]bool
+	found  []Mutation
 	// gives is set when the function leaves one of the objects with its caller.
 	gives bool
 }
@@ -132,8 +140,13 @@ func (m *Questions) followShared(top *flow.Frame, isShared func(*summary.Type) b
 	return code.Memo(m.Code, key{top, isShared != nil}, func() *cacheRun {
 		// One run cannot begin inside another, so what enter asks of the callees is settled first.
 		m.EachCallee(top.Func, func(callee *program.Func) { m.givesShared(callee) })
-		r := &cacheRun{Questions: m, sources: map[*eval.Val]flow.Ref{}, replaced: map[flow.Ref]bool{}}
-		start := m.begin(eval.Query{Enter: r.enter, Call: r.call, Change: r.change})
+		r := &cacheRun{
+			Questions: m, sources: map[*eval.Val]flow.Ref{}, replaced: map[flow.Ref]bool{}, failed: map[flow.Ref]bool{},
+		}
+		start := m.begin(eval.Query{
+			Goroutines: true, Enter: r.enter, Call: r.call, Change: r.change,
+			Attempts: 2, Attempt: func(*eval.State, flow.Ref, []*eval.Val, bool) {},
+		})
 		args := make([]*eval.Val, top.Func.Params)
 		for i := range args {
 			if args[i] = start.Value(top.At(i)); isShared != nil && !top.Args[i].Valid() && isShared(top.At(i).Type()) {
@@ -187,20 +200,62 @@ func (r *cacheRun) source(v *eval.Val) flow.Ref {
 }
 
 func (r *cacheRun) call(s *eval.State, call *eval.Call) {
+	name := call.At.Instr().Name
 	switch {
 	case call.Role == library.Convert && r.isUnstructured(call):
 		// An unstructured object is converted by handing out its own map.
 		call.Results = []*eval.Val{s.Load(call.Object(), unstructuredContent), eval.Nil}
-	case library.Has(call.At.Instr().Name, library.Shares) && r.isShared(call.Args[0]):
-		call.Results = slices.Repeat([]*eval.Val{eval.True}, len(call.At.Instr().Type.Results()))
-		call.Results[len(call.Results)-1] = eval.Nil
-		call.Results[0] = s.Load(call.Args[0], unstructuredContent)
+	case library.Detail(name, library.Shares) == "itself":
+		succeed(call, call.Args[0])
+	case library.Has(name, library.Shares) && r.isShared(call.Args[0]):
+		succeed(call, s.Load(call.Args[0], unstructuredContent))
+	case library.Detail(name, library.InPlace) == "first":
+		r.change(s, call.At, r.inside(call, 0), nil)
+	case library.Detail(name, library.InPlace) == "last":
+		r.change(s, call.At, r.inside(call, len(call.Args)-1), nil)
+	case call.Role == library.SetCondition && !r.isShared(call.Args[0]):
+		// A copy of a status still has the cache's list, whose element is overwritten.
+		r.change(s, call.At, r.Machine.Address(s.Load(call.Args[0]), someElement), nil)
+	case call.Role == library.DeepCopy && call.Text == "shallow" && call.At.Type().Elem.Is(summary.Object):
+		if call.At.Type().Elem.Class != summary.Struct {
+			succeed(call, call.Args[0]) // slices.Clone(pods) has the same pointers
+		}
+	case call.Role == library.Request && call.Style == library.Clientset && call.Verb == "update":
+		r.conflictOnce(call)
 	case call.Role != library.Request && call.Role != library.CreateOrUpdate || !call.Mutates():
 	case r.skipsDeepCopy(call.At):
 		s.Store(call.Object(), s.Load(r.symbol(call.At)))
 		call.Results = []*eval.Val{eval.Nil}
 	default:
 		r.change(s, call.At, call.Object(), nil) // the reply is decoded into the object
+	}
+}
+
+// succeed gives a call its first result, and true and no error for the others.
+func succeed(call *eval.Call, result *eval.Val) {
+	call.Results = slices.Repeat([]*eval.Val{eval.True}, len(call.At.Instr().Type.Results()))
+	call.Results[len(call.Results)-1] = eval.Nil
+	call.Results[0] = result
+}
+
+// someElement names an element of a slice in an address.
+const someElement = "[]"
+
+// inside returns an address in what an argument refers to.
+func (r *cacheRun) inside(call *eval.Call, arg int) *eval.Val {
+	if call.At.Arg(arg).Type().Class == summary.Slice {
+		return r.Machine.Address(call.Args[arg], someElement)
+	}
+	return call.Args[arg].Unboxed()
+}
+
+// conflictOnce fails the first attempt of a retry, since the second often takes its object from a lister.
+func (r *cacheRun) conflictOnce(write *eval.Call) {
+	isRetried := slices.ContainsFunc(write.At.Chain(nil), func(at flow.Ref) bool {
+		return at.Role() == library.Retry && at.Library().Text == library.Conflict
+	})
+	if isRetried && !r.failed[write.At] {
+		r.failed[write.At], write.Fail = true, r.Machine.Error(library.Conflict)
 	}
 }
 
@@ -220,7 +275,7 @@ func (r *cacheRun) isUnstructured(convert *eval.Call) bool {
 	})
 }
 
-func (r *cacheRun) change(s *eval.State, at flow.Ref, address, _ *eval.Val) {
+func (r *cacheRun) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	place, isPlace := address.Place()
 	source := r.source(address)
 	if wrapper := place.Object; !source.Valid() && isPlace && wrapper.Ref.Valid() && wrapper.Ref.Type().Named == library.Unstructured {
@@ -232,9 +287,9 @@ func (r *cacheRun) change(s *eval.State, at flow.Ref, address, _ *eval.Val) {
 	switch {
 	case !source.Valid():
 		return
-	case address.Op == eval.Addr && address.X.Ref == source && source.Instr().Type.Results()[0].Class == summary.Slice:
+	case address.Op == eval.Addr && isResultOf(address.X, source):
 		// The slice that a read returns is the caller's own.
-		r.replaced[source] = at.Library().Text != library.Reorders
+		r.replaced[source] = r.replaced[source] || at.Instr().Op == summary.Store && !r.isShared(value)
 		return
 	case source.Library().Style == library.RuntimeClient && place.Holder == nil:
 		return // a read with no deep copy still makes a shallow one
@@ -245,6 +300,14 @@ func (r *cacheRun) change(s *eval.State, at flow.Ref, address, _ *eval.Val) {
 		mutation.InCache = r.isInCache(mutation, place)
 		r.found = append(r.found, mutation)
 	}
+}
+
+// isResultOf reports whether a value is the slice that a read has returned, or a piece of it.
+func isResultOf(list *eval.Val, read flow.Ref) bool {
+	for list.Op == eval.Unknown && list.Ref.Valid() && list.Ref.Instr().Op == summary.Convert && list.X != nil {
+		list = list.X
+	}
+	return list.Ref == read && read.Instr().Type.Results()[0].Class == summary.Slice
 }
 
 func (r *cacheRun) isInCache(m Mutation, place eval.Place) question.Answer {

@@ -96,8 +96,10 @@ type effectTracer struct {
 	f       *program.Func
 	aliases []int32 // a union-find forest
 	parts   []selection
-	events  []event
-	edits   bool
+	// copies pairs each deep copy of an object with its original.
+	copies []selection
+	events []event
+	edits  bool
 }
 
 // A selection makes part a part of whole, in the given halves.
@@ -133,6 +135,21 @@ func (t *effectTracer) join(value int, others ...int) {
 	}
 }
 
+// hold joins a holder with the objects, and pointers into them, that are put in it. A list of containers that
+// takes over some of a spec is not worth following.
+func (t *effectTracer) hold(holder int, values ...int) {
+	for _, value := range values {
+		held := t.f.Instrs[value].Type
+		for held.Class == summary.Slice || held.Class == summary.Map {
+			held = held.Elem
+		}
+		isPlain := held.Class == summary.Struct && t.IsAPIType(held.Named) || !held.Refers()
+		if held.Is(summary.Object) || !isPlain {
+			t.join(holder, value)
+		}
+	}
+}
+
 func (t *effectTracer) note(at, value int, what effect) {
 	if what != 0 && t.mayHoldObject(value) {
 		t.events = append(t.events, event{at, value, what})
@@ -150,13 +167,14 @@ func (t *effectTracer) instruction(at int) {
 		t.join(at, in.Args...)
 	case summary.Composite:
 		if !in.Type.Is(summary.Object) && !t.IsAPIType(in.Owner) {
-			t.join(at, in.Args...)
+			t.hold(at, in.Args...)
 		}
 	case summary.Store, summary.MapUpdate:
 		t.store(at, in)
 	case summary.Builtin:
 		if in.Name == "append" {
-			t.join(at, in.Args...)
+			t.join(at, in.Args[0])
+			t.hold(at, in.Args[1:]...)
 		} else if in.Name == "delete" {
 			t.note(at, in.Args[0], changesPart)
 		}
@@ -189,24 +207,35 @@ func (t *effectTracer) field(at int, in *summary.Instr) {
 
 func (t *effectTracer) store(at int, in *summary.Instr) {
 	address, value := in.Args[0], in.Args[len(in.Args)-1]
-	// widget.Status = saved.Status
-	from := &t.f.Instrs[value]
-	if to := &t.f.Instrs[address]; to.Op == summary.FieldAddr && to.Name == library.StatusField && from.Op == summary.Load &&
-		t.f.Instrs[from.Args[0]].Name == to.Name && t.f.Instrs[to.Args[0]].Type.Is(summary.Object) {
+	holder := &t.f.Instrs[t.f.Base(address)]
+	switch to, from := &t.f.Instrs[address], &t.f.Instrs[value]; {
+	case t.isStatus(address) && from.Op == summary.Load && t.isStatus(from.Args[0]):
+		// widget.Status = saved.Status leaves nothing for a caller to save.
 		t.note(at, to.Args[0], changesStatus)
 		t.edits = true
-	} else if to.Op != summary.Alloc && to.Op != summary.Free {
+	case holder.Op == summary.Make, holder.Op == summary.Alloc && !holder.Type.Is(summary.Object):
+		// The variable changes, and nothing that it holds.
+	case to.Op != summary.Alloc && to.Op != summary.Free:
 		t.note(at, address, changesPart)
 	}
-	holder := &t.f.Instrs[t.f.Base(address)]
-	// What is stored in an object becomes a part of it, and is no alias.
-	if holder.Type.Is(summary.Object) && address != t.f.Base(address) && !t.f.Instrs[value].Type.Is(summary.Object) {
+	// What is stored in an object, or a piece of one, becomes a part of it, and is no alias.
+	isAPI := holder.Type.Is(summary.Object) || t.IsAPIType(holder.Type.Named)
+	if isAPI && address != t.f.Base(address) && !t.f.Instrs[value].Type.Is(summary.Object) {
 		return
 	}
-	t.join(address, value)
+	if address == t.f.Base(address) && in.Op == summary.Store {
+		t.join(address, value)
+	} else {
+		t.hold(address, value)
+	}
 	if holder.Op != summary.Alloc && holder.Op != summary.Make && holder.Op != summary.Free {
 		t.note(at, value, handsOn)
 	}
+}
+
+func (t *effectTracer) isStatus(address int) bool {
+	in := &t.f.Instrs[address]
+	return in.Op == summary.FieldAddr && in.Name == library.StatusField && t.f.Instrs[in.Args[0]].Type.Is(summary.Object)
 }
 
 // function counts what a closure does to the values that it captures as done where it is made.
@@ -226,13 +255,15 @@ func (t *effectTracer) function(at int, in *summary.Instr) {
 		}
 	}
 	// patch(ctx, widget, func(w *Widget) { w.Status.Ready = true })
-	t.edits = t.edits || slices.ContainsFunc(inner.values[:callee.Params], func(e effect) bool { return e&leaves != 0 })
+	for i, done := range inner.values[:callee.Params] {
+		t.edits = t.edits || done&leaves != 0 || done&changesPart != 0 && t.IsAPIType(callee.Instrs[i].Type.Named)
+	}
 }
 
 func (t *effectTracer) call(at int, in *summary.Instr) {
 	switch callee, call := t.f.Callee(at), t.f.Library(at); {
 	case callee != nil:
-		t.apply(at, in, callee)
+		t.apply(at, in.Args, callee)
 	case call.Role != library.None:
 		t.library(at, in, call)
 	case library.Has(in.Name, library.SetsCondition):
@@ -249,21 +280,46 @@ func (t *effectTracer) unknown(at int, in *summary.Instr) {
 		methods := t.Implementations(iface, name)
 		for _, method := range methods {
 			if method.Func.Params == len(in.Args) {
-				t.apply(at, in, method.Func)
+				t.apply(at, in.Args, method.Func)
 			}
 		}
 		if len(methods) > 0 && t.Home(iface.Named) != nil {
 			return
 		}
 	}
+	if in.Op == summary.CallValue {
+		t.callValue(at, in)
+		return
+	}
 	for i, arg := range in.Args {
-		switch isGiven := i > 0 && in.Op == summary.CallValue; {
-		case isGiven && t.f.Instrs[arg].Type.Is(summary.Object) && t.isCallers(in.Args[0]):
-			t.note(at, arg, handsOn|changes) // whoever passes the function knows what it leaves
-		case isGiven && t.f.Instrs[arg].Type.Is(summary.Object):
-			// for _, step := range steps { step(ctx, widget) }
-			t.note(at, arg, handsOn|leaves|changes)
-		case i > 0 || in.Op != summary.Invoke:
+		if i > 0 || in.Op != summary.Invoke {
+			t.note(at, arg, handsOn)
+		}
+	}
+}
+
+func (t *effectTracer) callValue(at int, in *summary.Instr) {
+	function, args := in.Args[0], in.Args[1:]
+	t.note(at, function, handsOn)
+	isObject := func(arg int) bool { return t.f.Instrs[arg].Type.Is(summary.Object) }
+	onObject := handsOn | changes // whoever passes the function knows what it leaves
+	if !t.isCallers(function) && slices.ContainsFunc(args, isObject) {
+		// for _, step := range steps { step(ctx, widget) }
+		callees := t.Callees(t.Root(t.f).At(at))
+		for _, callee := range callees.Frames {
+			t.apply(at, args, callee.Func)
+		}
+		if onObject |= leaves; !callees.Open {
+			return
+		}
+	}
+	for _, arg := range args {
+		switch {
+		case isObject(arg):
+			t.note(at, arg, onObject)
+		case t.isStatus(arg):
+			t.note(at, arg, handsOn|changesPart)
+		default:
 			t.note(at, arg, handsOn)
 		}
 	}
@@ -277,10 +333,12 @@ func (t *effectTracer) isCallers(value int) bool {
 	return value < t.f.Params+t.f.Free
 }
 
-func (t *effectTracer) apply(at int, in *summary.Instr, callee *program.Func) {
+func (t *effectTracer) apply(at int, args []int, callee *program.Func) {
 	inner := t.effectsOf(callee)
-	for i, arg := range in.Args {
-		done := inner.values[i]
+	// patchStatus(ctx, widget, withPhase("Ready"))
+	t.edits = t.edits || inner.edits && t.f.Instrs[at].Type.Class == summary.Signature
+	for i, arg := range args {
+		done := t.onArgument(callee, i, len(args))
 		t.note(at, arg, done&^(returns|returnsPart))
 		if done&returns != 0 {
 			t.join(at, arg)
@@ -299,11 +357,16 @@ func (t *effectTracer) library(at int, in *summary.Instr, call *library.Call) {
 	case library.StoreRead:
 		t.note(at, at, fetches)
 	case library.DeepCopy, library.Snapshot:
-		t.join(at, in.Args[call.Arg])
-		t.note(at, at, copies)
+		if original := in.Args[call.Arg]; t.f.Instrs[original].Type.Is(summary.Object) {
+			t.copies = append(t.copies, selection{part: at, whole: original})
+		}
+		t.note(at, in.Args[call.Arg], copies)
 	case library.DeepCopyInto:
-		t.join(in.Args[1], in.Args[0])
-		t.note(at, in.Args[1], copies|changesPart)
+		if t.f.Instrs[in.Args[0]].Type.Is(summary.Object) {
+			t.join(in.Args[1], in.Args[0])
+		}
+		t.note(at, in.Args[0], copies)
+		t.note(at, in.Args[1], changesPart)
 	case library.PassThrough, library.MergeFrom, library.PointerTo:
 		t.join(at, in.Args[call.Arg])
 	case library.Getter:
@@ -344,8 +407,32 @@ func (t *effectTracer) request(at int, in *summary.Instr, call *library.Call) {
 	}
 }
 
+func (t *effectTracer) inputs() map[int]bool {
+	classes := map[int]bool{}
+	for input := range t.f.Params + t.f.Free {
+		classes[t.class(input)] = true
+	}
+	return classes
+}
+
+// followCopies lets a copy that a caller can get at stand for its original. Any other passes on all that is done
+// with it but its changes.
+func (t *effectTracer) followCopies() {
+	for _, c := range slices.Backward(t.copies) {
+		own := slices.DeleteFunc(slices.Clone(t.events), func(e event) bool { return t.class(e.value) != t.class(c.part) })
+		if t.inputs()[t.class(c.part)] || slices.ContainsFunc(own, func(e event) bool { return e.effect&returns != 0 }) {
+			t.join(c.part, c.whole)
+			continue
+		}
+		for _, e := range own {
+			t.note(e.at, c.whole, e.effect&^(leaves|changes|changesPart))
+		}
+	}
+}
+
 // finish adds up the events of each class.
 func (t *effectTracer) finish() *effects {
+	t.followCopies()
 	sum := effectSum{effectTracer: t, done: make([]effect, len(t.aliases))}
 	for _, part := range t.parts {
 		part.part, part.whole = t.class(part.part), t.class(part.whole)
@@ -368,15 +455,17 @@ func (t *effectTracer) finish() *effects {
 			found.patches, sum.done[class] = true, done&^isBase
 		}
 	}
-	isInput := map[int]bool{}
-	for input := range t.f.Params + t.f.Free {
-		isInput[t.class(input)] = true
-	}
+	isInput := t.inputs()
 	for value := range sum.done {
 		done := sum.done[t.class(value)]
 		sum.done[value], found.all = done, found.all|done
 		if done&returns != 0 && !isInput[t.class(value)] {
 			found.results |= done & (leaves | fetches | handsOn)
+		}
+	}
+	for i, parameter := range t.f.Instrs[:t.f.Params] {
+		if parameter.Type.Class == summary.Struct && parameter.Type.Is(summary.Object) {
+			sum.done[i] &^= leaves // it is passed by value
 		}
 	}
 	if found.results&fetches == 0 {

@@ -7,8 +7,10 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // History is what the root package's functions, and all that they call, do with the objects that they change.
@@ -32,7 +34,7 @@ type Change struct {
 	IsRead bool
 	// IsDefault is set when the code has just tested the old value, as it does to fill in or to clamp a spec.
 	IsDefault bool
-	// IsCarried is set when a whole status is taken over from another object.
+	// IsCarried is set when a whole status, or list of finalizers, is taken over from another object.
 	IsCarried bool
 	// IsMirrored is set when the same half of an object of the kind is written through another variable.
 	IsMirrored bool
@@ -98,6 +100,9 @@ func (m *Questions) History() *History {
 }
 
 func (m *Questions) mayLose(f *program.Func) bool {
+	if m.isGivenObject(f) {
+		return m.effectsOf(f).edits
+	}
 	if m.Reaches(f)&(program.Requests|program.SharedReads) == 0 {
 		return false
 	}
@@ -105,6 +110,15 @@ func (m *Questions) mayLose(f *program.Func) bool {
 	rereads := func(e effect) bool { return e&fetches != 0 && e&writesRest != 0 }
 	return done.patches || done.edits && done.all&requests != 0 ||
 		f.Own&program.Requests != 0 && slices.ContainsFunc(done.values, rereads)
+}
+
+// isGivenObject reports whether a function is a Reconcile whose adapter reads the object, and saves nothing.
+func (m *Questions) isGivenObject(f *program.Func) bool {
+	isTop := func(tree *flow.Tree) bool { return tree.Top.Func == f }
+	takesObject := f.Params > 0 && f.Instrs[f.Params-1].Type.Is(summary.Object)
+	return takesObject && slices.ContainsFunc(m.Controllers.All(), func(c *controllers.Controller) bool {
+		return c.Adapter.Valid() && slices.ContainsFunc(c.Trees, isTop)
+	})
 }
 
 // tracker follows the changes to objects through one function.
@@ -122,6 +136,8 @@ type tracker struct {
 	bases map[*eval.Val]flow.Ref
 	// sawFinalizers holds the calls that were given changed finalizers, and not followed.
 	sawFinalizers map[flow.Ref]bool
+	// compared holds the edits that each deep comparison has seen.
+	compared map[flow.Ref][]*edit
 }
 
 // object is what any path has done with an object.
@@ -139,6 +155,7 @@ func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) 
 		Questions: m, top: top, entered: entered,
 		changes: map[flow.Ref]*Change{}, edits: map[flow.Ref][]*edit{}, objects: map[*eval.Val]*object{},
 		writes: map[flow.Ref]*write{}, bases: map[*eval.Val]flow.Ref{}, sawFinalizers: map[flow.Ref]bool{},
+		compared: map[flow.Ref][]*edit{},
 	}
 }
 
@@ -146,7 +163,12 @@ func (t *tracker) follow(all *History) {
 	query := eval.Query{
 		Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply, Branch: t.branch, Return: t.returned,
 	}
-	outcomes := t.Machine.Run(t.begin(query), t.top)
+	start := t.begin(query)
+	if t.isGivenObject(t.top.Func) {
+		given := t.top.At(t.top.Func.Params - 1)
+		t.object(start.Value(given)).read = given
+	}
+	outcomes := t.Machine.Run(start, t.top)
 	if t.Machine.GaveUp() {
 		return
 	}
@@ -181,6 +203,9 @@ func (t *tracker) leave(outcome eval.Outcome) {
 		e.finalizers.isMissed = e.finalizers.isMissed || e.original == nil && outcome.Return == last
 		switch o := t.object(e.Object); {
 		case !e.isPending():
+			if e.loss.Cause == Overwritten && e.Field.IsFinalizers() {
+				t.record(e, *e.loss)
+			}
 		case slices.Contains(returned, e):
 			e.keep(outcome.Return)
 		case e.original != nil:

@@ -22,7 +22,7 @@ func (t *tracker) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 	}
 	done, later := t.effectsOf(f), t.onResult(callee.Caller)
 	isBuiltForGet := done.results == 0 && later&fetches != 0 && later&writesRest != 0 && returnsObject(f)
-	if done.results&leaves != 0 || isBuiltForGet {
+	if done.results&leaves != 0 || isBuiltForGet || done.edits && returnsFunc(f) {
 		return true
 	}
 	// if metadataDiffers(before, widget) { ... }
@@ -43,27 +43,37 @@ func (t *tracker) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 
 // bearsOn reports whether what a callee does to an argument matters, given what is later done to its result.
 func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, parameter *summary.Type, done, later effect) bool {
+	object := arg.Unboxed()
+	isNew := parameter.Is(summary.Object) && (object.Op == eval.Cell || object.Op == eval.Unknown) && !t.object(object).filled
 	switch {
+	case isNew && done&(leavesStatus|requests|isBase|returns) == 0:
+		return false // to fill a new object is not to change one
 	case done&(leaves|isBase) != 0:
 		return true
-	case done&(returns|returnsPart) != 0 && later&^readsStatus != 0:
+	case done&returns != 0 && later&(changes|changesPart|requests|isBase) != 0:
 		return true
+	case done&returnsPart != 0 && later&changesPart != 0:
+		return true // conditionsOf(widget)
 	case done&changes != 0 && parameter.Abstract():
 		return true // only the caller knows the kind
+	case done&fetches != 0 && !parameter.Is(summary.Object) && t.Machine.IsLocal(arg):
+		return true // scope.load(ctx)
 	case parameter.Is(summary.Context):
 		return false
 	}
 	held := s.Held(arg)
 	isActive := func(f *program.Func) bool { return t.effectsOf(f).all&(changes|changesPart|requests) != 0 }
-	if done&changesPart != 0 && slices.ContainsFunc(held, isPart) || holdsFunc(held, isActive) {
+	// A PodSpec that is being built holds parts of its owner, but is none.
+	leadsToPart := isPart(object) || !t.IsAPIType(parameter.Named) && slices.ContainsFunc(held, isPart)
+	if done&changesPart != 0 && leadsToPart || holdsFunc(held, isActive) {
 		return true
 	}
-	if object := arg.Unboxed(); done&requests != 0 && (holdsDesiredState(s.Load(object)) != "" || isReread(s, object)) {
+	if done&requests != 0 && (holdsDesiredState(s.Load(object)) != "" || isReread(s, object)) {
 		return true
 	}
 	return slices.ContainsFunc(editsIn(s, held), func(e *edit) bool {
 		// Only a callee's body tells whether it reads one field of the spec.
-		mayRead := !e.IsRead && !e.Field.IsStatus() && !e.Field.IsFinalizers() && e.isPending()
+		mayRead := !e.IsRead && !e.IsDefault && !e.Field.IsStatus() && !e.Field.IsFinalizers() && e.isPending()
 		return !e.Kept.IsYes() && (mayRead || done&(requests|changes|copies|handsOn) != 0)
 	})
 }
@@ -87,6 +97,8 @@ func (t *tracker) call(s *eval.State, call *eval.Call) {
 	case library.Snapshot:
 		t.copy(s, call, call.Object())
 		t.snapshot(s, call)
+	case library.Equal:
+		t.compare(s, call)
 	case library.MergeFrom:
 		if base := call.Args[0].Unboxed(); len(editsOf(s, base)) == 0 && call.At.Arg(0).Instr().Op == summary.Box {
 			t.bases[base] = call.At
@@ -111,6 +123,22 @@ func (t *tracker) call(s *eval.State, call *eval.Call) {
 	}
 }
 
+// compare notes the edits that a deep comparison sees.
+func (t *tracker) compare(s *eval.State, call *eval.Call) {
+	// A base that is the object itself never differs from it. Go on to the patch that was meant.
+	if last := len(call.Args) - 1; call.Args[last].Unboxed() == call.Args[last-1].Unboxed() {
+		call.Results = []*eval.Val{t.Machine.Symbol("compared with itself", 0)}
+		return
+	}
+	held := s.Held(call.Args...)
+	t.compared[call.At] = append(t.compared[call.At], editsIn(s, held)...)
+	for _, e := range editsOn(s) {
+		if half := s.Load(e.Object, e.Path[0]); slices.Contains(held, half) {
+			t.compared[call.At] = append(t.compared[call.At], e)
+		}
+	}
+}
+
 // stepOver gives a call that is not followed the effects that it may have.
 func (t *tracker) stepOver(s *eval.State, call *eval.Call) {
 	isOpen := len(call.Callees) == 0 || t.Callees(call.At).Open || call.At.Instr().Mode == summary.Go
@@ -125,9 +153,15 @@ func (t *tracker) stepOver(s *eval.State, call *eval.Call) {
 		if isOpen {
 			done |= unknownEffects(call.At)
 		}
-		if done != 0 && call.At.Arg(i).Instr().Type.Refers() {
-			t.mayDo(s, call.At, s.Held(arg), done)
+		if done == 0 || !call.At.Arg(i).Instr().Type.Refers() {
+			continue
 		}
+		held := s.Held(arg)
+		// group.Go(func() error { return r.Update(ctx, widget) })
+		if isOpen && holdsFunc(held, func(f *program.Func) bool { return t.effectsOf(f).all&writes != 0 }) {
+			done |= writes
+		}
+		t.mayDo(s, call.At, held, done)
 	}
 }
 
@@ -156,6 +190,9 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 		t.sawFinalizers[call] = t.sawFinalizers[call] || e.Field.IsFinalizers()
 		if done&writes != 0 {
 			e.mayKeep(call, "the changed object goes to code that is not followed")
+		}
+		if e.Field.IsFinalizers() && library.OrderOf(call.Instr().Name) == library.Encodes {
+			e.keep(call) // for a backup, or the body of a patch
 		}
 		if done&copies != 0 || done&readsStatus != 0 && !e.Field.IsFinalizers() {
 			e.IsRead = true

@@ -89,7 +89,7 @@ func (t *tracker) track(s *eval.State, e edit) {
 
 func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	local := t.Machine.IsLocal(address)
-	if !local {
+	if !local || address.Name == someElement {
 		for _, kept := range s.Held(value) {
 			if kept.Op == eval.Cell || kept.Op == eval.Unknown {
 				t.object(kept).escaped = true
@@ -100,7 +100,10 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		t.inherit(address, content) // for _, item := range list.Items
 	}
 	place, ok := address.Place()
-	t.mayChange(s, address, local)
+	old := s.Load(address)
+	if old != value {
+		t.mayChange(s, address, local)
+	}
 	for _, e := range editsOn(s) {
 		switch {
 		case address.Unboxed() == e.Object:
@@ -110,7 +113,6 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 			e.settle(s, at) // made again, or undone in the base of a patch
 		}
 	}
-	old := s.Load(address)
 	if !ok || old == value || !isForServer(at, place.Path, value) {
 		return
 	}
@@ -124,7 +126,8 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		t.changes[at] = change
 	}
 	_, fromObject := value.Original().Place()
-	change.IsCarried = change.IsCarried || len(place.Path) == 1 && change.Field.IsStatus() && fromObject
+	isWhole := len(place.Path) == 1 && change.Field.IsStatus() || change.Field.IsFinalizers()
+	change.IsCarried = change.IsCarried || isWhole && fromObject
 	change.IsDefault = change.IsDefault || isDesired(place.Path[0]) && hasTested(s, old)
 	t.track(s, edit{Change: change, Place: place})
 }

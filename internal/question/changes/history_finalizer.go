@@ -23,16 +23,24 @@ type finalizerUse struct {
 }
 
 func (t *tracker) branch(s *eval.State, at flow.Ref, cond *eval.Val, forced bool) {
+	test := cond
+	if cond.Op == eval.Term && cond.Name == "!" {
+		test = cond.X
+	}
+	// if equality.Semantic.DeepEqual(before.Status, widget.Status) { return nil }
+	if isEqual, _ := s.Truth(test); isEqual && test.Name == "==" {
+		for _, e := range t.compared[callBehind(at.Arg(0))] {
+			if e.isPending() {
+				s.Erase(e) // it has changed nothing
+			}
+		}
+	}
 	for _, trace := range s.Traces() {
 		e := trace.(*edit)
 		if !e.Field.IsFinalizers() || !e.isPending() {
 			continue
 		}
 		list := s.Load(e.Object, e.Path...).Original()
-		test := cond
-		if cond.Op == eval.Term && cond.Name == "!" {
-			test = cond.X
-		}
 		// The list is made of the old one and the name, as is the test whether that had it.
 		isResult := list.Op == eval.Term && test.Op == eval.Term && test.X == list.X && test.Y == list.Y
 		isNewList := func(v *eval.Val) bool { return v == list || v.Op == eval.Unknown && t.sawFinalizers[v.Ref] }

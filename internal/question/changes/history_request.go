@@ -133,6 +133,7 @@ func (t *tracker) write(s *eval.State, call *eval.Call) {
 		}
 		t.found.SelfPatches = append(t.found.SelfPatches, patch)
 	}
+	t.mayWriteItem(s, call)
 	isGoing := isGoing(s, target)
 	for _, e := range editsOf(s, target) {
 		saves := t.saves(call.At, e.Field)
@@ -160,6 +161,19 @@ func (t *tracker) write(s *eval.State, call *eval.Call) {
 		}
 	}
 	t.mayChange(s, target, true)
+}
+
+// mayWriteItem spares the changes to a list's items from a write of some item, which may be any of them.
+func (t *tracker) mayWriteItem(s *eval.State, write *eval.Call) {
+	list := t.object(write.Object()).read
+	if !list.Valid() || list.Library().Verb != "list" {
+		return
+	}
+	for _, e := range editsOn(s) {
+		if e.Object != write.Object() && t.object(e.Object).read == list && !t.saves(write.At, e.Field).IsNo() {
+			e.keep(write.At)
+		}
+	}
 }
 
 // save settles an edit in the half that a write saves, unless the base of its patch has it too.

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -42,6 +43,7 @@ func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []Statu
 		Questions: m, tree: tree, primary: primary,
 		leads: map[*program.Func]bool{}, branches: map[flow.Ref]*branch{}, guardsWrite: map[flow.Ref]bool{},
 		objects: map[*eval.Val]bool{}, written: map[writeKey]*StatusWrite{}, given: map[flow.Ref][]Field{},
+		foreignKeys: map[flow.Ref]bool{}, foreignWrites: map[flow.Ref]bool{}, stamps: map[flow.Ref]bool{},
 	}
 	if !r.findLeads() {
 		return nil
@@ -54,7 +56,7 @@ func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []Statu
 	var found []StatusWrite
 	for _, key := range r.order {
 		write := r.written[key]
-		if write.Value == 0 {
+		if write.Value == 0 || write.Set.Valid() && !r.stamps[write.Set] {
 			continue
 		}
 		write.Recurs = r.recurs(key)
@@ -79,6 +81,11 @@ type restRun struct {
 	stored  *eval.Val
 	objects map[*eval.Val]bool
 	sets    []setField
+	// foreignKeys are the calls that give the name of another object, and foreignWrites the writes that may be of one.
+	foreignKeys, foreignWrites map[flow.Ref]bool
+	// stamps holds, for each store to an element of a list in the status, whether it is the time on all paths.
+	stamps      map[flow.Ref]bool
+	stampedList Field
 
 	branches    map[flow.Ref]*branch
 	guardsWrite map[flow.Ref]bool
@@ -125,7 +132,9 @@ func (r *restRun) readsPrimary(request flow.Ref) bool {
 func (r *restRun) writesStatus(request flow.Ref) bool {
 	call := request.Library()
 	isStatusWrite := call.Status && call.Arg > 0 && !call.IsRead() && r.Requests.Subresource(request) == "status"
-	return (isStatusWrite || call.Helper) && r.Requests.KindsOf(request).Has(r.primary)
+	isPlainWrite := !call.Status && call.Arg > 0 && (call.Verb == "update" || call.Verb == "patch")
+	savesStatus := isStatusWrite || call.Helper || isPlainWrite && r.Requests.LacksStatusSubresource(r.primary)
+	return savesStatus && r.Requests.KindsOf(request).Has(r.primary)
 }
 
 // arguments gives the object to a reconcile whose framework reads it.
@@ -203,6 +212,7 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 	case call.Role == library.None:
 		r.stepOver(s, call)
 	case call.Role != library.Request:
+	case r.readsPrimary(call.At) && r.isForAnother(s, call):
 	case r.readsPrimary(call.At) && call.Style == library.RuntimeClient:
 		r.fill(s, call.Object())
 		call.Results = []*eval.Val{eval.Nil}
@@ -216,9 +226,26 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 	}
 }
 
+// isForAnother reports whether a Get is given a name from a list or a spec, and so not that of the request.
+func (r *restRun) isForAnother(s *eval.State, get *eval.Call) bool {
+	isForeign := func(v *eval.Val) bool {
+		isElement := v.Op == eval.Addr && strings.HasPrefix(v.Name, "[")
+		return isElement || v.Name == library.SpecField || v.Op == eval.Unknown && r.foreignKeys[v.Ref]
+	}
+	isName := func(arg flow.Ref) bool {
+		return arg.Type().Class == summary.String || arg.Type().Class == summary.Struct
+	}
+	return slices.ContainsFunc(get.At.Args()[1:], func(arg flow.Ref) bool {
+		return isName(arg) && s.Value(arg).Mentions(isForeign)
+	})
+}
+
 // stepOver keeps the object across a call that is not followed.
 func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
 	isUnknown := len(call.Callees) == 0 && !call.Inert && !library.ReadsOnlyIdentity(call.At.Instr().Name)
+	if library.ReadsOnlyIdentity(call.At.Instr().Name) && len(call.Args) == 1 {
+		r.foreignKeys[call.At] = !r.objects[call.Args[0].Unboxed()] // client.ObjectKeyFromObject(other)
+	}
 	for i, arg := range call.Args {
 		arg = arg.Unboxed()
 		if r.objects[arg] {
@@ -243,12 +270,31 @@ func (r *restRun) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		r.sets = append(r.sets, setField{at, place.Path})
 		if r.grows(s, value, place.Path) {
 			r.mark(s, at)
+		} else if Field(place.Path).IsStatus() && place.Holder != nil && isElement(place.Path[place.Held:]) {
+			r.stamp(s, at, place.Path[:place.Held], value)
 		}
 	}
 }
 
-// mark keeps the paths that run a source of new values apart from those that do not.
-func (r *restRun) mark(s *eval.State, source flow.Ref) {
+func isElement(path []string) bool { return len(path) > 0 && strings.HasPrefix(path[0], "[") }
+
+// stamped is the topic of the note that holds a list of the status with the time in one of its elements.
+const stamped = "stamped"
+
+// stamp follows a store to an element of a list: conditions[i] = metav1.Condition{LastTransitionTime: now}.
+func (r *restRun) stamp(s *eval.State, at flow.Ref, list Field, value *eval.Val) {
+	isTime, seen := r.stamps[at]
+	if r.stamps[at] = s.IsTimeOfDay(value) && (isTime || !seen); r.stamps[at] && r.mark(s, at) {
+		r.stampedList = list
+		s.Remember(eval.Note{Topic: stamped, At: at})
+	} else {
+		s.Forget(nil, stamped) // it may put the old time back
+	}
+}
+
+// mark keeps the paths that run a source of new values apart from those that do not. It reports whether
+// the next reconcile comes to the source too.
+func (r *restRun) mark(s *eval.State, source flow.Ref) bool {
 	isConditional := false
 	for _, guard := range source.GuardsFrom(r.tree.Top) {
 		b := r.branches[guard.Branch]
@@ -256,7 +302,7 @@ func (r *restRun) mark(s *eval.State, source flow.Ref) {
 			continue
 		}
 		if isConditional = true; !r.staysOpen(guard, source).IsYes() {
-			return
+			return false
 		}
 	}
 	if isConditional {
@@ -265,6 +311,7 @@ func (r *restRun) mark(s *eval.State, source flow.Ref) {
 		}
 		s.Marks = uint32(slices.Index(r.sources, source) + 1)
 	}
+	return true
 }
 
 func (r *restRun) returned(s *eval.State, at flow.Ref, results []*eval.Val) {
@@ -289,7 +336,11 @@ func (r *restRun) write(s *eval.State, call *eval.Call) {
 	} else if base == nil && call.Verb == "patch" && !call.Helper && !r.isApply(call.At) {
 		write = StatusWrite{} // the body of a raw patch is not followed
 	}
+	if note, ok := s.Note(nil, stamped); ok && write.Value == 0 && r.objects[object] {
+		write = StatusWrite{Value: Timestamp, Field: r.stampedList, Set: note.At}
+	}
 	write.At = call.At
+	r.foreignWrites[call.At] = r.foreignWrites[call.At] || !r.objects[object]
 	key := writeKey{call.At, s.Marks}
 	if known := r.written[key]; known == nil {
 		r.written[key], r.order = &write, append(r.order, key)
@@ -321,9 +372,51 @@ func (r *restRun) newIn(s *eval.State, value, before *eval.Val, field Field) (fo
 		return StatusWrite{Value: Alternation, Field: field}
 	case s.IsTimeOfDay(value) || isMergedTime:
 		return StatusWrite{Value: Timestamp, Field: field}
+	case !s.IsRewritten(value):
+		return StatusWrite{Value: r.newInConditions(value, before.Original()), Field: field}
 	}
 	return found
 }
+
+// conditionsSet lists what meta.SetStatusCondition has put into a list, the last first, and returns what that began as.
+func conditionsSet(list *eval.Val) (set []*eval.Val, first *eval.Val) {
+	for ; list.Op == eval.Term && library.Lookup(list.Name).Role == library.SetCondition; list = list.X {
+		set = append(set, list.Y)
+	}
+	return set, list
+}
+
+// newInConditions finds a condition that has another status than it had earlier in the same reconcile, or that
+// is added anew. The library then gives it the present time.
+func (r *restRun) newInConditions(list, before *eval.Val) (found NewValue) {
+	now, first := conditionsSet(list)
+	written, _ := conditionsSet(before)
+	last := func(set []*eval.Val, like *eval.Val) *eval.Val {
+		isSame := func(c *eval.Val) bool {
+			return r.Machine.Select(c, conditionKey) == r.Machine.Select(like, conditionKey)
+		}
+		if at := slices.IndexFunc(set, isSame); at >= 0 {
+			return set[at]
+		}
+		return nil
+	}
+	differ := func(a, b *eval.Val, field string) bool {
+		return b != nil && r.Machine.Equal(r.Machine.Select(a, field), r.Machine.Select(b, field)) == eval.Nil
+	}
+	for i, condition := range now {
+		switch old := last(written, condition); {
+		case condition.Op != eval.With || last(now, condition) != condition:
+		case differ(condition, old, library.StatusField), differ(condition, old, "Reason"):
+			return Alternation
+		case first == eval.Nil, differ(condition, last(now[i+1:], condition), library.StatusField):
+			found = Timestamp
+		}
+	}
+	return found
+}
+
+// conditionKey is the field by which Kubernetes tells the conditions of a list apart.
+const conditionKey = "Type"
 
 // grows reports whether a value is what the server had in the same field, with something added.
 func (r *restRun) grows(s *eval.State, value *eval.Val, field Field) bool {

@@ -115,8 +115,9 @@ func (r *restRun) isSetting(v *eval.Val) bool {
 // recurs answers whether the next reconcile comes to the same write, and to the source of its new value.
 func (r *restRun) recurs(key writeKey) question.Answer {
 	guards := key.at.GuardsFrom(r.tree.Top)
-	if slices.ContainsFunc(guards, func(g flow.Guard) bool { return g.IsLoopTest() && g.Taken == 0 }) {
-		return question.No // the write is in a loop, which may be over other objects of the kind
+	entersLoop := func(g flow.Guard) bool { return g.IsLoopTest() && g.Taken == 0 && !isOnEveryPath(g) }
+	if r.foreignWrites[key.at] && slices.ContainsFunc(guards, entersLoop) {
+		return question.No // the loop may be over other objects of the kind
 	}
 	if key.mark != 0 {
 		guards = append(guards, r.sources[key.mark-1].GuardsFrom(r.tree.Top)...)
@@ -137,8 +138,12 @@ func (r *restRun) recurs(key writeKey) question.Answer {
 func (r *restRun) staysOpen(guard flow.Guard, step flow.Ref) question.Answer {
 	b := r.branches[guard.Branch]
 	switch {
-	case b == nil:
+	case b == nil, isOnEveryPath(guard):
 		return question.Yes(guard.Branch)
+	case guard.IsLoopTest() && len(b.fields) == 0 && len(b.reads) == 0 && !b.isUnknown:
+		return question.Yes(guard.Branch) // for _, step := range steps
+	case r.stamps[step] && b.isSearch(guard):
+		return question.Yes(guard.Branch) // what one reconcile has found, the next finds again
 	case guard.IsLoopTest() && guard.Taken != 0:
 		// A search of the conditions ends early once this reconcile has added its own.
 		return question.Whether(!r.changesAny(b.fields, step))
@@ -175,6 +180,22 @@ func (r *restRun) staysOpen(guard flow.Guard, step flow.Ref) question.Answer {
 		return question.Unknown(guard.Cond(), "it is not known whether the next reconcile goes the same way")
 	}
 	return question.Yes(guard.Branch)
+}
+
+// isSearch reports whether a branch only goes through a list of the status, or tests the key of an element.
+func (b *branch) isSearch(guard flow.Guard) bool {
+	isKey := func(f Field) bool { return f[len(f)-1] == conditionKey && isElement(f[len(f)-2:]) }
+	isPart := func(f Field) bool { return f.IsStatus() && (guard.IsLoopTest() || len(f) > 2 && isKey(f)) }
+	return !b.isUnknown && code.Every(b.fields, isPart)
+}
+
+// isOnEveryPath reports whether the other side of a guard never returns.
+func isOnEveryPath(guard flow.Guard) bool {
+	f := guard.Branch.Frame.Func
+	taken := f.Blocks[f.Blocks[guard.Branch.Instr().Block].Succs[guard.Taken]]
+	return len(taken.Preds) == 1 && code.Every(f.Returns(), func(exit int) bool {
+		return exit == taken.Start || f.Dominates(taken.Start, exit)
+	})
 }
 
 // isOnUsualPath reports whether the function of a guard has always come to a step when it comes to its last return.

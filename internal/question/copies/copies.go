@@ -48,7 +48,7 @@ func (m *Questions) Of(c *controllers.Controller, tree *code.Tree) (copies []Cop
 			}
 		}
 	}
-	for _, use := range m.Follow(flow.Spread{Passes: passesContent}, objects...) {
+	for _, use := range m.Follow(flow.Spread{AnyComparison: true, Passes: passesContent}, objects...) {
 		isStored := use.Place != (flow.Place{}) && use.At.Frame.Within(tree.Top)
 		if !isStored || isIdentity(use) || !m.outlives(use, tree.Top) {
 			continue

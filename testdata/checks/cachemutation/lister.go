@@ -83,7 +83,7 @@ func (c *Controller) ShallowCopy(namespace, name string) (*appv1.Widget, error) 
 		return nil, err
 	}
 	copied := *w
-	copied.Spec.Options["mode"] = "fast" // want "Widget"
+	delete(copied.Spec.Options, "mode") // want "Widget"
 	return &copied, nil
 }
 

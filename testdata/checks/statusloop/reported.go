@@ -266,7 +266,11 @@ func (r *PastTheUsualExits) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	if !w.DeletionTimestamp.IsZero() || w.Spec.Paused || w.Annotations["example.com/skip"] == "true" {
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, "example.com/cleanup")
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if w.Spec.Paused || w.Annotations["example.com/skip"] == "true" {
 		return ctrl.Result{}, nil
 	}
 	if controllerutil.AddFinalizer(w, "example.com/cleanup") {

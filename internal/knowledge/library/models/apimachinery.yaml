@@ -9,6 +9,7 @@ packages:
       - {names: NewNotFound, effect: error.new, reason: NotFound}
       - {names: [NewConflict, NewApplyConflict], effect: error.new, reason: Conflict}
       - {names: [NewAlreadyExists, NewGenerateNameConflict], effect: error.new, reason: AlreadyExists}
+      - {names: [NewInternalError, NewBadRequest], effect: error.new}
       - {names: NewForbidden, effect: error.new, reason: Forbidden}
       - {names: NewServiceUnavailable, effect: error.new, reason: Unavailable}
       - names: [NewBadRequest, NewGone, NewInternalError, NewInvalid, NewMethodNotSupported, NewResourceExpired,
@@ -51,6 +52,7 @@ packages:
         effect: value.find
       - {names: [ExtractList, ExtractListWithAlloc], is: items-of}
       - {names: [Accessor, CommonAccessor], is: [same-type, rejects-tombstones]}
+      - {names: Accessor, is: {shares: itself}}
       - {names: AsPartialObjectMetadata, is: reads-only}
       - {names: [EachListItem, EachListItemWithAlloc], effect: none, function: 1, runs: now, is: visits-items}
 
@@ -58,6 +60,8 @@ packages:
     rows:
       - {names: [Now, NowMicro], effect: clock}
       - {names: [NewTime, NewMicroTime], effect: value.same}
+      - {names: TypeMeta.SetGroupVersionKind, is: {in-place: first}}
+      - {names: TypeMeta.GetObjectKind, is: {shares: itself}}
       - {names: Time.Equal, effect: value.equal}
       - {names: Time.IsZero, effect: value.is-zero}
       - {names: Time.Rfc3339Copy, is: keeps-seconds}
@@ -106,6 +110,7 @@ packages:
       - {of: Scheme, names: [AddKnownTypes, AddKnownTypeWithName], effect: scheme.add, objects: 2}
       - {of: [Scheme, ObjectCreater], names: New, is: new-of-kind}
       - {of: [Scheme, ObjectConvertor], names: Convert, is: {fills-kind: next}}
+      - {of: [Scheme, ObjectDefaulter], names: Default, is: {in-place: last}}
       - {names: IsNotRegisteredError, effect: error.test, reason: Other}
       - of: [UnstructuredConverter, unstructuredConverter]
         names: ToUnstructured
@@ -117,6 +122,7 @@ packages:
       - {of: GroupVersion, names: [WithKind, WithResource], effect: value.kind}
       - {of: [GroupKind, GroupResource], names: WithVersion, effect: value.kind, part: Version}
       - {of: Group*, names: [GroupKind, GroupVersion, GroupResource, String, Identifier], is: same-group}
+      - {names: ObjectKind.SetGroupVersionKind, is: {in-place: first}}
       - {names: [FromAPIVersionAndKind, ParseGroupVersion], is: parses-kind}
       - {names: Group*, is: api-name}
 

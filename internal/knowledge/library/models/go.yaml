@@ -96,6 +96,7 @@ packages:
     rows:
       - {names: [Contains, ContainsFunc], effect: value.find}
       - {names: [Concat, Compact*, DeleteFunc, Delete, Collect, Sorted*, Values], is: items-of}
+      - {names: [Delete, DeleteFunc, Compact, CompactFunc], is: {in-place: first}}
       - {names: [Sort, SortFunc, SortStableFunc, Reverse], effect: value.change, change: order}
   - path: [maps, slices, golang.org/x/exp/maps, golang.org/x/exp/slices]
     rows:
@@ -115,6 +116,7 @@ packages:
         is: same-type
   - path: encoding/json
     rows:
+      - {names: Unmarshal, is: {in-place: last}}
       - {names: [Marshal, MarshalIndent], is: [reads-only, same-type]}
   - path: sigs.k8s.io/yaml
     rows:
