@@ -13,7 +13,7 @@ func (s *spreader) store(u Use, holder Ref) {
 	var variable Ref
 	var field string
 	u.Place, variable, field = s.placeOf(holder)
-	stored := s.record(u)
+	stored := s.recordOperand(u, u.From.At.Index) // as the key of a map, and as its value
 	switch {
 	case stored == nil:
 	case s.Shared && u.Place != Place{}:
