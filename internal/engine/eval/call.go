@@ -40,7 +40,7 @@ func (m *Machine) firstParty(at flow.Ref, states []*State) []*State {
 	var visits []visit
 	var next []*State
 	for _, s := range states {
-		args := s.values(at.Args())
+		args := s.args(at)
 		callees, bindings := m.resolve(at, args)
 		if at.Instr().Op == summary.CallValue {
 			args = args[1:]
@@ -188,7 +188,7 @@ func (m *Machine) observe(s *State, call *Call) {
 
 // skip gives the effect of a call without entering it.
 func (m *Machine) skip(s *State, at flow.Ref, callees []*flow.Frame) []*State {
-	call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args()), Callees: callees}
+	call := &Call{At: at, Call: at.Library(), Args: s.args(at), Callees: callees}
 	for _, frame := range callees {
 		call.Reaches |= m.flow.Reaches(frame.Func)
 	}

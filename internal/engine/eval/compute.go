@@ -60,7 +60,7 @@ func (m *Machine) compute(s *State, at flow.Ref) *Val {
 		}
 		return m.term(in.Name, arg(0), nil)
 	case summary.Closure, summary.Bound:
-		return m.make(Val{Op: Func, Ref: at, X: m.ListOf(s.values(at.Args())...)})
+		return m.make(Val{Op: Func, Ref: at, X: m.ListOf(s.args(at)...)})
 	case summary.Range:
 		return arg(0)
 	case summary.Next:
@@ -70,9 +70,9 @@ func (m *Machine) compute(s *State, at flow.Ref) *Val {
 		}
 		return m.ListOf(Nil, Nil, Nil)
 	case summary.Builtin:
-		return m.builtin(s, at, s.values(at.Args()))
+		return m.builtin(s, at, s.args(at))
 	case summary.Send:
-		m.observe(s, &Call{At: at, Call: at.Library(), Args: s.values(at.Args())})
+		m.observe(s, &Call{At: at, Call: at.Library(), Args: s.args(at)})
 	default:
 		return m.unknown(at, "", 0)
 	}
@@ -136,7 +136,7 @@ func (m *Machine) composite(s *State, at flow.Ref) *Val {
 	if fields == nil && len(at.Instr().Args) > 4*maxRounds {
 		return m.unknown(at, "", 0)
 	}
-	for i, part := range s.values(at.Args()) {
+	for i, part := range s.args(at) {
 		name := indexName(int64(i))
 		if fields != nil {
 			name = fields[i]

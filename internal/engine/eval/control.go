@@ -226,7 +226,7 @@ func (a *activation) follow(s *State, from, successor int) {
 }
 
 func (a *activation) leave(s *State, at flow.Ref) {
-	results := s.values(at.Args())
+	results := s.args(at)
 	if a.query.Return != nil {
 		a.query.Return(s, at, results)
 	}

@@ -108,6 +108,9 @@ type Machine struct {
 	start                flow.Ref
 	entered              map[*program.Func]bool
 	gaveUp               bool
+	// spare and joined are kept only for their room.
+	spare  []*State
+	joined map[[2]*Val]*Val
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut  bool
 	gap  Gap

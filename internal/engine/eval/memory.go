@@ -2,7 +2,6 @@ package eval
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/summary"
@@ -118,10 +117,11 @@ func (mem *memory) replace(old, content *Val) {
 	}
 }
 
-func (mem *memory) fork() memory {
+// fork reuses the room of a list of pages.
+func (mem *memory) fork(room []*page) memory {
 	mem.owners += 2
 	mem.owner = mem.owners - 1
-	return memory{mem.layout, slices.Clone(mem.pages), mem.owners}
+	return memory{mem.layout, append(room[:0], mem.pages...), mem.owners}
 }
 
 // all yields each root with its content.

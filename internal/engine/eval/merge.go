@@ -34,6 +34,7 @@ func (m *Machine) merge(states []*State) []*State {
 			kept = append(kept, s)
 		} else {
 			m.join(kept[nearest], s)
+			m.spare = append(m.spare, s)
 		}
 	}
 	return kept
@@ -141,8 +142,8 @@ func (j *joining) eitherStruct(x, y *Val) *Val {
 	if y.Op == With && y.X == x {
 		return m.with(x, y.Name, j.either(m.part(x, y.Name), y.Y))
 	}
-	names, baseX := x.Parts()
-	namesY, baseY := y.Parts()
+	names, baseX := x.partsIn(make([]string, 0, 16))
+	namesY, baseY := y.partsIn(make([]string, 0, 16))
 	for _, name := range namesY {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -157,9 +158,14 @@ func (j *joining) eitherStruct(x, y *Val) *Val {
 
 // join makes a stand for both states.
 func (m *Machine) join(a, b *State) {
-	either := (&joining{a, b, map[[2]*Val]*Val{}}).either
+	// Clearing costs as much as a map has ever held.
+	if m.joined == nil || len(m.joined) > 256 {
+		m.joined = map[[2]*Val]*Val{}
+	}
+	clear(m.joined)
+	either := (&joining{a, b, m.joined}).either
 	for i := range a.env {
-		if other := b.counterpart(i, a.env[i].at); other != nil {
+		if other := b.counterpart(i, a.env[i].at); other != nil && other != a.env[i].value {
 			a.env[i].value = either(a.env[i].value, other)
 		}
 	}
@@ -174,7 +180,7 @@ func (m *Machine) join(a, b *State) {
 	for _, trace := range b.traces[commonPrefix(a.traces, b.traces):] {
 		a.Leave(trace)
 	}
-	a.facts = common(a.facts, b.facts, func(x, y Fact) bool { return x.Cond == y.Cond && x.Holds == y.Holds })
+	a.facts = a.facts.common(b.facts)
 	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
 }
 

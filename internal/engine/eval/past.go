@@ -62,7 +62,7 @@ func (m *Machine) recall(at flow.Ref) *Val {
 		switch at.Role() {
 		case library.TestError, library.IgnoreError, library.Getter, library.PassThrough, library.Errorf, library.NewError,
 			library.IsZero, library.ReasonOf:
-			return m.library(blank, &Call{At: at, Call: at.Library(), Args: blank.values(at.Args())})
+			return m.library(blank, &Call{At: at, Call: at.Library(), Args: blank.args(at)})
 		case library.DeepCopy:
 			return m.unknown(at, "", nonNil)
 		}

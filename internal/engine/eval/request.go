@@ -61,7 +61,7 @@ func (m *Machine) fetched(request flow.Ref, object *Val) *Val {
 func (m *Machine) createOrUpdate(at flow.Ref, states []*State) []*State {
 	var next, reading []*State
 	for _, s := range states {
-		call := &Call{At: at, Call: at.Library(), Args: s.values(at.Args())}
+		call := &Call{At: at, Call: at.Library(), Args: s.args(at)}
 		if m.observe(s, call); call.Fail != nil {
 			next = append(next, m.failure(s, call))
 		} else if !s.ended {
@@ -188,7 +188,7 @@ func (m *Machine) Accepts(s *State, retry flow.Ref, err *Val) bool {
 func (m *Machine) afterCallback(at flow.Ref, outcomes []Outcome) []*State {
 	var states []*State
 	for _, outcome := range outcomes {
-		call := &Call{At: at, Call: at.Library(), Args: outcome.values(at.Args())}
+		call := &Call{At: at, Call: at.Library(), Args: outcome.args(at)}
 		err := outcome.Err()
 		if call.Role == library.Poll && err == Nil && outcome.Results[0] != True {
 			err = m.unknown(at, "timeout", 0)

@@ -7,9 +7,6 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 )
 
-// maxFacts is how many branch conditions a state remembers; older ones are forgotten.
-const maxFacts = 64
-
 // State is one or more paths through the code, at one instruction.
 type State struct {
 	// Marks are a check's own. Paths with different marks are never merged.
@@ -20,7 +17,7 @@ type State struct {
 	m      *Machine
 	env    []binding
 	memory memory
-	facts  []Fact
+	facts  facts
 	notes  []Note
 	traces []any
 	ended  bool
@@ -29,14 +26,6 @@ type State struct {
 type binding struct {
 	at    flow.Ref
 	value *Val
-}
-
-// Fact is a condition that the path has assumed.
-type Fact struct {
-	Cond  *Val
-	Holds bool
-	// At is the branch.
-	At flow.Ref
 }
 
 // Note is something that a check remembers about an object. When paths merge, only the notes that
@@ -50,9 +39,6 @@ type Note struct {
 
 // End drops the path.
 func (s *State) End() { s.ended = true }
-
-// Facts lists the conditions that the path has assumed.
-func (s *State) Facts() []Fact { return s.facts }
 
 // Notes lists the path's notes.
 func (s *State) Notes() []Note { return s.notes }
@@ -101,10 +87,21 @@ func (s *State) Erase(trace any) {
 
 // Fork returns a copy that can go its own way.
 func (s *State) Fork() *State {
-	twin := *s
-	twin.env = append(make([]binding, 0, len(s.env)+8), s.env...)
-	twin.memory = s.memory.fork()
-	return &twin
+	twin := s.m.spareState()
+	env, pages := twin.env, twin.memory.pages
+	*twin = *s
+	twin.env, twin.memory = append(slices.Grow(env[:0], len(s.env)+8), s.env...), s.memory.fork(pages)
+	return twin
+}
+
+// spareState returns one that a merge has left over. Paths part and meet at every other step.
+func (m *Machine) spareState() *State {
+	if len(m.spare) == 0 {
+		return new(State)
+	}
+	s := m.spare[len(m.spare)-1]
+	m.spare = m.spare[:len(m.spare)-1]
+	return s
 }
 
 func (s *State) bind(at flow.Ref, value *Val) { s.env = append(s.env, binding{at, value}) }
@@ -121,10 +118,11 @@ func (s *State) Value(at flow.Ref) *Val {
 	return s.m.past(at)
 }
 
-func (s *State) values(refs []flow.Ref) []*Val {
-	values := make([]*Val, len(refs))
-	for i, at := range refs {
-		values[i] = s.Value(at)
+// args returns the values of the operands of an instruction.
+func (s *State) args(at flow.Ref) []*Val {
+	values := make([]*Val, len(at.Instr().Args))
+	for i, arg := range at.Instr().Args {
+		values[i] = s.Value(at.Frame.At(arg))
 	}
 	return values
 }
@@ -210,81 +208,4 @@ func (s *State) Store(pointer, value *Val, path ...string) {
 		value = s.m.Set(s.content(pointer), value, path...)
 	}
 	s.memory.set(pointer, value)
-}
-
-// Truth reports whether a condition holds, and whether that is known.
-func (s *State) Truth(cond *Val) (holds, known bool) {
-	switch {
-	case cond.Op == Zero || cond.Op == Const:
-		return cond != Nil, true
-	case cond.Op == Term && cond.Name == "!":
-		holds, known = s.Truth(cond.X)
-		return !holds, known
-	}
-	for _, fact := range s.facts {
-		if fact.Cond == cond {
-			return fact.Holds, true
-		}
-		// A value that equals one constant equals no other.
-		if other := fact.Cond; fact.Holds && isEquality(cond) && isEquality(other) && other.X == cond.X && isConstant(other.Y) && isConstant(cond.Y) {
-			return false, true
-		}
-	}
-	if cond.Op == Term && strings.HasPrefix(cond.Name, reasonTest) {
-		if absent, known := s.IsZero(cond.X); known && absent {
-			return false, true
-		}
-	}
-	return false, false
-}
-
-func isEquality(v *Val) bool { return v.Op == Term && v.Name == "==" }
-func isConstant(v *Val) bool { return v.Op == Zero || v.Op == Const }
-
-// IsZero reports whether a value is nil or otherwise zero, and whether that is known.
-func (s *State) IsZero(v *Val) (zero, known bool) {
-	// Most values are in no fact, and are not worth making a condition for.
-	v = v.Original()
-	if v.Op != Zero && v.Op != With && !isNeverZero(v) && !slices.ContainsFunc(s.facts, func(fact Fact) bool { return fact.Cond.X == v }) {
-		return false, false
-	}
-	return s.Truth(s.m.equal(v, Nil))
-}
-
-// IsSet reports whether a value is certainly not zero.
-func (s *State) IsSet(v *Val) bool {
-	zero, known := s.IsZero(v)
-	return known && !zero
-}
-
-// Assume adds the fact that a condition holds, or does not.
-func (s *State) Assume(cond *Val, holds bool, at flow.Ref) {
-	for cond.Op == Term && cond.Name == "!" {
-		cond, holds = cond.X, !holds
-	}
-	if _, known := s.Truth(cond); known {
-		return
-	}
-	kept := s.facts
-	if len(kept) >= maxFacts && !s.m.query.Exact {
-		kept = kept[1:]
-	}
-	s.facts = append(slices.Clip(kept), Fact{cond, holds, at})
-	s.replace(cond, boolean(holds))
-	switch {
-	case holds && isEquality(cond) && isConstant(cond.Y):
-		s.replace(cond.X, cond.Y)
-	case holds && cond.Op == Term && strings.HasPrefix(cond.Name, reasonTest):
-		s.Assume(s.m.equal(cond.X, Nil), false, at)
-	}
-}
-
-// replace puts a constant where a value stood, so that merging keeps the two sides of a test apart.
-func (s *State) replace(old, constant *Val) {
-	for i := range s.env {
-		if s.env[i].value == old {
-			s.env[i].value = constant
-		}
-	}
-	s.memory.replace(old, constant)
 }

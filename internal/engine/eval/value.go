@@ -48,8 +48,8 @@ const (
 type Val struct {
 	Op   Op
 	Tags Tags
-	// lasting is set if Tidy keeps it. The others spare a search of memory for what was never put there.
-	lasting, isRoot, isContent bool
+	// lasting is set if Tidy keeps it. The others spare a search of memory and facts for what no path has put there.
+	lasting, isRoot, isContent, isTested bool
 
 	Name string
 	Int  int64
@@ -58,10 +58,10 @@ type Val struct {
 	Ref  flow.Ref
 }
 
-// The constants that every machine shares.
+// The constants that every machine shares. Their flags are set, so that none writes to them.
 var (
-	Nil  = &Val{Op: Zero, lasting: true, isRoot: true, isContent: true}
-	True = &Val{Op: Const, Int: 1, lasting: true, isRoot: true, isContent: true}
+	Nil  = &Val{Op: Zero, lasting: true, isRoot: true, isContent: true, isTested: true}
+	True = &Val{Op: Const, Int: 1, lasting: true, isRoot: true, isContent: true, isTested: true}
 )
 
 // hidden marks an Err whose text, but not whose identity, comes from X.
@@ -227,7 +227,10 @@ func (m *Machine) without(v *Val, name string) *Val {
 }
 
 // Parts splits a struct value into the names of the parts that were set, and what they were set in.
-func (v *Val) Parts() (names []string, base *Val) {
+func (v *Val) Parts() (names []string, base *Val) { return v.partsIn(nil) }
+
+// partsIn is Parts with an empty list to fill.
+func (v *Val) partsIn(names []string) ([]string, *Val) {
 	for ; v.Op == With; v = v.X {
 		names = append(names, v.Name)
 	}
