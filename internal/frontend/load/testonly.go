@@ -20,7 +20,7 @@ func (n *node) markTestCode() {
 	n.productionImports = nil
 	for i, file := range n.sources {
 		mode := parser.ImportsOnly
-		if bytes.Contains(file.text, []byte("testing.Testing")) {
+		if bytes.Contains(file.text, []byte("testing.")) {
 			mode = parser.SkipObjectResolution
 		}
 		// The type-check reports a syntax error.

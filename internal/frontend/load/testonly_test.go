@@ -17,7 +17,9 @@ package main
 import (_ "example.com/m/shared"; _ "example.com/m/double"; _ "example.com/m/exported")
 -- tests/mock/mock.go --
 package mock
+import "testing"
 func Run() {}
+func RunFaster(testing.TB) {}
 -- tests/mock/expect.go --
 package mock
 import ("testing"; "example.com/m/samples")

@@ -27,17 +27,34 @@ func IsTestCode(file *ast.File) bool {
 	})
 }
 
-// usesTesting does not count testing.Testing(), with which production code asks whether it is under test.
+// usesTesting tells a file of test helpers from production code that has a hook for tests among its
+// functions: func WithClock(_ testing.TB, c clock.Clock) Option
 func usesTesting(file *ast.File) bool {
-	names := map[string]bool{}
-	for node := range ast.Preorder(file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok {
+	hasHelper, hasOther := false, false
+	for _, decl := range file.Decls {
+		function, isFunction := decl.(*ast.FuncDecl)
+		switch mentions := mentionsTesting(decl); {
+		case mentions && !isFunction:
+			return true
+		case mentions:
+			hasHelper = true
+		case isFunction && (function.Name.IsExported() || function.Recv != nil):
+			hasOther = true
+		}
+	}
+	return hasHelper && !hasOther
+}
+
+// mentionsTesting does not count testing.Testing(), with which production code asks whether it is under test.
+func mentionsTesting(decl ast.Decl) bool {
+	for node := range ast.Preorder(decl) {
+		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Name != "Testing" {
 			if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == "testing" {
-				names[selector.Sel.Name] = true
+				return true
 			}
 		}
 	}
-	return len(names) != 1 || !names["Testing"]
+	return false
 }
 
 // IsWorkQueue reports whether a package holds the queue that controllers without a framework are built on.
