@@ -10,6 +10,7 @@ import (
 
 	"github.com/opvet/opvet"
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/knowledge/library"
 )
 
 func build(t *testing.T, settings any) map[string]*analysis.Analyzer {
@@ -52,4 +53,23 @@ func TestPluginSettings(t *testing.T) {
 
 func TestExportedAnalyzersAreValid(t *testing.T) {
 	assert.NoError(t, analysis.Validate(append(analyzers.All(), analyzers.Directives)))
+}
+
+func TestPluginModels(t *testing.T) {
+	t.Cleanup(func() { library.Use(nil) })
+	settings := func(name, effect string) any {
+		row := map[string]any{"names": name, "effect": effect}
+		entry := map[string]any{"path": "os", "rows": []any{row}}
+		return map[string]any{"models": []any{map[string]any{"version": 1, "packages": []any{entry}}}}
+	}
+	build(t, settings("Getpid", "clock"))
+	assert.Equal(t, library.Clock, library.Lookup("os.Getpid").Role)
+
+	_, err := opvet.New(settings("Getpid", "clok"))
+	assert.EqualError(t, err, `models: unknown effect "clok"; did you mean "clock"?`)
+
+	plugin, err := opvet.New(settings("Getpidd", "clock"))
+	require.NoError(t, err)
+	_, err = plugin.BuildAnalyzers()
+	assert.ErrorContains(t, err, "models: the row names nothing: os has no Getpidd")
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/opvet/opvet/internal/support/yamlfile"
 )
 
-// Verify returns an error, with file and line, for each row that names nothing in the module at dir
-// or in what that imports, and for each that speaks of an argument which its function does not have.
-func Verify(ctx context.Context, dir, tags string, models []*library.Model) error {
+// Verify returns an error, with file and line, for each row that speaks of an argument which its function
+// does not have, or names nothing in the module at dir, in the patterns, or in what those import.
+func Verify(ctx context.Context, dir, tags string, models []*library.Model, patterns ...string) error {
 	if len(models) == 0 {
 		return nil
 	}
@@ -29,10 +29,11 @@ func Verify(ctx context.Context, dir, tags string, models []*library.Model) erro
 	}
 	// The whole module counts, whichever of its packages are being analysed.
 	everything := "work"
-	if file := tool.Env["GOMOD"]; file != os.DevNull {
-		tool.Dir, everything = filepath.Dir(file), "./..."
+	inWorkspace := tool.Env["GOWORK"] != "" && tool.Env["GOWORK"] != "off"
+	if file := tool.Env["GOMOD"]; file != os.DevNull && !inWorkspace {
+		everything = filepath.Join(filepath.Dir(file), "...")
 	}
-	listing, err := tool.List(ctx, []string{everything}, cache.Open(""))
+	listing, err := tool.List(ctx, append([]string{everything}, patterns...), cache.Open(""))
 	if err != nil {
 		return err
 	}

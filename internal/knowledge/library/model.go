@@ -88,6 +88,9 @@ func decodeRow(node *yaml.Node) (Row, error) {
 	if row.Call.traits, err = decodeTraits(yamlfile.Value(node, "is")); err != nil {
 		return row, err
 	}
+	for trait := range row.Call.traits {
+		row.Call.Takes = max(row.Call.Takes, traitTakes[trait])
+	}
 	if name != nil {
 		return row, row.Call.decode(node, name.Value, spec)
 	}
@@ -147,7 +150,7 @@ var (
 
 // decode fills the call from a row whose keys have been checked.
 func (c *Call) decode(row *yaml.Node, name string, spec effect) error {
-	c.Role, c.Inert, c.Runs, c.Takes = spec.role, spec.role == None, spec.runs, spec.takes
+	c.Role, c.Inert, c.Runs, c.Takes = spec.role, spec.role == None, spec.runs, max(c.Takes, spec.takes)
 	if c.Role == Request {
 		c.Style = RuntimeClient
 	}

@@ -87,6 +87,12 @@ var traits = map[Trait][]string{
 	CRDAccess:      keys("client", "informer"),
 }
 
+// traitTakes is how many arguments of a function a trait speaks of.
+var traitTakes = map[Trait]int{
+	KindOf: 1, NewOfKind: 1, SameGroup: 1, ParsesKind: 1, ResourceOf: 1, ObjectsOf: 1, VisitsItems: 1, Shares: 1,
+	SetsCondition: 1, LabelSelector: 1, Selector: 1, InformerPart: 1, ReadsForRun: 1, FillsKind: 2, ContextValue: 2,
+}
+
 // Has reports whether a row gives the trait to the function, type or variable of that name.
 func Has(name string, trait Trait) bool {
 	_, ok := Lookup(name).traits[trait]

@@ -61,7 +61,7 @@ type Package struct {
 
 // Run analyses the requested packages. An error means that nothing could be analysed.
 func Run(ctx context.Context, request Request) (*Result, error) {
-	if err := declared.Verify(ctx, request.Dir, request.Tags, request.Models); err != nil {
+	if err := declared.Verify(ctx, request.Dir, request.Tags, request.Models, request.Patterns...); err != nil {
 		return nil, err
 	}
 	library.Use(request.Models)
