@@ -161,7 +161,7 @@ var effects = map[string]effect{
 
 	"discover.all":     {role: DiscoverAll},
 	"discover.groups":  {role: DiscoverGroups},
-	"discover.version": {role: DiscoverOne},
+	"discover.version": {role: DiscoverOne, takes: 1},
 	"discover.kind":    {role: MapKind},
 	"mapper.cached":    {role: CachedMapper, text: "makes", choices: keys("mapper")},
 	"mapper.static":    {role: StaticMapper},
@@ -173,7 +173,7 @@ var effects = map[string]effect{
 	"manager.cache":   {role: ManagerCache, takes: 1},
 	"manager.scheme":  {role: ManagerScheme, takes: 1},
 	"cache.new":       {role: NewCache, arg: "options", needs: keys("options")},
-	"cache.index":     {role: IndexField, arg: "object", runs: Later, needs: keys("object")},
+	"cache.index":     {role: IndexField, takes: 4, arg: "object", runs: Later, needs: keys("object")},
 	"cache.informer":  {role: GetInformer, arg: "object", needs: keys("object")},
 	"cache.selector":  {role: FieldSelector, takes: 1, arg: "value"},
 	"scheme.new":      {role: NewScheme},

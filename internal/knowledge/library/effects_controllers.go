@@ -44,7 +44,7 @@ var controllerEffects = map[string]effect{
 	"builder.for":        {role: For, arg: "object", needs: keys("object")},
 	"builder.owns":       {role: Owns, arg: "object", needs: keys("object")},
 	"builder.filter":     {role: EventFilter, arg: "predicate", needs: keys("predicate")},
-	"builder.other":      {role: BuilderOther},
+	"builder.other":      {role: BuilderOther, takes: 1},
 	"builder.complete":   {role: Complete, arg: "reconciler", needs: keys("reconciler")},
 	"builder.predicates": {role: WithPredicates},
 	"controller.watch":   {role: Watch, arg: "source", needs: keys("source")},
@@ -64,9 +64,9 @@ var controllerEffects = map[string]effect{
 		role: NewController, arg: "options", text: "form", choices: keys(GivenReconciler), needs: keys("options"),
 	},
 
-	"queue.take":      {role: TakeKey},
-	"queue.add":       {role: Enqueue, text: "when", choices: keys(Delayed, RateLimited)},
-	"queue.release":   {role: ReleaseKey},
+	"queue.take":      {role: TakeKey, takes: 1},
+	"queue.add":       {role: Enqueue, takes: 1, text: "when", choices: keys(Delayed, RateLimited)},
+	"queue.release":   {role: ReleaseKey, takes: 1},
 	"informer.handle": {role: AddHandler, arg: "handler", operands: keys("period"), needs: keys("handler")},
 	"handler.all":     {role: HandleAll, arg: "handler", runs: Later},
 	"informer.new": {

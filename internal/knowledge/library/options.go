@@ -59,11 +59,5 @@ var (
 	CacheUnstructured = ClientCache.Then(option(clientCacheOptions, "Unstructured"))
 )
 
-// Fields of cache.Options, over all versions.
-var (
-	// CacheLimits narrow the informer of every kind.
-	CacheLimits = []string{"Namespace", "Namespaces", "DefaultNamespaces", "DefaultLabelSelector", "DefaultFieldSelector", "DefaultSelector"}
-	// CacheEntries map an object to the settings for its kind, of which EntryLimits narrow the informer.
-	CacheEntries = []string{"ByObject", "SelectorsByObject"}
-	EntryLimits  = []string{"Label", "Field", "Namespaces"}
-)
+// CacheEntries are the fields of cache.Options, over all versions, that map an object to the settings for its kind.
+var CacheEntries = []string{"ByObject", "SelectorsByObject"}

@@ -55,12 +55,17 @@ func bySignature(in *summary.Instr, args []*summary.Type) *Call {
 		return &Call{Role: Done}
 	case name == "Error" && receiver.Is(summary.Error) && len(args) == 1:
 		return &Call{Role: ErrorText}
-	case name == "WaitForCacheSync" && len(args) == 2 && (args[1].Class == summary.Chan || args[1].Is(summary.Context)) && in.Op == summary.Invoke:
+	case strings.TrimSuffix(name, "WithContext") == "WaitForCacheSync" && in.Op == summary.Invoke && takesStop(args):
 		return &Call{Role: CacheSync, Arg: 1}
 	case strings.HasPrefix(name, "Server") && in.Op == summary.Invoke && strings.Contains(in.Type.Name, metaV1+"API"):
 		return Lookup(discovery + "DiscoveryClient." + name)
 	}
 	return nil
+}
+
+// takesStop reports whether a method's only argument is a context or a stop channel.
+func takesStop(args []*summary.Type) bool {
+	return len(args) == 2 && (args[1].Class == summary.Chan || args[1].Is(summary.Context))
 }
 
 func request(in *summary.Instr, name, subresource string, args []*summary.Type, result *summary.Type) *Call {

@@ -17,9 +17,6 @@ var (
 	FilteredHandler = summary.Field{Owner: InformerFilter.Owner, Name: "Handler"}
 )
 
-// AcceptsTombstones reports whether the function works on a tombstone as on the object in it.
-func AcceptsTombstones(name string) bool { return Has(name, OpensTombstones) }
-
 // IsCore reports whether a name belongs to the standard library, controller-runtime or the client
 // libraries, none of which registers a type or an index unasked.
 func IsCore(name string) bool {

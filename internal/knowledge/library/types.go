@@ -15,7 +15,6 @@ const (
 	MetadataList       = metaV1 + "PartialObjectMetadataList"
 	ObjectMeta         = metaV1 + "ObjectMeta"
 	TypeMeta           = metaV1 + "TypeMeta"
-	MetaTime           = metaV1 + "Time"
 	OwnerReference     = metaV1 + "OwnerReference"
 	Condition          = metaV1 + "Condition"
 	Result             = reconcile + "Result"
@@ -33,7 +32,6 @@ const (
 	SourceChannel      = source + "Channel"
 	OnlyMetadata       = builder + "OnlyMetadata"
 	MatchEveryOwner    = builder + "MatchEveryOwner"
-	OwnerHandler       = handler + "EnqueueRequestForOwner"
 	ClientGoScheme     = "k8s.io/client-go/kubernetes/scheme"
 	GlobalScheme       = ClientGoScheme + ".Scheme"
 	ControllerDefaults = runtimeRoot + "/pkg/config.Controller"
@@ -166,9 +164,6 @@ func EndsProcess(name string) bool { return Has(name, Fatal) }
 // IsObjectAccessor reports whether the method is one that API types get from their embedded metadata.
 func IsObjectAccessor(name string) bool { return strings.HasPrefix(name, metaV1) }
 
-// IsLogger reports whether a type belongs to a logging library.
-func IsLogger(t *summary.Type) bool { return Lookup(t.Named).Role == Log }
-
 // APIOfConfigurations returns the package of the types that one of client-go's packages of apply configurations is for.
 func APIOfConfigurations(pkg string) (api string, ok bool) {
 	groupVersion, ok := strings.CutPrefix(pkg, "k8s.io/client-go/applyconfigurations/")
@@ -180,3 +175,6 @@ func APIOfClients(pkg string) (api string, ok bool) {
 	groupVersion, ok := strings.CutPrefix(pkg, "k8s.io/client-go/kubernetes/typed/")
 	return "k8s.io/api/" + groupVersion, ok
 }
+
+// IsLogger reports whether a type belongs to a logging library.
+func IsLogger(t *summary.Type) bool { return Lookup(t.Named).Role == Log }

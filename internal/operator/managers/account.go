@@ -46,7 +46,7 @@ func (t accountTest) holds(value flow.Value) bool {
 		return true // its other origins decide
 	}
 	t.seen[value] = true
-	return code.Every(t.Requests.ClientOrigins(value, 0), func(origin flow.Origin) bool {
+	return code.Every(t.Requests.ClientOrigins(value), func(origin flow.Origin) bool {
 		in := origin.Instr()
 		if inner := t.Embedded(origin, "GetClient"); inner.Valid() {
 			return t.holds(inner)

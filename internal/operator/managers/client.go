@@ -202,7 +202,7 @@ func (mgr *Manager) results(constructor flow.Origin) (results []flow.Value) {
 
 func (mgr *Manager) clientsMadeBy(constructor flow.Origin) (clients []flow.Origin) {
 	for _, result := range mgr.results(constructor) {
-		clients = append(clients, mgr.m.Requests.ClientOrigins(result, 0)...)
+		clients = append(clients, mgr.m.Requests.ClientOrigins(result)...)
 	}
 	return clients
 }

@@ -19,7 +19,7 @@ func (m *Model) Clients(request flow.Ref) []flow.Origin {
 }
 
 // ClientOrigins is Clients for a value.
-func (m *Model) ClientOrigins(client flow.Value, _ int) []flow.Origin {
+func (m *Model) ClientOrigins(client flow.Value) []flow.Origin {
 	return m.clientsFor(client, "Get")
 }
 
@@ -199,8 +199,11 @@ func (m *Model) IsForwarded(request flow.Ref) bool {
 	if method != code.CallName(request) || !entered.Func.Instrs[0].Type.Is(summary.Client) {
 		return false
 	}
+	// A hook may hand back another version of the object: object, err = c.plugins.Mutate(ctx, object)
 	objects := m.LocalOrigins(request.Subject().Whole())
-	return code.Every(objects, func(object flow.Origin) bool { return object.Op() == summary.Param && object.Frame == entered })
+	isGiven := func(object flow.Origin) bool { return object.Op() == summary.Param && object.Frame == entered }
+	isOwn := func(object flow.Origin) bool { return object.IsConcrete() && !isGiven(object) }
+	return slices.ContainsFunc(objects, isGiven) && !slices.ContainsFunc(objects, isOwn)
 }
 
 // isKnownClient reports whether the origin is a library's constructor of clients, or the request of a generated one.

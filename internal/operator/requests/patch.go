@@ -9,9 +9,6 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// IsApply reports whether a patch may be a server-side apply, which creates its object.
-func (m *Model) IsApply(patch flow.Ref) bool { return m.applies(patch) != No }
-
 func (m *Model) applies(request flow.Ref) Certainty {
 	switch call := request.Library(); {
 	case call.Apply:

@@ -32,13 +32,23 @@ func (m *Model) Places(requests iter.Seq[code.Step]) (places []Place) {
 			i, index[at.Site()] = len(places), len(places)
 			places = append(places, Place{At: at})
 		}
-		if part := m.unknownPart(request); part != "" && at == request {
-			places[i] = Place{at, "the " + part + " of this request is not known"}
-		} else if part != "" {
-			places[i] = Place{at, "the " + part + " of a request in " + code.FuncName(request.Frame) + " is not known"}
+		if part := m.unknownPart(request); part != "" {
+			places[i] = Place{at, m.whyUnresolved(request, part)}
 		}
 	}
 	return places
+}
+
+func (m *Model) whyUnresolved(request code.Step, part string) string {
+	which := "this request"
+	if request.Frame.Func.Pkg.Dependency {
+		which = "a request in " + code.FuncName(request.Frame)
+	}
+	why := "the " + part + " of " + which + " is not known"
+	if part == "client" && !m.IsBinary() {
+		why += " without a main package that imports this one"
+	}
+	return why
 }
 
 // unknownPart is "" if the kinds, the subresource and the clients of a request are all known. A generated

@@ -164,7 +164,7 @@ func (s *schemes) behind(value flow.Value) (found []*Scheme) {
 		case origin.Role() == library.ManagerScheme && library.IsManager(origin.Arg(0).Instr().Type):
 			found = append(found, s.ofManagers(origin.Arg(0))...)
 		case origin.Role() == library.ManagerScheme:
-			found = append(found, s.ofClients(s.Requests.ClientOrigins(origin.Arg(0).Whole(), 0))...)
+			found = append(found, s.ofClients(s.Requests.ClientOrigins(origin.Arg(0).Whole()))...)
 		default:
 			found = append(found, s.untraced)
 		}

@@ -102,7 +102,7 @@ func patchOperand(in *summary.Instr, call *library.Call) (int, bool) {
 		return 0, true
 	}
 	isPatch := call.Role == library.Request && call.Verb == "patch" && call.Style == library.RuntimeClient
-	return call.Arg + 1, isPatch && !call.Apply
+	return call.Arg + 1, isPatch && !call.Apply && call.Arg+1 < len(in.Args)
 }
 
 // patchBase returns the object that a request's patch is computed against, or nil.

@@ -24,6 +24,16 @@ func (c *counting) Create(ctx context.Context, object client.Object, options ...
 	return c.Client.Create(ctx, object, options...) // counts where the wrapper is called
 }
 
+var mutate func(client.Object) client.Object
+
+func (c *counting) Update(ctx context.Context, object client.Object, options ...client.UpdateOption) error {
+	if mutate != nil {
+		object = mutate(object)
+	}
+	c.Client.Update(ctx, &corev1.ConfigMap{}) // asks update ConfigMap
+	return c.Client.Update(ctx, object, options...)
+}
+
 type getter interface {
 	Get(context.Context, client.ObjectKey, client.Object, ...client.GetOption) error
 }

@@ -1,12 +1,17 @@
 # Libraries that wrap and join errors.
 version: 1
 packages:
-  - path: github.com/pkg/errors
+  - path: [github.com/pkg/errors, emperror.dev/errors, &crossplane github.com/crossplane/crossplane-runtime/pkg/errors]
     rows:
       - {names: New, effect: error.new}
       - {names: Errorf, effect: error.format}
       - {names: As, effect: error.as}
       - {names: Is, effect: error.is}
+  - path: *crossplane
+    rows:
+      - {names: [Wrap, Wrapf, WithMessage, WithMessagef, Cause], effect: error.wrap}
+      - {names: Join, effect: error.join}
+      - {names: Errorf, is: wraps-with-verb}
   - path: [github.com/pkg/errors, emperror.dev/errors]
     rows:
       - {names: [Wrap, Wrapf, WithMessage, WithMessagef, WithStack, Cause], effect: error.wrap}

@@ -47,6 +47,10 @@ packages:
   - path: golang.org/x/sync/errgroup
     rows:
       - {of: Group, names: [Go, TryGo], effect: run.goroutine, function: 1}
+      - {names: WithContext, effect: context.derive}
+  - path: os/signal
+    rows:
+      - {names: NotifyContext, effect: context.derive}
 
   - path: errors
     rows:
