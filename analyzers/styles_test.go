@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +16,8 @@ import (
 	"github.com/opvet/opvet/internal/surface/driver"
 )
 
-// TestStyles runs all checks on one operator of each style, on its real library. A want names a check.
+// TestStyles runs all checks on one operator of each style, on its real library. A want names a check,
+// and the table of styles lists those.
 func TestStyles(t *testing.T) {
 	t.Parallel()
 	dir := testdata("styles")
@@ -24,10 +27,11 @@ func TestStyles(t *testing.T) {
 	}
 	folders, err := os.ReadDir(dir)
 	require.NoError(t, err)
+	documented := documentedStyles(t)
 	for _, folder := range filter(folders, os.DirEntry.IsDir) {
 		t.Run(folder.Name(), func(t *testing.T) {
 			wants := wantsIn(t, dir, folder.Name())
-			assert.NotEmpty(t, wants)
+			assert.Equal(t, checksIn(wants), documented[folder.Name()], "the row of docs/styles.md")
 			found := filter(findings, func(f finding) bool { return strings.HasPrefix(f.file, folder.Name()+"/") })
 			failOn(t, mismatches(wants, found))
 		})
@@ -46,4 +50,26 @@ func wantsIn(t *testing.T, dir, folder string) (wants []want) {
 		wants = append(wants, found...)
 	}
 	return wants
+}
+
+func checksIn(wants []want) (checks []string) {
+	for _, w := range wants {
+		checks = append(checks, strings.TrimSuffix(w.message.String(), ":"))
+	}
+	slices.Sort(checks)
+	return slices.Compact(checks)
+}
+
+var styleRow = regexp.MustCompile(`(?m)^\| \[.*\]\(\.\./testdata/styles/(\w+)\) \|.*\| ([a-z, ]+) \|$`)
+
+// documentedStyles returns the checks that docs/styles.md lists for each folder.
+func documentedStyles(t *testing.T) map[string][]string {
+	t.Helper()
+	page, err := os.ReadFile("../docs/styles.md")
+	require.NoError(t, err)
+	checks := map[string][]string{}
+	for _, row := range styleRow.FindAllStringSubmatch(string(page), -1) {
+		checks[row[1]] = strings.Split(row[2], ", ")
+	}
+	return checks
 }

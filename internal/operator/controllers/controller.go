@@ -40,6 +40,8 @@ type Controller struct {
 	Adapter flow.Ref
 
 	filters []flow.Value
+	// otherQueues are the calls that may run in place of Made.
+	otherQueues []flow.Ref
 	// worker is the code of a hand-written worker, from the function that takes the key.
 	worker *flow.Tree
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -203,6 +204,9 @@ func (m *Model) queuesFedBy(h *informerHandler) (made []flow.Ref, open bool) {
 
 func (m *Model) informerWatch(h *informerHandler) *Watch {
 	w := &Watch{At: h.at, Role: Watches, Kinds: m.Kinds.OfInformer(h.informer), FromInformer: true, handlers: h.events}
+	if m.mixesCallers(h) {
+		w.Kinds = kinds.Set{Open: true}
+	}
 	if number, ok := h.at.Library().Operand("period"); ok && h.at.Role() == library.AddHandler {
 		w.resync = m.resync(h.at, h.at.Arg(number).Whole())
 		return w
@@ -213,6 +217,14 @@ func (m *Model) informerWatch(h *informerHandler) *Watch {
 		}
 	}
 	return w
+}
+
+// mixesCallers reports whether a helper whose caller is not known is given both kinds and handlers by
+// several, so that it cannot be told which go together.
+func (m *Model) mixesCallers(h *informerHandler) bool {
+	isGuessed := func(origin flow.Origin) bool { return origin.Op() == summary.Param && !origin.Frame.Caller.Valid() }
+	return len(m.Kinds.OfInformer(h.informer).List) > 1 && len(m.Concrete(h.value)) > 1 &&
+		slices.ContainsFunc(m.LocalOrigins(h.value), isGuessed)
 }
 
 // findPrimary makes a For of the watch on the kind that a run reads by its key. It serves the

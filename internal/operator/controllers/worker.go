@@ -24,6 +24,10 @@ func (s *setUps) takeKey(get flow.Ref) (completed []*Controller) {
 	for take.Frame.Entry == flow.Called && take.Frame.Caller.Valid() && s.returnsKey(take) {
 		take = take.Frame.Caller
 	}
+	var others []flow.Ref
+	if areAlternatives(queues) {
+		queues, others = queues[:1], queues[1:]
+	}
 	for _, made := range queues {
 		if slices.ContainsFunc(s.controllers, func(c *Controller) bool { return c.SetUp.Valid() && c.ownsQueue(made) }) {
 			continue // one more worker of a queue, or the worker inside a framework that has a model
@@ -32,12 +36,22 @@ func (s *setUps) takeKey(get flow.Ref) (completed []*Controller) {
 		if !s.link(c, made, s.runsOfWorker(take)) {
 			continue
 		}
-		c.Take, c.worker, completed = take, s.Walk(take.Frame, program.Requeues), append(completed, c)
+		c.Take, c.worker, c.otherQueues = take, s.Walk(take.Frame, program.Requeues), others
+		completed = append(completed, c)
 		if len(queues) > 1 {
 			c.Escapes = append(c.Escapes, get)
 		}
 	}
 	return completed
+}
+
+// areAlternatives reports whether at most one of some calls runs: if fair { queue = ... } else { queue = ... }
+func areAlternatives(calls []flow.Ref) bool {
+	return code.Every(calls, func(a flow.Ref) bool {
+		return !slices.ContainsFunc(calls, func(b flow.Ref) bool {
+			return a != b && (a.Frame != b.Frame || a.Frame.Func.Precedes(a.Index, b.Index))
+		})
+	})
 }
 
 // queuesOf lists the calls that may have made a work queue.
@@ -52,7 +66,8 @@ func (m *Model) queuesOf(queue flow.Value) (made []flow.Ref) {
 
 // ownsQueue allows for either call having lost its context on the way through a field.
 func (c *Controller) ownsQueue(made flow.Ref) bool {
-	return endsLike(c.Made, made) || endsLike(made, c.Made)
+	isSame := func(own flow.Ref) bool { return endsLike(own, made) || endsLike(made, own) }
+	return isSame(c.Made) || slices.ContainsFunc(c.otherQueues, isSame)
 }
 
 // returnsKey reports whether the function around a call passes the key that it gets on to its caller.

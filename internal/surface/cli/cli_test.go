@@ -275,6 +275,15 @@ func TestMap(t *testing.T) {
 		assert.Contains(t, r.stdout, want)
 		assert.Equal(t, "opvet: analysed 1 package and 1 controller: 1 of 2 reconcilers linked to their watches\n", r.stderr)
 	}
+	assert.Contains(t, p.run("map", "-format=html", "-controller=Pod").stdout, "<b>m.R</b>")
+	assert.NotContains(t, p.run("map", "-stable").stdout, "set up")
+	for want, flags := range map[string][]string{
+		`unknown controller "m.X"`: {"-controller=m.X"}, "-stable cannot be used": {"-stable", "-format=html"},
+	} {
+		r := p.run(append([]string{"map"}, flags...)...)
+		assert.Equal(t, 2, r.code)
+		assert.Contains(t, r.stderr, want)
+	}
 }
 
 func TestInformation(t *testing.T) {

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
+	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
@@ -19,31 +19,35 @@ func entries(m *operator.Operator) (list []opmap.Entry) {
 	isRun := func(at flow.Ref) bool {
 		return slices.Contains(runs, at.Frame.Func) || m.Code.IsReconcile(at.Frame.Func)
 	}
-	type entry struct {
-		role     string
-		function *program.Func
-	}
-	var order []entry
-	calls := map[entry][]flow.Ref{}
+	var calls [][]flow.Ref
 	for request := range requestsIn(m, slices.Concat(m.Code.FromMain(), m.Controllers.Unreached())) {
-		if chain := request.Chain(nil); !slices.ContainsFunc(chain, isRun) {
-			role, frame := entryOf(m, chain)
-			key := entry{role, frame.Func}
-			if calls[key] == nil {
-				order = append(order, key)
-			}
-			calls[key] = append(calls[key], request)
+		chain := request.Chain(nil)
+		role, frame := entryOf(m, chain)
+		if slices.ContainsFunc(chain, isRun) || frame.Func.Pkg.Dependency {
+			continue
 		}
+		entry := opmap.Entry{Role: role, Name: frame.Func.Pkg.Path + "." + frame.Func.ShortName(), Pos: frame.Func.Pos}
+		// The Create, Update and Delete of one type are one handler.
+		if owner, _ := summary.SplitName(frame.Func.Name); role == eventHandler && isOneOfMethods(m, frame, owner) {
+			entry.Name = owner
+		}
+		at := slices.IndexFunc(list, func(other opmap.Entry) bool { return other.Role == role && other.Name == entry.Name })
+		if at < 0 {
+			at, list, calls = len(list), append(list, entry), append(calls, nil)
+		}
+		calls[at] = append(calls[at], request)
 	}
-	for _, key := range order {
-		f := key.function
-		described := opmap.Entry{Role: key.role, Name: f.Pkg.Path + "." + f.ShortName(), Pos: f.Pos}
-		described.Reads, described.Writes = accesses(m, &controllers.Controller{}, calls[key], nil)
-		if !f.Pkg.Dependency {
-			list = append(list, described)
-		}
+	for i := range list {
+		list[i].Reads, list[i].Writes = accesses(m, &controllers.Controller{}, calls[i], nil)
 	}
 	return list
+}
+
+const eventHandler = "event handler"
+
+// isOneOfMethods reports whether a method runs because a library was given its whole type.
+func isOneOfMethods(m *operator.Operator, frame *flow.Frame, owner string) bool {
+	return m.Code.Decl(owner) != nil && frame.Caller.Valid() && frame.Caller.Instr().Op == summary.Box
 }
 
 // entryOf returns the last function on the way to a request that a library runs for a purpose of its own.

@@ -16,6 +16,9 @@ import (
 	"github.com/opvet/opvet/internal/surface/opmap"
 )
 
+// shown is what the map tells of a function.
+const shown = program.Requests | program.SharedReads | program.SetUp | program.Requeues
+
 // notes is a set of blind spots.
 type notes map[opmap.Unresolved]bool
 
@@ -110,7 +113,7 @@ func (n notes) calls(m *operator.Operator, tree *flow.Tree) {
 		switch {
 		case isThirdParty(m, call.Arg(0)):
 		case call.Instr().Op == summary.Invoke:
-			if mayRunProject(m, call) {
+			if mayRunProject(m, call) && mayShowMore(m, call) {
 				n.add(place(call), "a call of method %s", code.CallName(call))
 			}
 		case !call.Frame.Func.Pkg.Dependency: // a framework's hooks are optional
@@ -131,6 +134,19 @@ func mayRunProject(m *operator.Operator, call flow.Ref) bool {
 	return !m.Code.Home(owner).Dependency || slices.ContainsFunc(m.Code.Implementations(call.Arg(0).Instr().Type, name), isOwn)
 }
 
+// mayShowMore reports whether a method that was not resolved may add something to the map.
+func mayShowMore(m *operator.Operator, call flow.Ref) bool {
+	name := code.CallName(call)
+	// if optional, ok := job.(Stopper); ok { optional.Stop() }
+	lacksMethod := func(receiver flow.Origin) bool {
+		return receiver.IsConcrete() && m.Code.Decl(receiver.Type().Named) != nil &&
+			m.Code.Method(receiver.Type().Named, name) == nil
+	}
+	isIdle := func(method program.Implementation) bool { return m.Code.Reaches(method.Func)&shown == 0 }
+	return !code.Every(m.Code.Concrete(call.Arg(0).Whole()), lacksMethod) &&
+		!code.Every(m.Code.Implementations(call.Arg(0).Instr().Type, name), isIdle)
+}
+
 // isThirdParty reports whether a function value or receiver comes from third-party code, such as a context's cancel function.
 func isThirdParty(m *operator.Operator, value flow.Ref) bool {
 	origins := m.Code.Origins(value.Whole())
@@ -147,7 +163,6 @@ func isThirdParty(m *operator.Operator, value flow.Ref) bool {
 
 // limits notes the calls that a walk left out, as far as they lead to something that the map shows.
 func (n notes) limits(m *operator.Operator, tree *flow.Tree) {
-	const shown = program.Requests | program.SharedReads | program.SetUp | program.Requeues
 	var crowded []flow.Ref
 	for _, call := range tree.Cut {
 		matters := func(callee *flow.Frame) bool { return m.Code.Reaches(callee.Func)&shown != 0 }

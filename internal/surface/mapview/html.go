@@ -1,6 +1,7 @@
 package mapview
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -36,10 +37,9 @@ type Linted struct {
 
 type page struct {
 	*Map
-	Title       string
-	Style       template.CSS
-	Controllers int
-	Units       []pageUnit
+	Title string
+	Style template.CSS
+	Units []pageUnit
 	// Idle are the binaries of which there is nothing to show.
 	Idle       []string
 	Findings   []pageFinding
@@ -47,52 +47,26 @@ type page struct {
 	Problems   []string
 }
 
-type pageUnit struct {
-	ID, Sort, Package      string
-	Matrix                 matrix
-	Cards                  []card
-	Informers, Permissions []row
-}
-
-// card is a controller, or another part that makes requests.
-type card struct {
-	ID, Title, Summary string
-	Open               bool
-	Sections           []section
-}
-
-type section struct {
-	Title string
-	Rows  []row
-}
-
 type pageFinding struct {
 	row
 	Steps []row
 }
 
-// mostOpenCards keeps the page of a large operator short until a controller is chosen.
-const mostOpenCards = 4
-
 // HTML writes one page that needs no network and runs no script.
 func (m *Map) HTML(w io.Writer, linted Linted) error {
 	p := page{Map: m, Title: "opvet map", Style: template.CSS(pageStyle), Problems: linted.Problems}
 	notes := each(linted.Undecided, func(step report.Step) Note { return Note{step.Message, &step.Location} })
-	for i, unit := range slices.Concat(m.Binaries, m.Libraries) {
-		sort := "library"
-		if i < len(m.Binaries) {
-			sort = "binary"
+	for i, unit := range slices.Concat(mainFirst(m.Binaries), m.Libraries) {
+		shown := newPageUnit(fmt.Sprintf("unit-%d", i+1), unit, linted.Permissions)
+		if i >= len(m.Binaries) {
+			shown.Sort = "library"
 		}
-		if len(unit.Controllers)+len(unit.Entries)+len(unit.Informers) == 0 {
+		if len(shown.Cards) == 0 {
 			p.Idle = append(p.Idle, unit.Package)
 		} else {
-			shown := newPageUnit(fmt.Sprintf("unit-%d", i+1), sort, unit)
-			if linted.Permissions != nil {
-				shown.Permissions = each(linted.Permissions.Lines(unit.Package), permissionRow)
-			}
 			p.Units = append(p.Units, shown)
 		}
-		p.Controllers, notes = p.Controllers+len(unit.Controllers), slices.Concat(notes, unit.Unresolved)
+		notes = append(notes, unit.Unresolved...)
 		for _, c := range unit.Controllers {
 			notes = append(notes, c.Unresolved...)
 		}
@@ -107,55 +81,14 @@ func (m *Map) HTML(w io.Writer, linted Linted) error {
 	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
 }
 
-func newPageUnit(id, sort string, u Unit) pageUnit {
-	link := func(name string) string {
-		if at := slices.IndexFunc(u.Controllers, func(c Controller) bool { return c.Name == name }); at >= 0 {
-			return fmt.Sprintf("%s-controller-%d", id, at+1)
-		}
-		return ""
-	}
-	shown := pageUnit{
-		ID: id, Sort: sort, Package: u.Package,
-		Matrix: newMatrix(u.Controllers, link), Informers: each(u.Informers, informerRow),
-	}
-	for _, c := range u.Controllers {
-		shown.Cards = append(shown.Cards, card{
-			ID: link(c.Name), Title: c.Name, Summary: c.primaryKind(), Open: len(u.Controllers) <= mostOpenCards,
-			Sections: c.sections(link),
-		})
-	}
-	for i, e := range u.Entries {
-		wakes := each(u.wokenBy(e.Writes), func(w Wake) row { return wakeRow(w, link) })
-		shown.Cards = append(shown.Cards, card{
-			ID: fmt.Sprintf("%s-entry-%d", id, i+1), Title: e.shortName(), Summary: e.Role,
-			Sections: []section{{"Its writes wake", wakes}, {"Requests", e.rows()}},
-		})
-	}
-	return shown
-}
-
-func (c Controller) sections(link func(name string) string) []section {
-	woken := append(c.sourceRows(), noteRows("requeues", c.Requeues)...)
-	var wakes []row
-	for _, w := range c.Wakes {
-		r := wakeRow(w, link)
-		if w.Controller != c.Name {
-			wakes = append(wakes, r)
-			continue
-		}
-		r.Label, r.Subject, r.Link = "own write", w.Kind, ""
-		r.Detail = joinKnown("; ", strings.Join(w.Verbs, ", "), w.condition())
-		woken = append(woken, r)
-	}
-	return []section{
-		{"Woken by", woken}, {"Its writes wake", wakes}, {"Requests", c.accessRows()},
-		{"Unresolved", each(c.Unresolved, unresolvedRow)}, {"Code", c.codeRows()},
-	}
-}
-
-func wakeRow(w Wake, link func(name string) string) row {
-	detail := joinKnown("; ", strings.Join(w.Verbs, ", ")+" "+withoutGroup(w.Kind), w.condition())
-	return row{Label: "wakes", Subject: w.Controller, Detail: detail, At: w.write.Location, Link: link(w.Controller)}
+// mainFirst puts the operator before its tools and tests, which as a rule lie deeper in the module.
+func mainFirst(binaries []Unit) []Unit {
+	return slices.SortedStableFunc(slices.Values(binaries), func(a, b Unit) int {
+		return cmp.Or(
+			min(len(b.Controllers), 1)-min(len(a.Controllers), 1),
+			strings.Count(a.Package, "/")-strings.Count(b.Package, "/"),
+			len(b.Controllers)-len(a.Controllers))
+	})
 }
 
 func (m *Map) findings(findings []report.Finding) (shown []pageFinding) {
@@ -208,6 +141,10 @@ func sourceLines(read func(string) ([]byte, error)) func(*report.Location) strin
 		if at.Line < 1 || at.Line > len(lines) {
 			return ""
 		}
-		return terminal.Escape(strings.TrimSpace(strings.ReplaceAll(lines[at.Line-1], "\t", " ")))
+		line := strings.TrimSpace(lines[at.Line-1])
+		if strings.HasSuffix(line, "(") && at.Line < len(lines) { // Watches(
+			line += strings.TrimSpace(lines[at.Line])
+		}
+		return terminal.Escape(strings.ReplaceAll(line, "\t", " "))
 	}
 }

@@ -89,6 +89,12 @@ func TestCounts(t *testing.T) {
 	assert.Equal(t, "example.com/m/controller.Orphan", picture.Unlinked[0].Name)
 }
 
+func TestUnreadControllerCountsAsUnlinked(t *testing.T) {
+	unread := opmap.Controller{SetUp: at(90), Watches: widget.Watches}
+	picture := mapview.New([]opmap.Unit{{Binary: true, Controllers: []opmap.Controller{widget, unread}}}, locator)
+	assert.Equal(t, []int{2, 3}, []int{picture.Linked, picture.Reconcilers})
+}
+
 func TestEachControllerIsShownWhereItIsKnownBest(t *testing.T) {
 	unit := func(path string, binary bool, controllers ...opmap.Controller) opmap.Unit {
 		return opmap.Unit{Package: "example.com/m/" + path, Binary: binary, Controllers: controllers}

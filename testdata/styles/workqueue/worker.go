@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"os"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/tools/cache"
@@ -15,7 +16,13 @@ type worker struct {
 }
 
 func newWorker(sync func(context.Context, cache.ObjectName) error) *worker {
-	return &worker{workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[cache.ObjectName]()), sync}
+	var queue workqueue.TypedRateLimitingInterface[cache.ObjectName]
+	if os.Getenv("RETRY_FAST") != "" {
+		queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[cache.ObjectName]())
+	} else {
+		queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[cache.ObjectName]())
+	}
+	return &worker{queue, sync}
 }
 
 func (w *worker) watch(informer cache.SharedIndexInformer) {
