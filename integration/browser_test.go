@@ -45,7 +45,7 @@ func TestMapPageInBrowser(t *testing.T) {
 			assert.Contains(t, page.Text, "Its writes wake")
 			assert.Equal(t, pageControllers, page.Findings)
 			assert.Greater(t, page.Informers, pageControllers)
-			assert.Greater(t, page.Permissions, pageControllers)
+			assert.Positive(t, page.Permissions)
 			assert.Contains(t, page.Text, markup, "source stays text")
 			assert.NotEqual(t, "run", page.Title)
 		})

@@ -3,6 +3,7 @@ package proofs
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -42,7 +43,8 @@ func prove(t *testing.T, check string, p proof) {
 	t.Run("reported", func(t *testing.T) {
 		found := findingsUnder(t, check+"/wrong/")
 		require.Len(t, found, 1, "one fault is one finding")
-		assert.Equal(t, check, found[0].Check)
+		name, _, _ := strings.Cut(check, "/") // a folder below the check's has the fault in another style
+		assert.Equal(t, name, found[0].Check)
 		t.Log(found[0])
 	})
 	t.Run("quiet", func(t *testing.T) {

@@ -77,7 +77,9 @@ func (m *Map) HTML(w io.Writer, linted Linted) error {
 	p.Findings = m.findings(linted.Findings)
 	p.Unresolved = append(each(m.onePerPlace(notes), unresolvedRow), each(m.Unlinked, unlinkedRow)...)
 
-	functions := template.FuncMap{"where": where, "text": terminal.Escape, "source": sourceLines(linted.ReadFile)}
+	functions := template.FuncMap{
+		"where": where, "text": terminal.Escape, "source": sourceLines(linted.ReadFile), "splitAfter": strings.SplitAfter,
+	}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
 }
 
