@@ -26,7 +26,7 @@ func run(pass *check.Pass) {
 		}
 		for _, add := range deleting.Of(finalizers.Add) {
 			save := deleting.Next(add, finalizers.Save)
-			if save == nil {
+			if save == nil || reconcile.IsInitialisation(add.At) {
 				continue
 			}
 			kind := reconcile.Kind.Name

@@ -38,5 +38,6 @@
 // such as one that is about to be created.
 //
 // It is also quiet about a reconcile that never looks at the timestamp, since a filter may keep
-// such objects from it.
+// such objects from it, and about a finalizer that is added in one state only, such as an empty
+// status.
 package deletingfinalizer

@@ -8,7 +8,7 @@
 // dependent is never collected, and one in another namespace is deleted at once. Tie the two by a
 // label, and clean up under a finalizer.
 //
-// The check reports a namespaced owner that is given to:
+// The check reports a namespaced owner that is given, by the library or by hand, to:
 //
 //   - an object of a cluster-scoped kind, whatever its Namespace field says;
 //   - an object in another namespace;

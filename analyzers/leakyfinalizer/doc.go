@@ -8,8 +8,8 @@
 //
 // The check reports:
 //
-//   - a Delete, or a call out of the process, whose failure does not keep the finalizer from being
-//     removed;
+//   - a Delete, an Update or a Patch of another object, or a call out of the process, whose failure
+//     does not keep the finalizer from being removed;
 //   - such a call that is made after the removal has been saved;
 //   - an object that the clean-up deletes, but that is created before the finalizer is saved.
 //
@@ -32,9 +32,11 @@
 // # Limits
 //
 // The check is quiet when only NotFound is passed over, when the clean-up is given up under some
-// condition such as a deadline, when the failed write only reports a status, and when the
-// controller may give the object an owner, so that the garbage collector takes it.
+// condition such as a deadline, when the failed write only reports a status, when another finalizer
+// is removed later, and when the controller may give the object an owner, so that the garbage
+// collector takes it. A clean-up that is meant to be tried only once is reported: suppress that
+// finding.
 //
-// A call out of the process is one to code that opvet does not read, which takes a context and
-// returns only an error.
+// A call out of the process is one to a function or method that opvet does not read, which takes a
+// context and returns only an error. A function value is taken for a hook.
 package leakyfinalizer

@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/finalizers"
 )
 
@@ -20,16 +21,16 @@ var Analyzer = adapter.Analyzer(Check)
 func run(pass *check.Pass) {
 	for _, reconcile := range finalizers.About(pass.Operator).Reconciles() {
 		deleting := reconcile.WhileDeleting()
-		for _, cleanUp := range deleting.Of(finalizers.Delete, finalizers.External) {
+		for _, cleanUp := range deleting.Of(finalizers.Delete, finalizers.Change, finalizers.External) {
 			if _, onlyOnDeletion := reconcile.DeletionTest(cleanUp.At); !onlyOnDeletion {
 				continue
 			}
 			left := "what it should clean up"
+			kind, known := reconcile.KindOf(cleanUp.At)
+			if cleanUp.Action != finalizers.External && (!known || kind.IsEvent() || reconcile.MayOwn(kind)) {
+				continue
+			}
 			if cleanUp.Action == finalizers.Delete {
-				kind, ok := reconcile.KindOf(cleanUp.At)
-				if !ok || reconcile.MayOwn(kind) {
-					continue
-				}
 				left = "the " + kind.Name
 				createdEarly(pass, reconcile, cleanUp)
 			}
@@ -40,19 +41,27 @@ func run(pass *check.Pass) {
 
 // releasedEarly reports a finalizer that goes before a step of the clean-up, or whether or not that fails.
 func releasedEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *finalizers.Step, left string) {
-	kind := reconcile.Kind.Name
-	if cleanUp.Released {
-		pass.Report(cleanUp.At, kind, "the finalizer has been removed before this call, so if it fails the %s is gone "+
-			"and %s is left behind; remove the finalizer last", kind, left).Via(cleanUp.At, reconcile.Top)
+	kind, deleting := reconcile.Kind.Name, reconcile.WhileDeleting()
+	removal := deleting.Next(cleanUp, finalizers.Remove)
+	isTooLate := removal == nil && cleanUp.Released
+	if removal == nil && (cleanUp.Released || cleanUp.Removed) {
+		removal = deleting.Last(cleanUp, finalizers.Remove)
+	}
+	if removal == nil || !reconcile.IsRelease(removal) {
 		return
 	}
-	removal := reconcile.WhileDeleting().Next(cleanUp, finalizers.Remove)
-	if removal == nil || !pass.Yes(reconcile.IfFails(cleanUp.At).AlwaysReleases()) {
+	message := "if this call fails the finalizer is removed all the same, so the %s goes and %s is left behind; " +
+		"remove it only once the call has succeeded"
+	if isTooLate {
+		message = "the finalizer has been removed before this call, so if it fails the %s is gone and %s is left behind; " +
+			"remove the finalizer last"
+	} else if !pass.Yes(reconcile.IfFails(cleanUp).AlwaysReleases()) {
 		return
 	}
-	pass.Report(cleanUp.At, kind, "if this call fails the finalizer is removed all the same, so the %s goes and %s is "+
-		"left behind; return the error first", kind, left).
-		Note(removal.At, "the finalizer is removed here").Via(cleanUp.At, reconcile.Top)
+	at, _ := code.Parting(cleanUp.At, removal.At)
+	pass.Report(at, kind, message, kind, left).
+		Note(cleanUp.At, "this step of the clean-up may fail").Note(removal.At, "the finalizer is removed here").
+		Via(cleanUp.At, reconcile.Top)
 }
 
 // createdEarly reports an object that the clean-up deletes, but that can exist before the finalizer does.

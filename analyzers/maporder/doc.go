@@ -29,8 +29,14 @@
 // # Limits
 //
 // The check is quiet when the result is sorted anywhere on its way, also by a helper; when the loop
-// only fills a map, counts or picks one key; when the order is only logged; and when the object is
-// only ever created, or the order ends in the spec of a Pod or a Job.
+// only fills a map, counts or picks one key; when the order is only logged; and when it is only
+// ever sent in a Create, or ends in the spec of a Pod or a Job.
 //
-// opvet does not know how many entries a map has. One that never has two is harmless.
+// It is also quiet where the order settles: the function goes through the stored list too, and adds
+// what is missing; a flag lets the code run once; or a status is written under a test of the
+// status.
+//
+// opvet does not know how many entries a map has, and one that never has two is harmless. For that
+// reason an order that ends in a label is not reported, and neither is one of finalizers. A finding
+// about a status is a note.
 package maporder

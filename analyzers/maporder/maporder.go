@@ -29,7 +29,11 @@ func run(pass *check.Pass) {
 
 func judge(pass *check.Pass, questions *ordering.Questions, c *controllers.Controller, source ordering.Source) {
 	for _, arrival := range questions.Arrivals(c, source) {
-		if arrival.IsFixedOnceCreated() {
+		// A label, or the finalizers, seldom have the two entries that it takes.
+		if arrival.IsFixedOnceCreated() || arrival.IsLabelOrFinalizer() {
+			continue
+		}
+		if questions.KeepsOldOrder(source, arrival) || questions.IsTransition(c, source, arrival) {
 			continue
 		}
 		write := questions.Rewrites(c, arrival)
@@ -44,6 +48,9 @@ func judge(pass *check.Pass, questions *ordering.Questions, c *controllers.Contr
 			"the %s's %s takes its order from %s, so it changes from one reconcile to the next and is written again; %s",
 			arrival.Kind.Name, arrival.Path, from, remedy)
 		finding.Note(arrival.At, "the order reaches the %s here", arrival.Kind.Name).Note(write.At, "it is written here")
+		if arrival.InStatus() {
+			finding.Severity = check.Note // nothing restarts
+		}
 		if source.HasOrderedKeys() {
 			offerFix(finding, source)
 		}

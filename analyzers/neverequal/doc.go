@@ -9,7 +9,8 @@
 // The check reports:
 //
 //   - a deep comparison of a value with a pointer to one;
-//   - == or != on the pointer fields of two objects, where that decides a write;
+//   - == or != on the pointer fields of two objects, where that decides a write or another call that
+//     may fail;
 //   - a spec that is built in code against the stored one, which has the server's defaults, where
 //     that decides a write;
 //   - reflect.DeepEqual of stored quantities with computed ones, where that decides a write.

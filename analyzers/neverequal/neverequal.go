@@ -51,10 +51,10 @@ func addresses(pass *check.Pass, questions *equality.Questions, c equality.Compa
 	if !ok || c.ComparesValuesToo() {
 		return
 	}
-	if write := questions.DecidesWrite(c); pass.Yes(write) {
+	if write := questions.DecidesAction(c); pass.Yes(write) {
 		pass.Report(c.At, field,
 			"%s is a pointer, so this compares addresses and equal values count as a change; compare what they point to", field).
-			Note(write.At, "the comparison decides this write")
+			Note(write.At, "the comparison decides this call")
 	}
 }
 

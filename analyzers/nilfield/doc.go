@@ -29,9 +29,10 @@
 // # Limits
 //
 // The check is quiet when a test comes first, in a caller or a helper, and under a test of another
-// field of the object, since validation may tie the two.
+// field of the object against a constant, since validation may tie the two.
 //
 // It is quiet about a field that the API server, the CRD or the program gives a default, or that
-// the program rejects when it is nil; about methods that accept nil; and about objects that the
-// code has built itself.
+// the program rejects when it is nil; about the members of a union, which the program somewhere
+// tries one after another; about methods that accept nil; and about objects that the program builds
+// with the field set.
 package nilfield

@@ -31,6 +31,9 @@ func run(pass *check.Pass) {
 		if questions.Schema(unset).IsAlwaysSet() || questions.IsDefaulted(unset) || questions.IsRejectedIfNil(unset) {
 			continue
 		}
+		if questions.IsVariant(unset) || questions.MayBeOwn(unset) {
+			continue
+		}
 		kind := unset.KindName()
 		finding := pass.Report(unset.At, kind+" "+unset.Path,
 			"the %s's %s is optional, and this use panics when it is nil; test it first", kind, unset.Path)

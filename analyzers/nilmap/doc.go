@@ -26,6 +26,10 @@
 // may have been selected by one, and about maps that Kubernetes keeps from being empty, such as the
 // labels of a Deployment's pod template.
 //
+// If the program builds objects of a kind with the map, as it does Pods from a template, those that
+// it reads are taken to be its own and to have it, unless the reading function itself tests the map
+// somewhere.
+//
 // It is also quiet once the object has been handed to code that opvet does not read, and where it
 // cannot tell how the code came by the object.
 package nilmap

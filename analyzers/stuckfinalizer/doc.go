@@ -8,7 +8,7 @@
 // The check reports:
 //
 //   - a finalizer that a controller adds to its object, and that nothing in the program removes;
-//   - a Get of an object that the spec names, whose NotFound ends the reconcile before the
+//   - a Get of an object that it refers to, whose NotFound ends the reconcile before the
 //     finalizer is removed, so that deleting the two in the wrong order blocks;
 //   - a deletion that ends with no error and keeps the finalizer when it finds nothing to clean up;
 //   - a deletion that waits, with no requeue, for objects that the controller does not watch.
@@ -42,8 +42,9 @@
 // The check is quiet when the exit requeues or waits for a watched kind, and when it depends on
 // something else, such as a pause.
 //
-// A missing object counts only if its name comes from the spec, and if the program puts no
-// finalizer on its kind, which may keep it for as long as it is needed.
+// A missing object counts only if its name comes from the spec or is that of the reconciled object,
+// if the reconcile does not create it first, and if the program puts no finalizer on its kind,
+// which may keep it for as long as it is needed.
 //
 // A finalizer that another controller of the same program removes is not reported. One that is left
 // to another program is: suppress that finding.

@@ -50,20 +50,27 @@ func neverRemoved(pass *check.Pass, questions *finalizers.Questions, reconcile *
 	}
 }
 
-// missingReference reports a Get, of an object that the spec names, that has to succeed before the finalizer goes.
+// missingReference reports a Get, of an object that the reconciled one refers to, that has to succeed before the finalizer goes.
 func missingReference(pass *check.Pass, questions *finalizers.Questions, reconcile *finalizers.Reconcile) {
-	deleting, reported := reconcile.WhileDeleting(), map[kinds.Kind]bool{}
+	deleting, reported := reconcile.WhileDeleting(), map[any]bool{}
 	for _, get := range deleting.Of(finalizers.Get) {
 		other, ok := reconcile.KindOf(get.At)
 		removal := deleting.Next(get, finalizers.Remove)
-		if !ok || removal == nil || reported[other] || !reconcile.IsNamedBySpec(get.At) {
+		if !ok || removal == nil || !reconcile.IsRelease(removal) || !reconcile.IsReferredTo(get.At) {
+			continue
+		}
+		at, _ := code.Parting(get.At, removal.At)
+		mayMake := func(create *finalizers.Step) bool {
+			made, known := reconcile.KindOf(create.At)
+			return get.After[create] && (!known || made.Is(other))
+		}
+		if reported[other] || reported[at] || slices.ContainsFunc(deleting.Of(finalizers.Create), mayMake) {
 			continue
 		}
 		if !pass.No(reconcile.IfMissing(get.At).Does(finalizers.Remove, finalizers.Create)) {
 			continue
 		}
-		reported[other] = true
-		at, _ := code.Parting(get.At, removal.At)
+		reported[other], reported[at] = true, true
 		finding := pass.Report(at, reconcile.Kind.Name+" "+other.Name,
 			"if the %s is deleted first, NotFound ends every reconcile before the finalizer is removed, and the %s stays "+
 				"Terminating; let the deletion go on without it", other.Name, reconcile.Kind.Name)

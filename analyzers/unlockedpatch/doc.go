@@ -8,7 +8,8 @@
 //
 // The check reports such a patch of a list that was computed from its old value, if another
 // controller of the program changes that list, or if it belongs to a cluster-scoped object that the
-// controller does not reconcile, such as a Node.
+// controller does not reconcile, such as a Node. A strategic merge patch counts for a list that has
+// no merge key, such as a Node's taints.
 //
 // # Wrong
 //
@@ -24,13 +25,14 @@
 //
 // # Limits
 //
-// The check is quiet about a patch with the lock, a strategic merge patch and an Update, and about
-// a list that is wholly derived from the spec or has no other writer.
+// The check is quiet about a patch with the lock, a strategic merge by key and an Update, and about
+// a list that is wholly derived from the spec or has no other writer. Two controllers that write
+// the same namespaced built-in kind are taken to have their own objects each.
 //
 // # Settings
 //
-// Finalizers and owner references are commonly patched in this way. They are reported only with
-// strict.
+// Finalizers and owner references are commonly patched in this way. Finalizers are reported if
+// another controller of the program changes them too. With strict, both always are.
 //
 //	checks:
 //	  unlockedpatch:

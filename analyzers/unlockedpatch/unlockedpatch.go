@@ -24,14 +24,11 @@ func run(pass *check.Pass) {
 	questions := patches.About(pass.Operator)
 	for _, c := range pass.Controllers.Reconcilers() {
 		for _, list := range questions.Lists(c) {
-			if list.InMetadata && !pass.Settings.UnlockedPatch.Strict {
-				continue
-			}
 			rival, ok := otherWriter(pass, questions, c, list)
 			if !ok {
 				continue
 			}
-			pass.Report(list.Base, list.Kind.Name+" "+list.Path,
+			pass.Report(list.Base, list.Kind.Name,
 				"a merge patch replaces the %s's %s whole, so it undoes what another writer has changed there since the read; "+
 					"add MergeFromWithOptimisticLock", list.Kind.Name, list.Path).
 				Note(list.Edit, "the list is computed from its old value here").Note(list.Patch, "it is sent here").
@@ -46,11 +43,19 @@ func run(pass *check.Pass) {
 
 // otherWriter reports whether something else changes the list, with the place if the program has one.
 func otherWriter(pass *check.Pass, questions *patches.Questions, c *controllers.Controller, list patches.List) (code.Step, bool) {
+	if list.InMetadata && pass.Settings.UnlockedPatch.Strict {
+		return code.Step{}, true // finalizers and owners are there for several parties
+	}
+	scope := pass.Kinds.Scope(list.Kind)
+	primary, known := c.Primary()
+	isOther := known && !primary.Is(list.Kind)
+	// Two controllers that write ServiceAccounts each have their own, as a rule.
+	if list.Path == "OwnerReferences" || isOther && list.Kind.IsBuiltIn() && scope == kinds.Namespaced {
+		return code.Step{}, false
+	}
 	if rival := questions.OtherWriter(c, list); pass.Yes(rival) {
 		return rival.At, true
 	}
-	// Finalizers and owners are there for several parties, and so are the lists of an object that is not in a namespace.
-	primary, known := c.Primary()
-	isShared := known && !primary.Is(list.Kind) && pass.Kinds.Scope(list.Kind) == kinds.ClusterScoped
-	return code.Step{}, list.InMetadata || isShared
+	// An object that is in no namespace serves all that the controller reconciles.
+	return code.Step{}, isOther && scope == kinds.ClusterScoped && !list.InMetadata
 }

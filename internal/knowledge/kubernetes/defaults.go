@@ -85,6 +85,19 @@ var alwaysHas = map[string][]string{
 // AlwaysHas reports whether the objects of a built-in kind have entries in the map at a path.
 func AlwaysHas(kind, path string) bool { return slices.Contains(alwaysHas[kind], path) }
 
+// TemplateOf returns the Go type from which workloads make the objects of a built-in kind, or "".
+func TemplateOf(kind string) string {
+	if kind == "Pod" {
+		return PackageOfGroup("", "v1") + ".PodTemplateSpec"
+	}
+	return ""
+}
+
+// LacksMergeKey reports whether even a strategic merge patch replaces the list at a path of a built-in kind whole.
+func LacksMergeKey(kind, path string) bool {
+	return kind == "Node" && path == "Spec.Taints" || kind == "Pod" && path == "Spec.Tolerations"
+}
+
 // RunsOnce reports whether the objects of a built-in kind are replaced, and not changed, to run something else.
 func RunsOnce(kind string) bool { return kind == "Pod" || kind == "Job" }
 

@@ -1,5 +1,11 @@
 package library
 
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/summary"
+)
+
 // The traits that concern plain values: their order, their comparison, and where they come from.
 const (
 	Order         Trait = "order"          // what a function does with the order of a slice or a text
@@ -39,4 +45,10 @@ func OrderOf(function string) string { return Detail(function, Order) }
 // IsWebhookMethod reports whether controller-runtime calls a method of that name to admit an object.
 func IsWebhookMethod(name string) bool {
 	return name == "Default" || name == "ValidateCreate" || name == "ValidateUpdate" || name == "ValidateDelete"
+}
+
+// DeclaredField returns the field that a method sets, if it is named as those of apply configurations are.
+func DeclaredField(method string) (string, bool) {
+	_, name := summary.SplitName(method)
+	return strings.CutPrefix(name, "With")
 }

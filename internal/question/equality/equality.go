@@ -213,10 +213,17 @@ func (m *Questions) isFilledIn(value, before flow.Ref) bool {
 
 // DecidesWrite asks whether a write depends on the outcome of a comparison, there or in a caller.
 func (m *Questions) DecidesWrite(c Comparison) question.Answer {
-	return m.decidesWrite(c.At, map[flow.Ref]bool{})
+	return m.decides(c.At, m.writes, map[flow.Ref]bool{})
 }
 
-func (m *Questions) decidesWrite(outcome flow.Ref, seen map[flow.Ref]bool) question.Answer {
+// DecidesAction is DecidesWrite for any call that may fail, such as one to a cloud's API.
+func (m *Questions) DecidesAction(c Comparison) question.Answer {
+	return m.decides(c.At, func(at flow.Ref) bool {
+		return m.writes(at) || at.Instr().IsCall() && at.Role() == library.None && at.Instr().Type.IsError()
+	}, map[flow.Ref]bool{})
+}
+
+func (m *Questions) decides(outcome flow.Ref, counts func(flow.Ref) bool, seen map[flow.Ref]bool) question.Answer {
 	if seen[outcome] {
 		return question.No
 	}
@@ -229,7 +236,7 @@ func (m *Questions) decidesWrite(outcome flow.Ref, seen map[flow.Ref]bool) quest
 	}
 	function := outcome.Frame.Func
 	for _, index := range function.Notable {
-		if at := outcome.Frame.At(index); m.writes(at) && isDecided(at) {
+		if at := outcome.Frame.At(index); counts(at) && isDecided(at) {
 			return question.Yes(at)
 		}
 	}
@@ -241,7 +248,7 @@ func (m *Questions) decidesWrite(outcome flow.Ref, seen map[flow.Ref]bool) quest
 	})
 	if isReturned {
 		for _, site := range slices.Concat(m.Calls(function), m.Invokes(function)) {
-			if answer := m.decidesWrite(m.RootRef(site), seen); answer.IsYes() {
+			if answer := m.decides(m.RootRef(site), counts, seen); answer.IsYes() {
 				return answer
 			}
 		}

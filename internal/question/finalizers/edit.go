@@ -156,7 +156,9 @@ func passesNothing(flow.Ref) bool { return false }
 
 func (m *Questions) leavesProgram(use *flow.Use) bool {
 	in := use.At.Instr()
-	isUnknownCall := in.IsCall() && use.At.Role() == library.None && len(m.Callees(use.At).Frames) == 0
+	// slices.Contains(widget.Finalizers, finalizer) removes nothing.
+	isUnknownCall := in.IsCall() && use.At.Role() == library.None && !library.IsCore(in.Name) &&
+		len(m.Callees(use.At).Frames) == 0
 	return isUnknownCall || in.Op == summary.Composite && in.Fields != nil
 }
 

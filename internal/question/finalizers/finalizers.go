@@ -12,6 +12,7 @@ import (
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/parts"
+	"github.com/opvet/opvet/internal/question/references"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -148,21 +149,37 @@ func (r *Reconcile) KindOf(request code.Step) (kinds.Kind, bool) {
 	return kind, ok && !kind.Is(r.Kind)
 }
 
-// IsNamedBySpec reports whether a Get takes the name of its object from a spec.
-func (r *Reconcile) IsNamedBySpec(read code.Step) bool {
-	for _, arg := range read.Args()[1:] {
-		name := arg.Whole()
-		if t := arg.Instr().Type; library.IsObjectKey(t) {
-			name = arg.Select(flow.Field("Name"))
-		} else if t.Class != summary.String {
-			continue
-		}
-		return slices.ContainsFunc(r.m.LocalOrigins(name), func(origin flow.Origin) bool {
-			fields := origin.Path.Fields()
-			return len(fields) > 1 && fields[0] == library.SpecField && r.m.Kinds.Of(origin.Ref.Whole()).Has(r.Kind)
-		})
+// IsReferredTo reports whether a Get is of an object that the reconciled one names in its spec, or shares its name with.
+func (r *Reconcile) IsReferredTo(get code.Step) bool {
+	sources := references.NameOf(r.m.Operator, get, r.Top)
+	isFrom := func(source references.Source, part references.Part) bool {
+		return source.Part == part && source.Of.Has(r.Kind)
 	}
-	return false
+	return slices.ContainsFunc(sources, func(source references.Source) bool { return isFrom(source, references.Spec) }) ||
+		code.Every(sources, func(source references.Source) bool {
+			return source.Part == references.Key || isFrom(source, references.Name)
+		})
+}
+
+// IsRelease reports whether a Remove is certainly of the reconciled object's finalizer.
+func (r *Reconcile) IsRelease(removal *Step) bool {
+	if kind, ok := r.m.kindsAt(removal.At.Arg(0)).One(); ok {
+		return kind.Is(r.Kind)
+	}
+	_, onDeletion := r.DeletionTest(removal.At)
+	return onDeletion
+}
+
+// IsInitialisation reports whether a step is taken only in one state of the object, as when its status is still empty.
+func (r *Reconcile) IsInitialisation(at code.Step) bool {
+	return slices.ContainsFunc(at.GuardsFrom(r.Top), func(guard flow.Guard) bool {
+		value, _, ok := parts.Pinned(guard)
+		if !ok || value.Instr().Type.Class == summary.Bool {
+			return false
+		}
+		field, _ := parts.FieldOf(value)
+		return parts.Of(value).InStatus() || field.Name == "OwnerReferences"
+	})
 }
 
 // MayOwn reports whether the controller may give objects of the kind an owner, so that they are collected.

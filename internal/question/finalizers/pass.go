@@ -39,8 +39,8 @@ const (
 	Get
 	Create
 	Delete
-	// Write is any other request that changes something.
-	Write
+	// Change updates or patches an object of another kind.
+	Change
 	// External is a call of unknown code that takes a context and gives only an error.
 	External
 	Requeue
@@ -52,8 +52,10 @@ type Step struct {
 	Action Action
 	// After holds the steps that come before it on some path. A Remove undoes an Add.
 	After map[*Step]bool
-	// Released is set if on every path here a removal has been saved, and Unsaved if on some path an Add has not.
-	Released, Unsaved bool
+	// Released is set if on every path here a removal has been saved, and Removed if one has been made in memory only.
+	Released, Removed bool
+	// Unsaved is set if on some path an Add has not been saved.
+	Unsaved bool
 }
 
 // The marks of a path.
@@ -99,7 +101,13 @@ func (r *Reconcile) WhileNew(goals ...code.Step) *Pass {
 func (r *Reconcile) IfMissing(get code.Step) *Pass { return r.deleteFrom(get, library.NotFound) }
 
 // IfFails follows a deletion on from a call that meets a passing fault.
-func (r *Reconcile) IfFails(call code.Step) *Pass { return r.deleteFrom(call, library.Unavailable) }
+func (r *Reconcile) IfFails(call *Step) *Pass {
+	assumed := assumption{deleting: true, marks: held, fails: library.Unavailable, enters: r.makesRequests}
+	if call.Removed {
+		assumed.marks = pendingRemoval // which a deferred patch may save
+	}
+	return r.run(call.At, assumed)
+}
 
 func (r *Reconcile) deleteFrom(start flow.Ref, fails string) *Pass {
 	return r.run(start, assumption{deleting: true, marks: held, fails: fails, enters: r.makesRequests})
@@ -189,19 +197,22 @@ func (p *Pass) call(s *eval.State, call *eval.Call, either bool) {
 		}
 		if takes(summary.Context) && takes(summary.Object) && s.Marks&(pendingAdd|pendingRemoval) != 0 {
 			p.save(s, at)
-		} else if takes(summary.Context) && at.Instr().Type.IsError() && !takes(summary.Object) {
+		} else if takes(summary.Context) && !takes(summary.Object) && isAction(at) {
 			p.step(s, at, External)
 		}
 	}
+}
+
+// isAction reports whether a call is made for its effect. One of a function value may be a mere hook.
+func isAction(call flow.Ref) bool {
+	return call.Instr().Type.IsError() && call.Instr().Op != summary.CallValue
 }
 
 func (p *Pass) request(s *eval.State, call *eval.Call) {
 	switch at := call.At; {
 	case call.Verb == "get":
 		p.step(s, at, Get)
-	case call.IsRead():
-	case call.Status:
-		p.step(s, at, Write)
+	case call.IsRead(), call.Status:
 	case call.Verb == "delete", call.Verb == "deletecollection":
 		p.step(s, at, Delete)
 	case call.Verb != "create" && p.r.mayBePrimary(p.r.m.Requests.KindsOf(at)):
@@ -209,7 +220,7 @@ func (p *Pass) request(s *eval.State, call *eval.Call) {
 	case call.Verb == "create", call.Role == library.CreateOrUpdate:
 		p.step(s, at, Create)
 	default:
-		p.step(s, at, Write)
+		p.step(s, at, Change)
 	}
 }
 
@@ -229,7 +240,6 @@ func (p *Pass) edit(s *eval.State, at flow.Ref) {
 
 func (p *Pass) save(s *eval.State, at flow.Ref) {
 	if s.Marks&(pendingAdd|pendingRemoval) == 0 {
-		p.step(s, at, Write)
 		return
 	}
 	p.step(s, at, Save)
@@ -246,13 +256,11 @@ func (p *Pass) step(s *eval.State, at flow.Ref, action Action) {
 	}
 	step := p.byRef[at]
 	if step == nil {
-		step = &Step{At: at, After: map[*Step]bool{}, Released: true}
+		step = &Step{At: at, Action: action, After: map[*Step]bool{}, Released: true, Removed: true}
 		p.byRef[at], p.Steps = step, append(p.Steps, step)
 	}
-	if step.Action != Save {
-		step.Action = action
-	}
 	step.Released = step.Released && s.Marks&released != 0
+	step.Removed = step.Removed && s.Marks&pendingRemoval != 0
 	step.Unsaved = step.Unsaved || s.Marks&pendingAdd != 0
 	for _, trace := range s.Traces() {
 		step.After[trace.(*Step)] = true
@@ -269,6 +277,16 @@ func (p *Pass) Of(actions ...Action) []*Step {
 func (p *Pass) Next(after *Step, action Action) *Step {
 	for _, step := range p.Steps {
 		if step.Action == action && step.After[after] {
+			return step
+		}
+	}
+	return nil
+}
+
+// Last returns the last step with the action that may come before another, or nil.
+func (p *Pass) Last(before *Step, action Action) *Step {
+	for _, step := range slices.Backward(p.Steps) {
+		if step.Action == action && before.After[step] {
 			return step
 		}
 	}

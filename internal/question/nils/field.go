@@ -55,6 +55,38 @@ func (m *Questions) NilTest(u Unset) question.Answer {
 	return question.No
 }
 
+// IsVariant reports whether the program tries the field and then a pointer beside it, as the members of a union:
+//
+//	switch {
+//	case spec.Git != nil:
+//	case spec.Helm != nil:
+func (m *Questions) IsVariant(u Unset) bool {
+	follows := func(first, second flow.Ref) bool {
+		for guard := range second.Dominating() {
+			return findsNil(guard, first) && isAlternative(guard)
+		}
+		return false
+	}
+	for field, others := range m.nilTests() {
+		if field.Owner != u.field.Owner || field == u.field {
+			continue
+		}
+		for _, test := range m.nilTests()[u.field] {
+			if slices.ContainsFunc(others, func(other flow.Ref) bool { return follows(test, other) || follows(other, test) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isAlternative reports whether the side of a branch that a guard does not take has statements of its own,
+// unlike that of a == nil && b == nil.
+func isAlternative(guard flow.Guard) bool {
+	blocks := guard.Branch.Frame.Func.Blocks
+	return len(blocks[blocks[guard.Branch.Instr().Block].Succs[1-guard.Taken]].Preds) == 1
+}
+
 // IsDefaulted reports whether the program gives the field a value where it finds it nil.
 func (m *Questions) IsDefaulted(u Unset) bool {
 	return slices.ContainsFunc(m.RemoteStores(u.field), func(site code.Site) bool {

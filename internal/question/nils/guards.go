@@ -2,9 +2,12 @@ package nils
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/parts"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -38,14 +41,38 @@ func (m *Questions) mayImply(guard flow.Guard, part parts.Part, use Use) bool {
 		case in.Op == summary.Lookup && use == MapWrite:
 			return parts.Local(input.Arg(0)) == part
 		case in.Op == summary.Load && use == Dereference:
-			return mayGoWith(input, part)
+			return mayTellVariant(guard) && mayGoWith(input, part)
 		case in.IsCall() && input.Role() == library.None && (use == Dereference || !guard.TestsError()):
 			return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool {
-				_, holds := parts.Local(arg).Holds(part)
-				return holds
+				rest, holds := parts.Local(arg).Holds(part)
+				return holds && (use != MapWrite || m.mayLookAt(input, rest))
 			})
 		}
 		return false
+	})
+}
+
+// mayTellVariant reports whether a branch may choose by a flag or a type, as against an error or a match of two values.
+func mayTellVariant(guard flow.Guard) bool {
+	cond := guard.Cond()
+	return !guard.TestsError() && (cond.Instr().Op != summary.BinOp || parts.IsConstant(cond.Arg(1)))
+}
+
+// mayLookAt reports whether a call may read the field at the end of a path from its argument.
+func (m *Questions) mayLookAt(call flow.Ref, path string) bool {
+	callees := m.calleesOf(call)
+	if len(callees) != 1 || path == "" {
+		return true
+	}
+	type key struct {
+		reader *program.Func
+		field  string
+	}
+	field := path[strings.LastIndexByte(path, '.')+1:]
+	return code.Memo(m.Code, key{callees[0], field}, func() bool {
+		return code.AnyInstr(m.Reachable(callees...), func(f *program.Func, in *summary.Instr) bool {
+			return in.Name == field || in.IsCall() && library.Classify(f.Func, in).Text == field
+		})
 	})
 }
 

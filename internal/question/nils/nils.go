@@ -11,6 +11,7 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/parts"
 	"github.com/opvet/opvet/internal/summary"
@@ -56,7 +57,7 @@ const (
 	Read Source = iota + 1
 	Listed
 	Built
-	// Delivered objects are given to a webhook, an event handler or a reconciler.
+	// Delivered objects are given to a webhook or an event handler.
 	Delivered
 )
 
@@ -74,6 +75,8 @@ type Unset struct {
 	Path string
 
 	field summary.Field
+	// part is in the function that came by the object.
+	part parts.Part
 }
 
 // need is a use that its function has done nothing to make safe.
@@ -106,12 +109,14 @@ func (m *Questions) unsetOf(n need, use Use) (Unset, bool) {
 	s := m.before(n.route[0], n.part, use)
 	if s.input.Root.Valid() && m.isDelivered(s.input.Root) {
 		s = m.delivered(s.input, n)
+	} else if s.input.Root.Valid() && m.isReconciled(s.input.Root) {
+		s = state{source: Read, from: s.input.Root, object: s.input.Root, path: s.input.Path}
 	}
 	if s.source == 0 || n.field == (summary.Field{}) {
 		return Unset{}, false
 	}
 	last := len(n.route) - 1
-	unset := Unset{At: n.route[last], Calls: n.route[:last], From: s.from, Source: s.source, field: n.field}
+	unset := Unset{At: n.route[last], Calls: n.route[:last], From: s.from, Source: s.source, field: n.field, part: n.part}
 	if s.source == Listed {
 		_, s.path, _ = strings.Cut(s.path, parts.Element)
 	}
@@ -133,6 +138,19 @@ func (m *Questions) isDelivered(input flow.Ref) bool {
 	return library.Has(t.Named, library.Delivery) || isObject && library.IsWebhookMethod(method) && len(m.Calls(function)) == 0
 }
 
+// isReconciled reports whether a framework passes the object that it has read for a reconcile for the parameter.
+func (m *Questions) isReconciled(input flow.Ref) bool {
+	if !input.Instr().Type.Is(summary.Object) {
+		return false
+	}
+	return slices.ContainsFunc(m.Controllers.Reconcilers(), func(c *controllers.Controller) bool {
+		return slices.ContainsFunc(c.Trees, func(tree *flow.Tree) bool {
+			object, given := controllers.GivenObject(tree)
+			return given && object.Site() == input.Site()
+		})
+	})
+}
+
 // delivered is the state of a part of a parameter that a library passes.
 func (m *Questions) delivered(input parts.Part, n need) state {
 	s := state{source: Delivered, from: input.Root, object: input.Root, path: input.Path}
@@ -140,9 +158,14 @@ func (m *Questions) delivered(input parts.Part, n need) state {
 		_, inObject, _ := strings.Cut(strings.TrimPrefix(input.Path, "."), ".") // e.ObjectNew.Spec
 		s.path = "." + inObject
 	}
-	for at := range parts.Instructions(n.route[0].Frame) {
-		if _, isTyped := m.Kinds.OfType(at.Type()); isTyped && parts.Local(at).Select(s.path) == input {
-			s.object = at
+	// pod := obj.(*corev1.Pod), in any function on the way, tells the kind.
+	for _, step := range n.route {
+		for at := range parts.Instructions(step.Frame) {
+			_, isTyped := m.Kinds.OfType(at.Type())
+			if part := parts.Local(at); isTyped && part.Root.Instr().Op == summary.Param && part.Path+s.path == input.Path {
+				s.object = at
+				return s
+			}
 		}
 	}
 	return s
@@ -205,7 +228,7 @@ func (m *Questions) needOn(value flow.Ref, route ...flow.Ref) (need, bool) {
 		return need{part: parts.Part{Root: value}, route: route}, op == summary.Param
 	}
 	field, ok := parts.FieldOf(value)
-	if !ok || !m.IsAPIType(field.Owner) {
+	if !ok || !m.IsAPIType(field.Owner) || field.Owner == library.Unstructured {
 		return need{}, false
 	}
 	return need{parts.Local(value), field, route}, true
@@ -217,25 +240,44 @@ func (m *Questions) eachCalleeNeed(call flow.Ref, use Use, visit func(need)) {
 		return
 	}
 	callees := m.calleesOf(call)
-	if len(callees) != 1 {
+	if len(callees) > 1 && !runsEach(call) {
 		return // which of several runs may go with what the object holds
 	}
-	for _, n := range m.needsOf(callees[0], use) {
-		s := m.before(n.route[0], n.part, use)
-		if !s.input.Root.Valid() {
-			continue
-		}
-		arg, ok := parts.Operand(call, s.input.Root.Index, callees[0])
-		if !ok {
-			continue
-		}
-		route := append([]flow.Ref{call}, n.route...)
-		if n.field != (summary.Field{}) {
-			visit(need{parts.Local(arg).Join(s.input.Path), n.field, route})
-		} else if outer, ok := m.needOn(arg, route...); ok && s.input.Path == "" {
-			visit(outer)
+	for _, callee := range callees {
+		for _, n := range m.needsOf(callee, use) {
+			if outer, ok := m.needOfCaller(call, callee, n, use); ok {
+				visit(outer)
+			}
 		}
 	}
+}
+
+// runsEach reports whether a call is of each function of a table in turn: for _, check := range checks { check(obj) }
+func runsEach(call flow.Ref) bool {
+	if call.Instr().Op != summary.CallValue || len(call.Loops()) == 0 {
+		return false
+	}
+	function := call.Arg(0)
+	op := function.Instr().Op
+	return op == summary.Load && function.Arg(0).Instr().Op == summary.IndexAddr ||
+		op == summary.Extract && function.Arg(0).Instr().Op == summary.Next
+}
+
+func (m *Questions) needOfCaller(call flow.Ref, callee *program.Func, n need, use Use) (need, bool) {
+	input := m.before(n.route[0], n.part, use).input
+	if !input.Root.Valid() {
+		return need{}, false
+	}
+	arg, ok := parts.Operand(call, input.Root.Index, callee)
+	if !ok {
+		return need{}, false
+	}
+	route := append([]flow.Ref{call}, n.route...)
+	if n.field != (summary.Field{}) {
+		return need{parts.Local(arg).Join(input.Path), n.field, route}, true
+	}
+	outer, ok := m.needOn(arg, route...)
+	return outer, ok && input.Path == ""
 }
 
 func (m *Questions) mayBePartOfObject(value flow.Ref) bool {

@@ -7,6 +7,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/parts"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -86,7 +87,7 @@ func (m *Questions) before(point flow.Ref, part parts.Part, use Use) state {
 	}
 	switch {
 	case !fill.at.Valid():
-		return m.initially(part, use)
+		return m.initially(point, part, use)
 	case fill.at.Instr().Op == summary.Store:
 		rest, _ := fill.part.Holds(part)
 		return m.assigned(fill.at, fill.at.Arg(1), rest, part, use)
@@ -112,6 +113,8 @@ func (m *Questions) assigned(store, value flow.Ref, rest string, part parts.Part
 		name, _, _ := strings.Cut(rest[1:], ".")
 		at := slices.Index(value.Instr().Fields, name)
 		switch {
+		case value.Instr().Fields == nil && len(value.Args()) == 1: // append(list, item)
+			at = 0
 		case value.Instr().Fields == nil:
 			return safe
 		case at < 0:
@@ -133,7 +136,7 @@ func built(at flow.Ref, part parts.Part) state {
 }
 
 // initially says what is known of a part when its root has just been made.
-func (m *Questions) initially(part parts.Part, use Use) state {
+func (m *Questions) initially(point flow.Ref, part parts.Part, use Use) state {
 	root, member := part.Root, 0
 	if root.Instr().Op == summary.Extract {
 		root, member = root.Arg(0), int(root.Instr().Int)
@@ -144,7 +147,10 @@ func (m *Questions) initially(part parts.Part, use Use) state {
 	case in.Op == summary.Alloc:
 		return built(root, part)
 	case call.Role == library.DeepCopy:
-		return m.before(root, parts.Local(root.Arg(0)).Select(part.Path), use)
+		// What is learnt of the original later on holds for the copy too.
+		return m.before(point, parts.Local(root.Arg(0)).Select(part.Path), use)
+	case in.Op == summary.Phi && in.Type.Class == summary.Slice, in.Op == summary.Builtin && in.Name == "append":
+		return m.gathered(root, part.Path, use)
 	case call.Role == library.Request && call.Verb == "get":
 		return state{source: Read, from: root, object: part.Root, path: part.Path}
 	case call.Role == library.Request && call.Verb == "list":
@@ -157,9 +163,32 @@ func (m *Questions) initially(part parts.Part, use Use) state {
 	return safe
 }
 
+// gathered says what is known of a part of the elements of a slice that a function appends to.
+func (m *Questions) gathered(slice flow.Ref, path string, use Use) state {
+	return m.remembered(effectKey{slice.Frame.Func, slice.Index, path, use}, func() state {
+		found, seen := safe, map[flow.Ref]bool{}
+		for work := []flow.Ref{slice}; len(work) > 0; work = work[1:] {
+			switch at, in := work[0], work[0].Instr(); {
+			case seen[at], in.Op == summary.Zero, in.Op == summary.Make:
+			case in.Op == summary.Phi:
+				work = append(work, at.Args()...)
+			case in.Op == summary.Builtin && in.Name == "append":
+				if found = m.before(at, parts.Local(at.Arg(1)).Select(path), use); found.source == 0 {
+					return safe
+				}
+				work = append(work, at.Arg(0))
+			case in.Op != summary.Convert || at.Arg(0).Instr().Op != summary.Alloc || len(code.Users(at.Arg(0))) > 1:
+				return safe // anything but []T{}
+			}
+			seen[work[0]] = true
+		}
+		return found
+	})
+}
+
 type effectKey struct {
 	function *program.Func
-	// value counts the function's inputs from 0, and its results from -1 down.
+	// value is one of the function's instructions, or counts its results from -1 down.
 	value int
 	path  string
 	use   Use
@@ -236,7 +265,8 @@ func (m *Questions) effect(mn mention, part parts.Part, use Use) state {
 func (m *Questions) calleeEffect(mn mention, rest string, use Use) (found state) {
 	callees := m.calleesOf(mn.at)
 	if len(callees) == 0 {
-		return state{safe: !library.ReadsOnlyIdentity(mn.at.Instr().Name)}
+		name := mn.at.Instr().Name
+		return state{safe: !library.ReadsOnlyIdentity(name) && library.OrderOf(name) != library.Encodes}
 	}
 	for _, callee := range callees {
 		input, ok := parts.Parameter(mn.at, mn.operand, callee)

@@ -106,7 +106,7 @@ func (m *Questions) mapSources(function *program.Func) []Source {
 }
 
 // Arrivals lists the fields of objects that take their order from a source. There are none if the
-// program sorts what comes from it, anywhere on the way.
+// program sorts what comes from it, anywhere on the way, or if that is only ever sent in a Create.
 func (m *Questions) Arrivals(c *controllers.Controller, source Source) []Arrival {
 	all := code.Memo(m.Code, source, func() []Arrival {
 		t := &trail{Questions: m, seen: map[seenKey]bool{}}
@@ -116,7 +116,7 @@ func (m *Questions) Arrivals(c *controllers.Controller, source Source) []Arrival
 			t.work = t.work[1:]
 			t.follow(next)
 		}
-		if t.sorted {
+		if t.sorted || t.created && !t.revisited {
 			return nil
 		}
 		return t.arrivals
@@ -131,11 +131,23 @@ func (m *Questions) Rewrites(c *controllers.Controller, arrival Arrival) questio
 			continue
 		}
 		written := m.Requests.KindsOf(at)
+		if at.Library().Status && !arrival.InStatus() {
+			continue
+		}
 		if written.Has(arrival.Kind) || written.Open && !at.Library().Status {
 			return question.Yes(at)
 		}
 	}
 	return question.No
+}
+
+// InStatus reports whether the field lies in the object's status.
+func (a Arrival) InStatus() bool { return parts.Part{Path: "." + a.Path}.InStatus() }
+
+// IsLabelOrFinalizer reports whether the field is metadata other than an annotation.
+func (a Arrival) IsLabelOrFinalizer() bool {
+	field := strings.TrimSuffix(a.Path, "[]")
+	return field == "Labels" || field == "Finalizers"
 }
 
 // IsFixedOnceCreated reports whether the API server refuses to change the field.

@@ -19,6 +19,8 @@ type trail struct {
 	seen     map[seenKey]bool
 	arrivals []Arrival
 	sorted   bool
+	// created is set once the order has reached a Create, and revisited a comparison or another write.
+	created, revisited bool
 }
 
 // seenKey has only the ends of a path, so that a recursive type ends the search. A helper is followed
@@ -54,7 +56,7 @@ func (t *trail) add(value flow.Ref, path string) {
 	}
 	t.seen[key] = true
 	t.work = append(t.work, parts.Part{Root: value, Path: path})
-	if kind, ok := t.Kinds.OfType(value.Type()); ok && value.Type().Is(summary.Object) && path != "" {
+	if kind, ok := t.Kinds.OfType(value.Type()); ok && value.Type().Is(summary.Object|summary.ApplyConfiguration) && path != "" {
 		t.arrivals = append(t.arrivals, Arrival{value, kind, parts.Spell(path)})
 	}
 }
@@ -277,10 +279,19 @@ func (t *trail) call(at flow.Ref, operand int, path string) {
 		t.store(parts.Unboxed(at.Arg(0)), "")
 	case order == library.Encodes, call.Role == library.Format:
 		t.result(at, 0, "")
+		if buffer := at.Arg(-1); operand == 0 && len(at.Args()) > 1 && buffer.Instr().Op == summary.Convert {
+			t.store(buffer, "") // hash.Sum(sum[:0])
+		}
+	case call.Verb == "create":
+		t.created = true
+	case call.Verb != "" && !call.IsRead(), call.Role == library.Equal:
+		t.revisited = true
 	case order == library.Keeps, call.Role == library.DeepCopy, call.Role == library.PointerTo:
 		t.result(at, 0, path)
 	case call.Role == library.Setter && operand == 1:
 		t.store(at.Arg(0), parts.Part{}.InMetadata(call.Text).Path[len(metadataOf(at.Arg(0))):]+path)
+	case call.Role == library.None && len(t.Callees(at).Frames) == 0:
+		t.declare(at, operand, path)
 	case call.Role == library.None:
 		for _, frame := range t.Callees(at).Frames {
 			if input, ok := parts.Parameter(at, operand, frame.Func); ok {
@@ -288,6 +299,19 @@ func (t *trail) call(at flow.Ref, operand int, path string) {
 			}
 		}
 	}
+}
+
+// declare follows a value into an apply configuration: corev1ac.Container().WithArgs(args...)
+func (t *trail) declare(call flow.Ref, operand int, path string) {
+	field, ok := library.DeclaredField(call.Instr().Name)
+	if !ok || call.Instr().Type != call.Arg(0).Instr().Type {
+		return
+	}
+	if operand > 0 {
+		path = "." + field + path
+		t.store(call.Arg(0), path)
+	}
+	t.add(call, path)
 }
 
 // metadataOf returns the step to the metadata if the receiver of an accessor has taken it already.

@@ -29,20 +29,15 @@ type Link struct {
 	// Chooser is the step, on the way to At, of the function that has the owned object's own type at hand.
 	Chooser      code.Step
 	Owner, Owned kinds.Kind
-	// ByHand is set when the reference is put in the list without the library's tests.
-	ByHand bool
 
 	owner, owned flow.Ref
 }
 
 // Links lists those that the root package's code makes between objects whose kinds are certain.
 func (m *Questions) Links() (links []Link) {
-	for at := range code.Sites(m.Local(program.Owners), library.SetOwner, library.ControllerRef) {
-		link := Link{At: at, owner: at.Arg(0), ByHand: at.Role() == library.ControllerRef}
-		if link.owned = at.Subject(); link.ByHand {
-			link.owned = holderOf(at)
-		}
-		if !link.owned.Valid() {
+	for _, at := range m.references() {
+		link := Link{At: at}
+		if link.owner, link.owned = ends(at); !link.owner.Valid() || !link.owned.Valid() {
 			continue
 		}
 		var knowsOwner, knowsOwned bool
@@ -54,6 +49,49 @@ func (m *Questions) Links() (links []Link) {
 		}
 	}
 	return links
+}
+
+// references lists the steps that may make an owner reference.
+func (m *Questions) references() (found []flow.Ref) {
+	for at := range code.Sites(m.Local(program.Owners), library.SetOwner, library.ControllerRef, library.Setter) {
+		if at.Role() != library.Setter {
+			found = append(found, at)
+			continue
+		}
+		for _, origin := range m.LocalOrigins(at.Arg(1).Select(flow.Elem)) {
+			if isReferenceLiteral(origin.Instr()) && origin.Frame.Within(at.Frame) {
+				found = append(found, origin.Ref)
+			}
+		}
+	}
+	for _, function := range m.Program.Root.Funcs {
+		for index := range function.Instrs {
+			if isReferenceLiteral(&function.Instrs[index]) {
+				found = append(found, m.Root(function).At(index))
+			}
+		}
+	}
+	return found
+}
+
+func isReferenceLiteral(in *summary.Instr) bool {
+	return in.Op == summary.Composite && in.Owner == library.OwnerReference && slices.Contains(in.Fields, "UID")
+}
+
+// ends returns the two objects that an instruction links, as far as they are to be seen.
+func ends(at flow.Ref) (owner, owned flow.Ref) {
+	switch in := at.Instr(); {
+	case at.Role() == library.SetOwner:
+		return at.Arg(0), at.Subject()
+	case at.Role() == library.ControllerRef:
+		return at.Arg(0), holderOf(at)
+	case isReferenceLiteral(in): // metav1.OwnerReference{UID: owner.GetUID()}
+		uid := parts.Local(at.Arg(slices.Index(in.Fields, "UID")))
+		if uid == (parts.Part{Root: uid.Root}).InMetadata("UID") {
+			return uid.Root, holderOf(at)
+		}
+	}
+	return owner, owned
 }
 
 // OwnerAt returns the kind of the owner in a call of the library that sets one.
@@ -72,15 +110,23 @@ func chooser(at, owned flow.Ref) flow.Ref {
 	return at.Chain(owned.Frame)[0]
 }
 
-// holderOf returns the object whose metadata the function puts an owner reference in.
+// holderOf returns the object whose metadata a function, or the caller that it returns it to, puts an owner reference in.
 func holderOf(reference flow.Ref) flow.Ref {
+	carries := func(value flow.Ref) bool {
+		return parts.DependsOn(value, func(input flow.Ref) bool { return input == reference })
+	}
 	for at := range parts.Instructions(reference.Frame) {
-		stores := at.Instr().Op == summary.Store || at.Role() == library.Setter
-		if !stores || !parts.DependsOn(at.Arg(1), func(input flow.Ref) bool { return input == reference }) {
-			continue
-		}
-		if target := parts.Local(at.Arg(0)); target.Root.Type().Is(summary.Object) && !inSpec(target) {
-			return target.Root
+		switch op := at.Instr().Op; {
+		case op == summary.Store || at.Role() == library.Setter:
+			target := parts.Local(at.Arg(0))
+			isObject := target.Root.Type().Is(summary.Object) || at.Role() == library.Setter && target.Root.Type().Abstract()
+			if isObject && !inSpec(target) && carries(at.Arg(1)) {
+				return target.Root
+			}
+		case op == summary.Return && at.Frame.Caller.Valid() && len(at.Args()) > 0:
+			if result := at.Arg(0); !result.Type().Is(summary.Object) && carries(result) {
+				return holderOf(at.Frame.Caller)
+			}
 		}
 	}
 	return flow.Ref{}
@@ -105,13 +151,20 @@ func (m *Questions) IsGuarded(link Link) bool {
 			return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool { return parts.Of(arg) == owned })
 		}
 		field, _ := parts.FieldOf(input)
-		return field.Name == "Namespace" || field.Name == "Kind"
+		// No namespace of the owner's makes a cluster-scoped object fit.
+		mayTell := m.Kinds.Scope(link.Owned) != kinds.ClusterScoped || parts.Of(input).Root == owned.Root
+		return field.Name == "Namespace" && mayTell || field.Name == "Kind"
 	}
 	return slices.ContainsFunc(link.At.GuardsFrom(link.Chooser.Frame), func(guard flow.Guard) bool {
 		// A helper for objects of any kind may be told in any way which of them to own.
 		inHelper := guard.Branch.Frame != link.Chooser.Frame && guard.Branch.Frame.Within(link.Chooser.Frame)
 		isAboutError := guard.TestsError() || guard.Cond().Role() == library.TestError
-		return !isAboutError && !guard.IsLoopTest() && (inHelper || parts.DependsOn(guard.Cond(), isAbout))
+		// A helper may first look whether the object has that owner.
+		seeksOwner := parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
+			field, _ := parts.FieldOf(input)
+			return field.Name == "OwnerReferences"
+		})
+		return !isAboutError && !seeksOwner && !guard.IsLoopTest() && (inHelper || parts.DependsOn(guard.Cond(), isAbout))
 	})
 }
 

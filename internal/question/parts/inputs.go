@@ -117,3 +117,25 @@ func MayPrecede(a, b flow.Ref) bool {
 	}
 	return false
 }
+
+// Pinned returns the value that a guard lets through only if it is one constant, and that constant.
+// It is the zero Ref for a boolean that has to be false.
+func Pinned(guard flow.Guard) (value, constant flow.Ref, ok bool) {
+	cond := guard.Cond()
+	switch in := cond.Instr(); {
+	case !guard.Always:
+	case guard.Branch.Instr().Op == summary.Switch:
+		constant = guard.Branch.Arg(guard.Taken + 1)
+		return cond, constant, constant != cond
+	case in.Op == summary.Load:
+		return cond, constant, guard.Taken == 1
+	case in.Op == summary.BinOp && in.Name == []string{"==", "!="}[guard.Taken]:
+		return cond.Arg(0), cond.Arg(1), IsConstant(cond.Arg(1))
+	}
+	return value, constant, false
+}
+
+// IsConstant reports whether a value is written out, as nil and "Ready" are.
+func IsConstant(value flow.Ref) bool {
+	return value.Instr().Op == summary.Const || value.Instr().Op == summary.Zero
+}

@@ -36,10 +36,8 @@ func (p Part) Holds(inner Part) (rest string, ok bool) {
 	return rest, ok && p.Root == inner.Root
 }
 
-// Parent returns the struct or collection that the part lies in.
-func (p Part) Parent() Part {
-	return Part{p.Root, p.Path[:max(strings.LastIndexByte(p.Path, '.'), 0)]}
-}
+// InStatus reports whether the part is a status, or lies in one.
+func (p Part) InStatus() bool { return strings.Contains(p.Path+".", "."+library.StatusField+".") }
 
 // CutPath removes whole steps from the start of a path.
 func CutPath(path, start string) (rest string, ok bool) {

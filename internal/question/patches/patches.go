@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -25,7 +26,7 @@ type Questions struct {
 // About returns the questions about an operator.
 func About(o *operator.Operator) *Questions { return &Questions{o.Code, o} }
 
-// List is a list that was computed from its old value, and that a JSON merge patch with no lock replaces whole.
+// List is a list that was computed from its old value, and that a merge patch with no lock replaces whole.
 type List struct {
 	// Base makes the patch, Edit changes the list, and Patch sends it.
 	Base, Edit, Patch code.Step
@@ -50,10 +51,12 @@ func (m *Questions) Lists(c *controllers.Controller) []List {
 			if !known {
 				continue
 			}
+			byKey := library.Has(base.Instr().Name, library.MergesByKey)
 			m.eachEdit(base.Frame, parts.Of(patch.Subject()), map[*program.Func]bool{}, func(edit flow.Ref, path string) {
 				_, inStatus := parts.CutPath(path, "."+library.StatusField)
 				_, inMetadata := parts.CutPath(path, parts.Metadata)
-				if inStatus == patch.Library().Status && parts.MayPrecede(edit, patch) {
+				isWhole := !byKey || kubernetes.LacksMergeKey(kind.Name, parts.Spell(path))
+				if isWhole && inStatus == patch.Library().Status && parts.MayPrecede(edit, patch) {
 					lists = append(lists, List{base, edit, patch, tree.Top, kind, parts.Spell(path), inMetadata})
 				}
 			})
@@ -62,14 +65,14 @@ func (m *Questions) Lists(c *controllers.Controller) []List {
 	})
 }
 
-// unlockedBase returns the call that makes a request's patch, if that is a JSON merge patch that cannot conflict.
+// unlockedBase returns the call that makes a request's patch, if that is a merge patch that cannot conflict.
 func (m *Questions) unlockedBase(patch flow.Ref) (flow.Ref, bool) {
 	call := patch.Library()
 	if call.Verb != "patch" || call.Style != library.RuntimeClient || len(patch.Instr().Args) < 5 {
 		return flow.Ref{}, false
 	}
 	bases := m.LocalOrigins(patch.Arg(3).Whole())
-	if len(bases) != 1 || bases[0].Role() != library.MergeFrom || library.Has(bases[0].Instr().Name, library.MergesByKey) {
+	if len(bases) != 1 || bases[0].Role() != library.MergeFrom {
 		return flow.Ref{}, false
 	}
 	hasOptions := len(bases[0].Args()) > 1 && bases[0].Arg(1).Instr().Op != summary.Zero
@@ -150,7 +153,9 @@ func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.A
 			var found flow.Ref
 			object := parts.Of(write.Subject())
 			m.eachEdit(object.Root.Frame, object, map[*program.Func]bool{}, func(edit flow.Ref, path string) {
-				if parts.Spell(path) == list.Path {
+				// Two runs of one defaulter agree, but a helper for finalizers or conditions is told which to set.
+				mayDiffer := edit.Site() != list.Edit.Site() || list.InMetadata || edit.Role() == library.SetCondition
+				if parts.Spell(path) == list.Path && mayDiffer && (parts.Part{Path: path}).InStatus() == call.Status {
 					found = edit
 				}
 			})

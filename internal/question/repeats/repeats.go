@@ -222,7 +222,9 @@ func (m *Questions) RunsEachTime(c Create) bool {
 	return c.At.Frame.Blocks(c.Top) && !slices.ContainsFunc(c.At.GuardsFrom(c.Top), func(guard flow.Guard) bool {
 		goesOn := guard.TestsError() && (guard.Cond().Instr().Name == "==") == (guard.Taken == 0)
 		isFound := guard.Cond().Role() == library.TestError && guard.Taken == 1
-		return !goesOn && !isFound && !guard.IsLoopTest() && !parts.DependsOn(guard.Cond(), isAboutDeletion)
+		// A range whose body always returns is no loop.
+		iterates := guard.IsLoopTest() || guard.Cond().Instr().Op == summary.Extract && guard.Cond().Arg(0).Instr().Op == summary.Next
+		return !goesOn && !isFound && !iterates && !parts.DependsOn(guard.Cond(), isAboutDeletion)
 	})
 }
 

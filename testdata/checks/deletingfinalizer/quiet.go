@@ -117,3 +117,26 @@ func (r *OnlyAdds) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 func SetupOnlyAdds(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&OnlyAdds{Client: mgr.GetClient()})
 }
+
+// Initialises adds the finalizer only to a Widget that it has never seen.
+type Initialises struct{ client.Client }
+
+func (r *Initialises) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if w.Status.Phase == "" && controllerutil.AddFinalizer(w, finalizer) {
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	w.Status.Phase = "Ready"
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func SetupInitialises(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Initialises{Client: mgr.GetClient()})
+}

@@ -59,3 +59,10 @@ func AnyOwner(ctx context.Context, c client.Client, w client.Object) error {
 	}
 	return c.Create(ctx, obj)
 }
+
+// OwnHelperBeside uses the same helpers within the namespace.
+func OwnHelperBeside(ctx context.Context, c client.Client, w *v1.Widget) error {
+	obj := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: w.Name, Namespace: w.Namespace}}
+	adopt(w, obj)
+	return c.Create(ctx, obj)
+}

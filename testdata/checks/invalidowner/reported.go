@@ -75,3 +75,39 @@ func Across(ctx context.Context, c client.Client, name string) error {
 	}
 	return c.Create(ctx, obj)
 }
+
+// Literal spells the reference out.
+func Literal(ctx context.Context, c client.Client, w *v1.Widget) error {
+	obj := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: w.Name}}
+	obj.OwnerReferences = []metav1.OwnerReference{{Kind: "Widget", Name: w.Name, UID: w.UID}} // want "cluster-scoped ClusterRole"
+	return c.Create(ctx, obj)
+}
+
+// OwnHelper has helpers of its own for that.
+func OwnHelper(ctx context.Context, c client.Client, w *v1.Widget) error {
+	obj := &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: w.Name}}
+	adopt(w, obj) // want "cluster-scoped ClusterRoleBinding"
+	return c.Create(ctx, obj)
+}
+
+func adopt(owner, obj client.Object) {
+	for _, reference := range obj.GetOwnerReferences() {
+		if reference.UID == owner.GetUID() {
+			return
+		}
+	}
+	obj.SetOwnerReferences(append(obj.GetOwnerReferences(), referenceTo(owner)))
+}
+
+func referenceTo(owner client.Object) metav1.OwnerReference {
+	return metav1.OwnerReference{Name: owner.GetName(), UID: owner.GetUID()}
+}
+
+// Privileged tests the namespace of the owner, which does not help.
+func Privileged(ctx context.Context, c client.Client, w *v1.Widget) error {
+	if w.Namespace != "system" {
+		return nil
+	}
+	obj := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: w.Name}}
+	return create(ctx, c, w, obj) // want "cluster-scoped ClusterRole"
+}

@@ -135,3 +135,65 @@ func (r *Owned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, e
 func SetupOwned(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Owned{Client: mgr.GetClient()})
 }
+
+// InStages still has a second finalizer during its clean-up.
+type InStages struct{ client.Client }
+
+func (r *InStages) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, "apps.example.com/drain")
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+		settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "shared", Name: w.Name}}
+		if err := r.Delete(ctx, settings); client.IgnoreNotFound(err) != nil {
+			return ctrl.Result{}, err
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupInStages(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&InStages{Client: mgr.GetClient()})
+}
+
+// Hooks tells a listener, whatever comes of it.
+type Hooks struct {
+	client.Client
+	Notify func(context.Context) error
+}
+
+func (r *Hooks) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		if err := r.Notify(ctx); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "notifying")
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupHooks(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Hooks{Client: mgr.GetClient()})
+}

@@ -168,3 +168,39 @@ func (r *SavesLast) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 func SetupSavesLast(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&SavesLast{Client: mgr.GetClient()})
 }
+
+// Unregisters lets go before it has taken its entry out of a shared object.
+type Unregisters struct{ client.Client }
+
+func (r *Unregisters) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, finalizer)
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, unregister(ctx, r.Client, w.Name) // want "the finalizer has been removed before this call"
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupUnregisters(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Unregisters{Client: mgr.GetClient()})
+}
+
+func unregister(ctx context.Context, c client.Client, name string) error {
+	registry := &corev1.ConfigMap{}
+	if err := c.Get(ctx, client.ObjectKey{Namespace: "shared", Name: "registry"}, registry); err != nil {
+		return err
+	}
+	delete(registry.Data, name)
+	return c.Update(ctx, registry)
+}

@@ -205,3 +205,112 @@ func (r *OnlyCreates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Res
 func SetupOnlyCreates(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&OnlyCreates{Client: mgr.GetClient()})
 }
+
+// AddsMissing keeps the ports that the Service has, in their order.
+type AddsMissing struct{ client.Client }
+
+func (r *AddsMissing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	service := &corev1.Service{}
+	if err := r.Get(ctx, req.NamespacedName, service); err != nil {
+		return ctrl.Result{}, err
+	}
+	service.Spec.Ports = withMissing(service.Spec.Ports, maps.Clone(w.Spec.Options))
+	return ctrl.Result{}, r.Update(ctx, service)
+}
+
+func SetupAddsMissing(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&AddsMissing{Client: mgr.GetClient()})
+}
+
+func withMissing(ports []corev1.ServicePort, wanted map[string]string) []corev1.ServicePort {
+	for _, port := range ports {
+		delete(wanted, port.Name)
+	}
+	for name := range wanted {
+		ports = append(ports, corev1.ServicePort{Name: name})
+	}
+	return ports
+}
+
+// OnTransition writes its message when the Widget starts.
+type OnTransition struct{ client.Client }
+
+func (r *OnTransition) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if w.Status.Ready {
+		return ctrl.Result{}, nil
+	}
+	w.Status.Message = strings.Join(slices.Collect(maps.Keys(w.Spec.Options)), ",")
+	w.Status.Ready = w.Spec.Replicas > 0
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func SetupOnTransition(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&OnTransition{Client: mgr.GetClient()})
+}
+
+// Once takes the arguments over in its first reconcile.
+type Once struct {
+	client.Client
+	migrated bool
+}
+
+func (r *Once) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if r.migrated {
+		return ctrl.Result{}, nil
+	}
+	r.migrated = true
+	return deploy(ctx, r.Client, w, slices.Collect(maps.Keys(w.Spec.Options)))
+}
+
+func SetupOnce(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Once{Client: mgr.GetClient()})
+}
+
+// InLabel joins a set that seldom has two members.
+type InLabel struct{ client.Client }
+
+func (r *InLabel) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Labels = map[string]string{"options": strings.Join(slices.Collect(maps.Keys(w.Spec.Options)), ".")}
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func SetupInLabel(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&InLabel{Client: mgr.GetClient()})
+}
+
+// CreatesAndLabels updates objects of the kind, but not with what it has built.
+type CreatesAndLabels struct{ client.Client }
+
+func (r *CreatesAndLabels) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	made := &v1.Widget{ObjectMeta: metav1.ObjectMeta{Name: w.Name + "-copy", Namespace: w.Namespace}}
+	made.Spec.Image = strings.Join(slices.Collect(maps.Keys(w.Spec.Options)), ",")
+	if err := r.Create(ctx, made); client.IgnoreAlreadyExists(err) != nil {
+		return ctrl.Result{}, err
+	}
+	w.Labels = map[string]string{"copied": "true"}
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func SetupCreatesAndLabels(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&CreatesAndLabels{Client: mgr.GetClient()})
+}

@@ -4,12 +4,14 @@ package maporder
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -150,4 +152,26 @@ func (r *Listed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 
 func SetupListed(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Listed{Client: mgr.GetClient()})
+}
+
+// Applied declares a hash in an apply configuration.
+type Applied struct{ client.Client }
+
+func (r *Applied) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	hash := sha256.New()
+	for name, value := range w.Spec.Options { // want "the ConfigMap's Annotations"
+		hash.Write([]byte(name + value))
+	}
+	var sum [sha256.Size]byte
+	hash.Sum(sum[:0])
+	declared := corev1ac.ConfigMap(w.Name, w.Namespace).WithAnnotations(map[string]string{"hash": hex.EncodeToString(sum[:])})
+	return ctrl.Result{}, r.Apply(ctx, declared, client.FieldOwner("widgets"))
+}
+
+func SetupApplied(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Applied{Client: mgr.GetClient()})
 }

@@ -81,3 +81,14 @@ func Quantities(ctx context.Context, c client.Client, key client.ObjectKey) erro
 	obj.Spec.Hard = wanted
 	return c.Update(ctx, obj)
 }
+
+// Cloud runs machines.
+type Cloud interface{ Resize(count int32) error }
+
+// Outside decides a call to a cloud by two addresses.
+func Outside(cloud Cloud, before, after *appsv1.Deployment) error {
+	if before.Spec.Replicas != after.Spec.Replicas { // want "Replicas is a pointer"
+		return cloud.Resize(*after.Spec.Replicas)
+	}
+	return nil
+}

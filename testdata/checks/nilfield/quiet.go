@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/fixtures/api/v1"
@@ -125,3 +126,42 @@ func Local() string {
 	w := &v1.Widget{Status: v1.WidgetStatus{LastOperation: &v1.Operation{}}}
 	return message(w)
 }
+
+// Place tells the members of a union apart.
+func Place(volume *corev1.PersistentVolume) string {
+	switch {
+	case volume.Spec.NFS != nil:
+		return "NFS"
+	case volume.Spec.CSI != nil:
+		return "CSI"
+	}
+	return ""
+}
+
+// Member is called only for one of them.
+func Member(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &corev1.PersistentVolume{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Spec.CSI.ReadOnly = true
+	return c.Update(ctx, obj)
+}
+
+// Own reads what NewClaim has made.
+func Own(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &corev1.PersistentVolumeClaim{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Spec.Selector.MatchLabels = nil
+	return c.Update(ctx, obj)
+}
+
+// NewClaim makes the program's claims.
+func NewClaim(selector *metav1.LabelSelector) *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{Spec: corev1.PersistentVolumeClaimSpec{Selector: selector}}
+}
+
+// Selects allows for the claims of others.
+func Selects(claim *corev1.PersistentVolumeClaim) bool { return claim.Spec.Selector != nil }

@@ -3,7 +3,9 @@ package nilfield
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -66,4 +68,30 @@ func (Validator) ValidateCreate(_ context.Context, obj runtime.Object) error {
 // Started is an event handler.
 func Started(e event.UpdateEvent) bool {
 	return e.ObjectNew.(*corev1.Pod).Status.StartTime.Time.IsZero() // want "Status.StartTime"
+}
+
+// ValidateUpdate logs the object, and runs a table of rules.
+func (Validator) ValidateUpdate(_ context.Context, _, obj runtime.Object) error {
+	pod := obj.(*corev1.Pod)
+	text, _ := json.Marshal(pod)
+	for _, rule := range []func(*corev1.Pod) error{hasName, sharesNothing} {
+		if err := rule(pod); err != nil {
+			return fmt.Errorf("%s: %w", text, err)
+		}
+	}
+	return nil
+}
+
+func hasName(pod *corev1.Pod) error {
+	if pod.Name == "" {
+		return errors.New("no name")
+	}
+	return nil
+}
+
+func sharesNothing(pod *corev1.Pod) error {
+	if pod.Spec.Hostname == pod.Name && *pod.Spec.ShareProcessNamespace { // want "Spec.ShareProcessNamespace"
+		return errors.New("not allowed")
+	}
+	return nil
 }

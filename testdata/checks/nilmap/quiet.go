@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/fixtures/api/v1"
@@ -122,3 +124,70 @@ func Decoded(ctx context.Context, c client.Client, key client.ObjectKey) error {
 
 // FromAnywhere is given an object of which nothing is known.
 func FromAnywhere(obj *v1.Widget) { obj.Labels["tier"] = "web" }
+
+// Own reads what NewAccount has made, with annotations.
+func Own(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &corev1.ServiceAccount{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Annotations["seen"] = "true"
+	return c.Update(ctx, obj)
+}
+
+// NewAccount makes the program's ServiceAccounts.
+func NewAccount(name string) *corev1.ServiceAccount {
+	return &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{"made": "here"}}}
+}
+
+// OwnPod reads a Pod that comes from Template.
+func OwnPod(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &corev1.Pod{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Labels["role"] = "leader"
+	return c.Update(ctx, obj)
+}
+
+// Template is that of the program's workloads.
+func Template(labels map[string]string) corev1.PodTemplateSpec {
+	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}}
+}
+
+// PerEntry writes to a copy once for each entry of the original.
+func PerEntry(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	next := obj.DeepCopy()
+	for name, value := range obj.Labels {
+		next.Labels["old-"+name] = value
+	}
+	return c.Update(ctx, next)
+}
+
+// Content writes to the content of an unstructured object, which every read fills.
+func Content(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &unstructured.Unstructured{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Object["spec"] = map[string]any{}
+	return c.Update(ctx, obj)
+}
+
+// AsksHelper goes by a helper that has seen an entry.
+func AsksHelper(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	if isManaged(obj) {
+		obj.Labels["tier"] = "web"
+	}
+	return c.Update(ctx, obj)
+}
+
+func isManaged(obj client.Object) bool { return obj.GetLabels()["managed"] == "true" }

@@ -155,3 +155,42 @@ func (Defaulter) Default(_ context.Context, obj runtime.Object) error {
 	pod.Labels["injected"] = "true" // want "Pod's Labels"
 	return nil
 }
+
+// UnlessPaused asks a helper that knows nothing of the map.
+func UnlessPaused(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &v1.Widget{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	if isPaused(obj) {
+		return nil
+	}
+	obj.Annotations["seen"] = "true" // want "Widget's Annotations"
+	return c.Update(ctx, obj)
+}
+
+func isPaused(w *v1.Widget) bool { return w.Spec.Paused }
+
+// Chosen writes to the objects that a helper has picked from a list.
+func Chosen(ctx context.Context, c client.Client) error {
+	widgets, err := running(ctx, c)
+	for _, w := range widgets {
+		w.Annotations["running"] = "true" // want "Widget's Annotations"
+		err = errors.Join(err, c.Update(ctx, &w))
+	}
+	return err
+}
+
+func running(ctx context.Context, c client.Client) ([]v1.Widget, error) {
+	var list v1.WidgetList
+	if err := c.List(ctx, &list); err != nil {
+		return nil, err
+	}
+	chosen := []v1.Widget{}
+	for _, w := range list.Items {
+		if !w.Spec.Paused {
+			chosen = append(chosen, w)
+		}
+	}
+	return chosen, nil
+}

@@ -143,3 +143,30 @@ func (r *WaitsUnwatched) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 func SetupWaitsUnwatched(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&WaitsUnwatched{Client: mgr.GetClient()})
 }
+
+// NeedsNamesake reads the Gadget of the same name first.
+type NeedsNamesake struct{ client.Client }
+
+func (r *NeedsNamesake) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, req.NamespacedName, &v1.Gadget{}); err != nil { // want "if the Gadget is deleted first"
+		return ctrl.Result{}, err
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(w, finalizer)
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, finalizer) {
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupNeedsNamesake(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&NeedsNamesake{Client: mgr.GetClient()})
+}

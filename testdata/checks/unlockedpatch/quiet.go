@@ -113,3 +113,45 @@ func (r *Finalizer) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 func SetupFinalizer(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Finalizer{Client: mgr.GetClient()})
 }
+
+// WidgetAccount patches the ServiceAccount of a Widget.
+type WidgetAccount struct{ client.Client }
+
+func (r *WidgetAccount) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	account := &corev1.ServiceAccount{}
+	if err := r.Get(ctx, req.NamespacedName, account); err != nil {
+		return ctrl.Result{}, err
+	}
+	patch := client.MergeFrom(account.DeepCopy())
+	account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: w.Name})
+	return ctrl.Result{}, r.Patch(ctx, account, patch)
+}
+
+func SetupWidgetAccount(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&WidgetAccount{Client: mgr.GetClient()})
+}
+
+// GadgetAccount patches that of a Gadget, which is another object.
+type GadgetAccount struct{ client.Client }
+
+func (r *GadgetAccount) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	account := &corev1.ServiceAccount{}
+	if err := r.Get(ctx, req.NamespacedName, account); err != nil {
+		return ctrl.Result{}, err
+	}
+	patch := client.MergeFrom(account.DeepCopy())
+	account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: w.Name})
+	return ctrl.Result{}, r.Patch(ctx, account, patch)
+}
+
+func SetupGadgetAccount(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Gadget{}).Complete(&GadgetAccount{Client: mgr.GetClient()})
+}

@@ -66,3 +66,24 @@ func (r *Health) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, 
 func SetupHealth(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Health{Client: mgr.GetClient()})
 }
+
+// NoMergeKey sends a strategic patch, but taints have no key to merge by.
+type NoMergeKey struct{ client.Client }
+
+func (r *NoMergeKey) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	node := &corev1.Node{}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.GadgetName}, node); err != nil {
+		return ctrl.Result{}, err
+	}
+	patch := client.StrategicMergeFrom(node.DeepCopy()) // want "Node's Spec.Taints"
+	node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: w.Name})
+	return ctrl.Result{}, r.Patch(ctx, node, patch)
+}
+
+func SetupNoMergeKey(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&NoMergeKey{Client: mgr.GetClient()})
+}

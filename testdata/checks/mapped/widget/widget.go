@@ -51,6 +51,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return ctrl.Result{RequeueAfter: time.Since(w.CreationTimestamp.Time)}, nil
 	}
 	service := &corev1.Service{}
+	service.Name, service.Namespace = w.Name, w.Namespace
 	if _, err := controllerutil.CreateOrPatch(ctx, r.Client, service, func() error {
 		return ctrl.SetControllerReference(w, service, r.Scheme())
 	}); err != nil {
