@@ -34,7 +34,7 @@
 // # Limits
 //
 // The check is quiet when a test of the timestamp comes first, in a caller or a helper, when the
-// finalizer is removed again before any write, and about objects other than the reconciled one,
+// finalizer is removed again before any write, and about objects that are not read by the key,
 // such as one that is about to be created.
 //
 // It is also quiet about a reconcile that never looks at the timestamp, since a filter may keep

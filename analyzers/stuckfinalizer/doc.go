@@ -43,8 +43,8 @@
 // something else, such as a pause.
 //
 // A missing object counts only if its name comes from the spec or is that of the reconciled object,
-// if the reconcile does not create it first, and if the program puts no finalizer on its kind,
-// which may keep it for as long as it is needed.
+// if the reconcile does not create it first, and if the program puts no finalizer on its
+// kind that may wait for the reconciled object.
 //
 // A finalizer that another controller of the same program removes is not reported. One that is left
 // to another program is: suppress that finding.

@@ -27,7 +27,7 @@ func run(pass *check.Pass) {
 			neverRemoved(pass, questions, reconcile)
 			continue
 		}
-		missingReference(pass, questions, reconcile)
+		missingReference(pass, reconcile)
 		for _, exit := range reconcile.Exits() {
 			idleExit(pass, reconcile, exit)
 		}
@@ -51,7 +51,7 @@ func neverRemoved(pass *check.Pass, questions *finalizers.Questions, reconcile *
 }
 
 // missingReference reports a Get, of an object that the reconciled one refers to, that has to succeed before the finalizer goes.
-func missingReference(pass *check.Pass, questions *finalizers.Questions, reconcile *finalizers.Reconcile) {
+func missingReference(pass *check.Pass, reconcile *finalizers.Reconcile) {
 	deleting, reported := reconcile.WhileDeleting(), map[any]bool{}
 	for _, get := range deleting.Of(finalizers.Get) {
 		other, ok := reconcile.KindOf(get.At)
@@ -76,7 +76,7 @@ func missingReference(pass *check.Pass, questions *finalizers.Questions, reconci
 				"Terminating; let the deletion go on without it", other.Name, reconcile.Kind.Name)
 		finding.Note(get.At, "the %s is read here", other.Name).Note(removal.At, "the finalizer is removed here")
 		// A finalizer on the other object may keep it until this one has gone.
-		finding.Withdrawn = !pass.No(questions.Holds(other))
+		finding.Withdrawn = !pass.No(reconcile.Protects(other))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/question/parts"
@@ -162,12 +163,33 @@ func (m *Questions) leavesProgram(use *flow.Use) bool {
 	return isUnknownCall || in.Op == summary.Composite && in.Fields != nil
 }
 
-// Holds asks whether the program puts a finalizer on objects of the kind.
-func (m *Questions) Holds(kind kinds.Kind) question.Answer {
-	for _, edit := range m.edits() {
-		if _, adds := m.added(edit); adds && m.kindsAt(edit.Arg(0)).Has(kind) {
+// Protects asks whether the program puts a finalizer on objects of a kind that may keep them for as long as
+// a reconciled object needs them. One that their own controller adds, without a look at the reconciled kind, does not.
+func (r *Reconcile) Protects(kind kinds.Kind) question.Answer {
+	holders := slices.DeleteFunc(slices.Clone(r.m.Reconciles()), func(other *Reconcile) bool { return !other.Kind.Is(kind) })
+	for _, edit := range r.m.edits() {
+		if _, adds := r.m.added(edit); !adds {
+			continue
+		}
+		held := r.m.kindsAt(edit.Arg(0))
+		isRunBy := func(other *Reconcile) bool { return r.m.Controllers.RunBy(other.Controller)[edit.Frame.Func] }
+		if held.Has(kind) && (!slices.ContainsFunc(holders, isRunBy) || slices.ContainsFunc(holders, r.mayBeAwaitedBy)) {
 			return question.Yes(edit)
 		}
 	}
 	return question.No
 }
+
+func (r *Reconcile) mayBeAwaitedBy(holder *Reconcile) bool {
+	for at := range code.Sites([]*flow.Tree{holder.tree}, library.Request) {
+		if at.Library().Verb == "list" && r.mayBePrimary(r.m.Requests.KindsOf(at)) {
+			return true
+		}
+	}
+	// It may count its dependents in memory, or in its status.
+	isFed := func(w *controllers.Watch) bool { return w.Role != controllers.Owns }
+	waits := func(exit Exit) bool { return !exit.FindsNothing && parts.DependsOn(exit.At.Arg(0), readsStatus) }
+	return slices.ContainsFunc(holder.Controller.WatchesOf(r.Kind), isFed) || slices.ContainsFunc(holder.Exits(), waits)
+}
+
+func readsStatus(value flow.Ref) bool { return parts.Local(value).InStatus() }

@@ -55,6 +55,21 @@ func (m *Questions) Reconciles() []*Reconcile {
 	})
 }
 
+// Namesakes lists the same reconcile for each other watched kind that it reads by its key, as one does that
+// serves an old and a new API.
+func (r *Reconcile) Namesakes() (found []*Reconcile) {
+	isKey := func(source references.Source) bool { return source.Part == references.Key }
+	for _, get := range r.WhileDeleting().Of(Get) {
+		kind, ok := r.KindOf(get.At)
+		if ok && len(r.Controller.WatchesOf(kind)) > 0 && code.Every(references.NameOf(r.m.Operator, get.At, r.Top), isKey) {
+			other := *r
+			other.Kind, other.deleting = kind, nil
+			found = append(found, &other)
+		}
+	}
+	return found
+}
+
 func (r *Reconcile) findKind() (ok bool) {
 	if r.Kind, ok = r.Controller.Primary(); ok {
 		return true

@@ -84,7 +84,8 @@ func mayGoWith(value flow.Ref, part parts.Part) bool {
 		return false
 	}
 	_, isMetadata := parts.CutPath(read.Path, parts.Metadata)
-	return !isMetadata
+	_, isType := parts.CutPath(read.Path, "."+library.TypeField)
+	return !isMetadata && !isType
 }
 
 // admitsMissingEntry reports whether a branch is taken when the map that it looks into lacks the key.

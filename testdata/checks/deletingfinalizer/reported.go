@@ -9,6 +9,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"example.com/fixtures/api/v1"
 )
@@ -95,3 +96,26 @@ func hold(ctx context.Context, c client.Client, obj client.Object) error {
 }
 
 func isDeleting(obj metav1.Object) bool { return obj.GetDeletionTimestamp() != nil }
+
+// Migrates serves Widgets and the Gadgets that replace them.
+type Migrates struct{ client.Client }
+
+func (r *Migrates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	g := &v1.Gadget{}
+	if err := r.Get(ctx, req.NamespacedName, g); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if controllerutil.AddFinalizer(g, finalizer) { // want "added even to a Gadget"
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	if !g.DeletionTimestamp.IsZero() {
+		controllerutil.RemoveFinalizer(g, finalizer)
+		return ctrl.Result{}, r.Update(ctx, g)
+	}
+	return ctrl.Result{}, nil
+}
+
+func SetupMigrates(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Watches(&v1.Gadget{}, &handler.EnqueueRequestForObject{}).
+		Complete(&Migrates{Client: mgr.GetClient()})
+}

@@ -81,7 +81,7 @@ func (r *hasty) Reconcile(ctx context.Context, req ctrl.Request) (_ ctrl.Result,
 	if !d.DeletionTimestamp.IsZero() {
 		controllerutil.RemoveFinalizer(d, "example.com/hasty")
 		volume := &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: d.Name}}
-		return ctrl.Result{}, client.IgnoreNotFound(r.Delete(ctx, volume))
+		return ctrl.Result{}, client.IgnoreNotFound(r.Delete(ctx, volume)) // want "leakyfinalizer:"
 	}
 	controllerutil.AddFinalizer(d, "example.com/hasty")
 	return ctrl.Result{}, nil

@@ -109,7 +109,7 @@ func (r *careless) finalizes(ctx context.Context, key cache.ObjectName) error {
 		return nil
 	}
 	d = d.DeepCopy()
-	d.Finalizers = append(d.Finalizers, finalizer)
+	d.Finalizers = append(d.Finalizers, finalizer) // want "stuckfinalizer:"
 	_, err = r.kube.AppsV1().Deployments(d.Namespace).Update(ctx, d, metav1.UpdateOptions{})
 	return err
 }
