@@ -153,9 +153,7 @@ func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.A
 			var found flow.Ref
 			object := parts.Of(write.Subject())
 			m.eachEdit(object.Root.Frame, object, map[*program.Func]bool{}, func(edit flow.Ref, path string) {
-				// Two runs of one defaulter agree, but a helper for finalizers or conditions is told which to set.
-				mayDiffer := edit.Site() != list.Edit.Site() || list.InMetadata || edit.Role() == library.SetCondition
-				if parts.Spell(path) == list.Path && mayDiffer && (parts.Part{Path: path}).InStatus() == call.Status {
+				if parts.Spell(path) == list.Path && list.mayDifferFrom(edit) && (parts.Part{Path: path}).InStatus() == call.Status {
 					found = edit
 				}
 			})
@@ -165,4 +163,13 @@ func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.A
 		}
 	}
 	return question.No
+}
+
+// mayDifferFrom reports whether another edit may change the list in another way. Two runs of one defaulter
+// agree, but a helper for finalizers or conditions may be told which to set.
+func (l List) mayDifferFrom(edit flow.Ref) bool {
+	if edit.Site() != l.Edit.Site() {
+		return true
+	}
+	return (l.InMetadata || edit.Role() == library.SetCondition) && !parts.IsConstant(edit.Arg(1))
 }
