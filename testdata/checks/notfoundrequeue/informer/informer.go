@@ -105,6 +105,6 @@ func (r *LiveRead) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 
 func addFinalizer(ctx context.Context, c client.Client, obj client.Object) error {
 	base := obj.DeepCopyObject().(client.Object)
-	controllerutil.AddFinalizer(obj, "apps.example.com/cleanup")
+	controllerutil.AddFinalizer(obj, "apps.example.com/cleanup") // want "stuckfinalizer"
 	return c.Patch(ctx, obj, client.MergeFrom(base))
 }
