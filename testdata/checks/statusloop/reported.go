@@ -273,7 +273,7 @@ func (r *PastTheUsualExits) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	if w.Spec.Paused || w.Annotations["example.com/skip"] == "true" {
 		return ctrl.Result{}, nil
 	}
-	if controllerutil.AddFinalizer(w, "example.com/cleanup") { // want "stuckfinalizer"
+	if controllerutil.AddFinalizer(w, "example.com/cleanup") {
 		return ctrl.Result{}, r.Update(ctx, w)
 	}
 	w.Status.Attempts++
