@@ -127,7 +127,7 @@ func TestEveryFunctionHasARow(t *testing.T) {
 	}
 }
 
-// Libraries add twins of their functions: with a context, with a type parameter, and as aliases in controller-runtime's root.
+// Libraries add twins of their functions: with a context, with a type parameter, and as aliases in a root package.
 func TestTwinsHaveTheSameEffect(t *testing.T) {
 	source, err := libraries()
 	require.NoError(t, err)

@@ -95,7 +95,8 @@ func (s *Source) Check(row library.Row) error {
 	return nil
 }
 
-// Declared returns what the row's packages declare, as Names does. Of several versions, the one with most arguments counts.
+// Declared returns what the row's packages declare, as Names does.
+// Of several versions, the one with most arguments counts.
 func (s *Source) Declared(row library.Row) (map[string]int, error) {
 	declared := map[string]int{}
 	for _, pkg := range s.packages {
@@ -128,7 +129,8 @@ func missing(row library.Row, name string, declared map[string]int) error {
 	// A method goes by the type that declares it, not by one that embeds that.
 	method := name[strings.LastIndexByte(name, '.')+1:]
 	closest, ok := suggest.Closest(name, members)
-	if at := slices.IndexFunc(members, func(member string) bool { return strings.HasSuffix(member, "."+method) }); !ok && at >= 0 {
+	isSameMethod := func(member string) bool { return strings.HasSuffix(member, "."+method) }
+	if at := slices.IndexFunc(members, isSameMethod); !ok && at >= 0 {
 		closest, ok = members[at], true
 	}
 	if ok {

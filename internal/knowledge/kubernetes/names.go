@@ -32,18 +32,21 @@ func IsReview(group string) bool {
 // IsGrantedByScaffold reports whether the roles that kubebuilder writes beside the generated one, for leader election
 // and metrics, or the cluster's own defaults, may allow live requests for the resource.
 func IsGrantedByScaffold(group, resource string) bool {
-	return IsReview(group) || IsBuiltIn(group) && (resource == "leases" || resource == "events" || resource == "configmaps")
+	forElection := resource == "leases" || resource == "events" || resource == "configmaps"
+	return IsReview(group) || IsBuiltIn(group) && forElection
 }
 
 // Plurals returns the resource names that a kind may have; the usual one comes first.
 func Plurals(kind string) []string {
 	name := strings.ToLower(kind)
 	stem := name[:max(len(name)-1, 0)]
+	endsName := func(ending string) bool { return strings.HasSuffix(name, ending) }
 	switch {
 	case strings.HasSuffix(name, "s") && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aiosu"):
 		return []string{name, name + "es"}
-	case strings.HasSuffix(name, "s"), strings.HasSuffix(name, "x"), strings.HasSuffix(name, "ch"), strings.HasSuffix(name, "sh"):
-		return []string{name + "es", name, name + "s", strings.TrimSuffix(name, "is") + "es", strings.TrimSuffix(name, "ex") + "ices"}
+	case slices.ContainsFunc([]string{"s", "x", "ch", "sh"}, endsName):
+		greek, latin := strings.TrimSuffix(name, "is")+"es", strings.TrimSuffix(name, "ex")+"ices"
+		return []string{name + "es", name, name + "s", greek, latin}
 	case strings.HasSuffix(name, "y") && !strings.ContainsAny(stem[max(len(stem)-1, 0):], "aeiou"):
 		return []string{stem + "ies", name + "s"}
 	}
@@ -92,11 +95,13 @@ func Vendor(group string) string {
 	return strings.Join(labels[max(len(labels)-2, 0):], ".")
 }
 
-var platforms = []string{OpenShift, "gke.io", "tanzu.vmware.com", "eks.amazonaws.com", "vpcresources.k8s.aws", "k3s.cattle.io"}
+var platforms = []string{
+	OpenShift, "gke.io", "tanzu.vmware.com", "eks.amazonaws.com", "vpcresources.k8s.aws", "k3s.cattle.io",
+}
 
 // IsPlatform reports whether the group comes with a distribution of Kubernetes, and so with the cluster.
 func IsPlatform(group string) bool {
-	return slices.ContainsFunc(platforms, func(domain string) bool { return group == domain || strings.HasSuffix(group, "."+domain) })
+	return slices.ContainsFunc(platforms, func(domain string) bool { return strings.HasSuffix("."+group, "."+domain) })
 }
 
 var platformKinds = strings.Fields(`openshift route routes securitycontextconstraints clusterversion clusterversions

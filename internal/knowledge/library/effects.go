@@ -150,7 +150,9 @@ var effects = map[string]effect{
 		role: CreateOrUpdate, arg: "object", runs: AtOnce, flags: keys("verb"),
 		operands: keys("client"), needs: keys("verb", "object", "client", "function"),
 	},
-	"request.changes":    {role: Request, arg: "object", text: "snapshot", choices: keys("renewed"), needs: keys("object")},
+	"request.changes": {
+		role: Request, arg: "object", text: "snapshot", choices: keys("renewed"), needs: keys("object"),
+	},
 	"request.store":      {role: StoreRead, takes: 1},
 	"client.snapshot":    {role: Snapshot, arg: "object", operands: keys("client"), needs: keys("object", "client")},
 	"client.subresource": {role: StatusWriter, takes: 1, arg: "name"},
@@ -182,7 +184,9 @@ var effects = map[string]effect{
 	"scheme.build":    {role: SchemeBuild, arg: "scheme", needs: keys("scheme")},
 	"scheme.add":      {role: KnownTypes, arg: "objects", needs: keys("objects")},
 
-	"run.retry":    {role: Retry, takes: 1, arg: "test", text: "reason", choices: reasons, runs: AtOnce, flags: keys("bounded")},
+	"run.retry": {
+		role: Retry, takes: 1, arg: "test", text: "reason", choices: reasons, runs: AtOnce, flags: keys("bounded"),
+	},
 	"run.retry-if": {role: RetryTest, takes: 1, arg: "test"},
 	"run.poll": {
 		role: Poll, takes: 1, arg: "context", text: "without-context", choices: keys("endless"), runs: AtOnce,
@@ -214,16 +218,24 @@ var effects = map[string]effect{
 	"error.is":        {role: ErrorIs, takes: 2},
 	"error.terminal":  {role: Terminal, takes: 1},
 
-	"object.entry":         {role: SetEntry, takes: 3, text: "field", choices: keys("Labels", "Annotations"), needs: keys("field")},
-	"object.finalizer":     {role: ChangeFinalizer, takes: 2, text: "change", choices: keys("add", "remove"), needs: keys("change")},
+	"object.entry": {
+		role: SetEntry, takes: 3, text: "field", choices: keys("Labels", "Annotations"), needs: keys("field"),
+	},
+	"object.finalizer": {
+		role: ChangeFinalizer, takes: 2, text: "change", choices: keys("add", "remove"), needs: keys("change"),
+	},
 	"object.has-finalizer": {role: HasFinalizer, takes: 2},
-	"object.set-owner":     {role: SetOwner, takes: 2, arg: "object", text: "as", choices: keys("controller"), needs: keys("object")},
-	"object.owner-ref":     {role: ControllerRef, takes: 1},
-	"object.controller":    {role: ControllerOf, takes: 1},
-	"object.set-kind":      {role: SetKind, arg: "value", text: "part", choices: keys("Kind", "APIVersion"), needs: keys("value")},
-	"object.condition":     {role: SetCondition, takes: 2},
-	"object.convert":       {role: Convert, takes: 1, arg: "object"},
-	"object.merge-patch":   {role: MergeFrom, takes: 1},
+	"object.set-owner": {
+		role: SetOwner, takes: 2, arg: "object", text: "as", choices: keys("controller"), needs: keys("object"),
+	},
+	"object.owner-ref":  {role: ControllerRef, takes: 1},
+	"object.controller": {role: ControllerOf, takes: 1},
+	"object.set-kind": {
+		role: SetKind, arg: "value", text: "part", choices: keys("Kind", "APIVersion"), needs: keys("value"),
+	},
+	"object.condition":   {role: SetCondition, takes: 2},
+	"object.convert":     {role: Convert, takes: 1, arg: "object"},
+	"object.merge-patch": {role: MergeFrom, takes: 1},
 
 	"value.kind":    {role: WithKind, takes: 2, text: "part", choices: keys("Version")},
 	"value.copy":    {role: DeepCopy, takes: 1, text: "depth", choices: keys("shallow")},

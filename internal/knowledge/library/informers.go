@@ -59,6 +59,7 @@ func IsInformerPart(in *summary.Instr) bool {
 		return false
 	}
 	_, name := summary.SplitName(in.Name)
-	isGenerated := in.Op == summary.Invoke && len(in.Args) == 1 && slices.Contains(keys("Informer", "TypedInformer", "Lister"), name)
+	isAccessor := in.Op == summary.Invoke && len(in.Args) == 1
+	isGenerated := isAccessor && slices.Contains(keys("Informer", "TypedInformer", "Lister"), name)
 	return isGenerated || Has(in.Name, InformerPart)
 }

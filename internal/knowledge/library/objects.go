@@ -27,7 +27,8 @@ func IsDesiredMetadata(name string) bool {
 // MakesOwnStore reports whether a function makes a store that no informer fills.
 func MakesOwnStore(function string) bool { return Has(function, OwnStore) }
 
-// KeepsSeconds reports whether a method of a time, given the layout if it takes one, gives something that changes each second.
+// KeepsSeconds reports whether a method of a time, given the layout if it takes one,
+// gives something that changes each second.
 func KeepsSeconds(method, layout string) bool {
 	return Has(method, KeepsTime) && (Detail(method, KeepsTime) == "" || strings.Contains(layout, "05"))
 }

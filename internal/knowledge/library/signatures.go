@@ -70,13 +70,14 @@ func takesStop(args []*summary.Type) bool {
 
 func request(in *summary.Instr, name, subresource string, args []*summary.Type, result *summary.Type) *Call {
 	verb, last := verbs[name], args[len(args)-1]
+	isOldGet := name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract() // it has no options
 	switch {
 	case args[0].Is(summary.Lister) && len(args) == 2:
 		return &Call{Role: Request, Verb: verb, Style: Lister}
 	case len(args) < 3 || !args[1].Is(summary.Context):
 		return nil
 	case subresource != "":
-	case strings.HasPrefix(last.Name, "[]"+client), name == "Get" && len(args) >= 4 && IsObjectKey(args[2]) && args[3].Abstract():
+	case strings.HasPrefix(last.Name, "[]"+client), isOldGet:
 		call := &Call{Role: Request, Verb: verb, Style: RuntimeClient, Arg: 2, Apply: name == "Apply"}
 		call.Status = strings.HasPrefix(last.Name, "[]"+client+"SubResource")
 		if name == "Get" && !call.Status {

@@ -46,7 +46,9 @@ func IsRESTConfig(t *summary.Type) bool { return t.Named == restConfig }
 const restConfig = "k8s.io/client-go/rest.Config"
 
 // Identity lists the fields of a REST configuration that make it someone else's.
-var Identity = []summary.Field{{Owner: restConfig, Name: "Impersonate"}, {Owner: restConfig, Name: "BearerToken"}, {Owner: restConfig, Name: "Host"}}
+var Identity = []summary.Field{
+	{Owner: restConfig, Name: "Impersonate"}, {Owner: restConfig, Name: "BearerToken"}, {Owner: restConfig, Name: "Host"},
+}
 
 // ConfigSource is what a call that returns a REST configuration makes it from.
 type ConfigSource uint8

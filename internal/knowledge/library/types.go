@@ -108,7 +108,8 @@ func isRequestOptions(named string) bool {
 func ServedBy(iface *types.Interface) types.Type {
 	for method := range iface.Methods() {
 		signature := method.Signature()
-		if (method.Name() == "Get" || method.Name() == "Create") && signature.Results().Len() == 2 && takesOptions(signature) {
+		returnsObject := method.Name() == "Get" || method.Name() == "Create"
+		if returnsObject && signature.Results().Len() == 2 && takesOptions(signature) {
 			return signature.Results().At(0).Type()
 		}
 	}

@@ -144,7 +144,7 @@ func (m *Code) WalkUnreached(covered map[*program.Func]bool, interest program.In
 				if !isUnreached(f) || !outermostOnly && f.Own&interest == 0 {
 					continue
 				}
-				if outermostOnly && (!m.callsUnreached(f, covered, interest, map[*program.Func]bool{}) ||
+				if outermostOnly && (!m.callsUnreached(f, interest, map[*program.Func]bool{}) ||
 					slices.ContainsFunc(m.Calls(f), func(call program.Site) bool { return isUnreached(call.Func) })) {
 					continue
 				}
@@ -157,14 +157,14 @@ func (m *Code) WalkUnreached(covered map[*program.Func]bool, interest program.In
 }
 
 // callsUnreached reports whether a function has the interest itself, or certainly calls one that has.
-func (m *Code) callsUnreached(f *program.Func, covered map[*program.Func]bool, interest program.Interest, seen map[*program.Func]bool) bool {
+func (m *Code) callsUnreached(f *program.Func, interest program.Interest, seen map[*program.Func]bool) bool {
 	if seen[f] || m.Reaches(f)&interest == 0 {
 		return false
 	}
 	seen[f] = true
 	return f.Own&interest != 0 || slices.ContainsFunc(f.Notable, func(index int) bool {
 		callee := f.Callee(index)
-		return callee != nil && m.callsUnreached(callee, covered, interest, seen)
+		return callee != nil && m.callsUnreached(callee, interest, seen)
 	})
 }
 

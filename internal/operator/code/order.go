@@ -14,6 +14,7 @@ func RunsBefore(a, b flow.Ref) bool {
 	return a.Frame == b.Frame && a.Frame.Func.Dominates(a.Index, b.Index)
 }
 
+// RootOf returns the outermost frame on the way to a frame.
 func RootOf(frame *flow.Frame) *flow.Frame {
 	for frame.Caller.Valid() {
 		frame = frame.Caller.Frame
@@ -33,6 +34,7 @@ func OnOnePath(a, b flow.Ref) bool {
 	return true
 }
 
+// Tops lists the functions that the trees start from.
 func Tops(trees []*flow.Tree) (functions []*program.Func) {
 	for _, tree := range trees {
 		functions = append(functions, tree.Top.Func)

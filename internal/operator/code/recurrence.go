@@ -28,6 +28,7 @@ func (m *Code) RunsOnce(at flow.Ref) bool {
 	}
 }
 
+// IsStart reports whether a function is an initialiser, or main.
 func (m *Code) IsStart(f *program.Func) bool {
 	return f.IsInit() || f.Name == m.Program.Root.Path+".main"
 }
@@ -44,7 +45,8 @@ func parksAfter(at flow.Ref) bool {
 // isRepeated reports whether third-party code may run the frame at any later time.
 func isRepeated(frame *flow.Frame) bool {
 	call := frame.Caller.Library()
-	return call.Role == library.Periodic || call.Role == library.Poll && !call.Bound || frame.Entry == flow.Handed && !library.RunsOnce(HandedTo(frame))
+	isEndless := call.Role == library.Periodic || call.Role == library.Poll && !call.Bound
+	return isEndless || frame.Entry == flow.Handed && !library.RunsOnce(HandedTo(frame))
 }
 
 // HandedTo names the third-party struct or interface that the frame's function was put in.
@@ -66,7 +68,8 @@ func isInEndlessLoop(at flow.Ref) bool {
 func Pauses(function *program.Func, loop program.Loop) bool {
 	return slices.ContainsFunc(function.Notable, func(index int) bool {
 		in := &function.Instrs[index]
-		return loop.Contains(int(in.Block)) && (in.Op == summary.Recv || in.Op == summary.Select || function.Library(index).Role == library.Sleep)
+		waits := in.Op == summary.Recv || in.Op == summary.Select || function.Library(index).Role == library.Sleep
+		return waits && loop.Contains(int(in.Block))
 	})
 }
 

@@ -25,6 +25,7 @@ func (m *Code) FieldValues(field summary.Field) iter.Seq2[flow.Ref, flow.Value] 
 	}
 }
 
+// RootRef returns an instruction with no calling context.
 func (m *Code) RootRef(site program.Site) flow.Ref { return m.Root(site.Func).At(site.Index) }
 
 // CallSites lists the library calls in the whole program that have one of the roles, with no calling context.
@@ -44,6 +45,7 @@ func (m *Code) CallSites(interest program.Interest, roles ...library.Role) (call
 	return calls
 }
 
+// EachInstr visits every instruction of the program.
 func (m *Code) EachInstr(visit func(f *program.Func, index int, in *summary.Instr)) {
 	for _, pkg := range m.Packages {
 		for _, f := range pkg.Funcs {

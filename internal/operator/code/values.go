@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
+// OriginsOfAll lists the origins of each value in turn.
 func (m *Code) OriginsOfAll(values []flow.Value) (origins []flow.Origin) {
 	for _, value := range values {
 		origins = append(origins, m.Origins(value)...)
@@ -20,6 +21,7 @@ func IsGiven(origin flow.Origin) bool {
 	return origin.Op() == summary.Param && origin.Frame.Entry == flow.Handed
 }
 
+// Unique drops repeated items, and keeps the order.
 func Unique[T comparable](list []T) (kept []T) {
 	for _, item := range list {
 		if !slices.Contains(kept, item) {
@@ -32,6 +34,7 @@ func Unique[T comparable](list []T) (kept []T) {
 // MetadataField is the field in which the evaluator keeps an object's metadata.
 const MetadataField = library.MetadataField
 
+// IsSet reports whether the program itself gives any of the values something other than zero.
 func (m *Code) IsSet(values ...flow.Value) bool {
 	return slices.ContainsFunc(m.OriginsOfAll(values), func(origin flow.Origin) bool { return !IsGiven(origin) })
 }
@@ -52,6 +55,7 @@ func Results(call flow.Ref) (data, err []flow.Ref) {
 	return data, err
 }
 
+// Users lists the instructions that have the value as an operand.
 func Users(value flow.Ref) (refs []flow.Ref) {
 	for _, index := range value.Frame.Func.Uses(value.Index) {
 		refs = append(refs, value.Frame.At(index))

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -253,7 +254,7 @@ func (m *Resolver) groupVersion(value flow.Value) Kind {
 		return Kind{}
 	}
 	versions, _ := m.Strings(value.Select(flow.Field("Version")))
-	return Kind{Group: strings.Join(groups, ""), Version: strings.Join(versions[:min(len(versions), 1)], ""), HasGroup: true}
+	return Kind{Group: cmp.Or(groups...), Version: cmp.Or(versions...), HasGroup: true}
 }
 
 // groupVersionText is groupVersion for a string such as "apps/v1".

@@ -89,7 +89,7 @@ func (m *Resolver) ofConfiguration(pkg, name string) Kind {
 	return m.withType(kind)
 }
 
-// withType finds the Go type of a kind that is known by its names, among the built-in ones and those that the program uses.
+// withType finds the Go type of a kind that is known by its names, if it is built in or the program uses it.
 func (m *Resolver) withType(kind Kind) Kind {
 	if pkg := kubernetes.PackageOfGroup(kind.Group, kind.Version); pkg != "" && kind.HasGroup {
 		return m.declared(pkg, kind.Name)

@@ -56,7 +56,8 @@ func (m *Resolver) statedOf(object flow.Value, holders []flow.Ref, seen map[flow
 // mayHoldObject reports whether a value of the type may be an object of any kind, or a variable for one.
 func mayHoldObject(t *summary.Type) bool {
 	_, isGeneric := forms[t.Named]
-	return isGeneric || t.Abstract() || t.Class == summary.Pointer && t.Elem.Class != summary.Struct && mayHoldObject(t.Elem)
+	isVariable := t.Class == summary.Pointer && t.Elem.Class != summary.Struct
+	return isGeneric || t.Abstract() || isVariable && mayHoldObject(t.Elem)
 }
 
 // madeWith returns the kinds that an object has from the start, if anything says so.
@@ -193,7 +194,8 @@ func standsForOperand(at flow.Ref) bool {
 	return at.Role() == library.PassThrough
 }
 
-// sameField lists the other selections of the field that an address is of: r.object.SetKind(...); r.Get(ctx, key, r.object)
+// sameField lists the other selections of the field that an address is of:
+// r.object.SetKind(...); r.Get(ctx, key, r.object)
 func sameField(address flow.Ref) []flow.Ref {
 	if address.Instr().Op != summary.FieldAddr {
 		return nil

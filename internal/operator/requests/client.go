@@ -73,9 +73,16 @@ func (s *clientSearch) isNew(use clientUse) bool {
 }
 
 func (s *clientSearch) trace(client flow.Value, method string) {
-	for _, origin := range s.Origins(client) {
+	origins := s.Origins(client)
+	for _, origin := range origins {
 		if isKnownClient(origin) || !s.lookBehind(origin, method) {
 			s.found = append(s.found, origin)
+		}
+	}
+	if len(origins) == 0 {
+		// The field is set out of sight: var o Options; o.Apply(WithClient(c)); o.Client.Get(...)
+		for _, unset := range s.AllOrigins(client) {
+			s.lookBehind(unset, method)
 		}
 	}
 }

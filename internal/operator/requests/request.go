@@ -178,7 +178,11 @@ func (m *Model) KindsOf(request flow.Ref) kinds.Set {
 	if call.Style == Lister || call.Role == library.StoreRead {
 		return m.Kinds.OfInformer(request.Arg(0).Whole())
 	}
-	return m.Kinds.OfResources(m.DynamicResources(request)).InForm(kinds.Unstructured)
+	named := m.Kinds.OfResources(m.DynamicResources(request))
+	if call.REST {
+		return named
+	}
+	return named.InForm(kinds.Unstructured)
 }
 
 // resultOf returns the type of the objects that a call returns, or nil for a subresource with a type of its own.

@@ -39,6 +39,7 @@ func (m *Model) ClientSource(request flow.Ref) Source {
 	return Agreed(m.Clients(request), m.SourceOf)
 }
 
+// SourceOf says what answers the reads of one of the Clients.
 func (m *Model) SourceOf(client flow.Origin) Source {
 	switch client.Role() {
 	case library.CachedClient, library.ManagerCache, library.NewCache:

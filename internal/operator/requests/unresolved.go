@@ -42,7 +42,7 @@ func (m *Model) Places(requests iter.Seq[code.Step]) (places []Place) {
 func (m *Model) whyUnresolved(request code.Step, part string) string {
 	which := "this request"
 	if request.Frame.Func.Pkg.Dependency {
-		which = "a request in " + code.FuncName(request.Frame)
+		which = "a request in " + request.Frame.Func.ShortName()
 	}
 	why := "the " + part + " of " + which + " is not known"
 	if part == "client" && !m.IsBinary() {

@@ -38,6 +38,22 @@ type getter interface {
 	Get(context.Context, client.ObjectKey, client.Object, ...client.GetOption) error
 }
 
+type options struct{ client client.Client }
+
+func withClient(c client.Client) func(*options) { return func(o *options) { o.client = c } }
+
+func (o *options) apply(all []func(*options)) {
+	for _, option := range all {
+		option(o)
+	}
+}
+
+func withOptions(ctx context.Context, all ...func(*options)) {
+	var o options
+	o.apply(all)
+	o.client.Delete(ctx, &corev1.Node{}) // asks delete Node
+}
+
 type clientKey struct{}
 
 func clients(ctx context.Context, mgr ctrl.Manager) {
@@ -50,6 +66,8 @@ func clients(ctx context.Context, mgr ctrl.Manager) {
 		chosen = mgr.GetAPIReader()
 	}
 	chosen.Get(ctx, key, &corev1.Secret{}) // asks get Secret
+
+	withOptions(ctx, withClient(wrapped))
 
 	ctx = context.WithValue(ctx, clientKey{}, wrapped)
 	ctx.Value(clientKey{}).(client.Client).Delete(ctx, &corev1.Pod{})      // asks delete Pod

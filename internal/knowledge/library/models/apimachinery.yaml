@@ -12,7 +12,7 @@ packages:
       - {names: [NewInternalError, NewBadRequest], effect: error.new}
       - {names: NewForbidden, effect: error.new, reason: Forbidden}
       - {names: NewServiceUnavailable, effect: error.new, reason: Unavailable}
-      - names: [NewBadRequest, NewGone, NewInternalError, NewInvalid, NewMethodNotSupported, NewResourceExpired,
+      - names: [NewGone, NewInvalid, NewMethodNotSupported, NewResourceExpired,
                 NewRequestEntityTooLargeError, NewServerTimeout*, NewTimeoutError, NewTooManyRequests*, NewUnauthorized]
         effect: error.new
         reason: Other
@@ -75,7 +75,8 @@ packages:
   - path: k8s.io/apimachinery/pkg/apis/meta/v1/unstructured
     rows:
       - {of: [Unstructured, UnstructuredList], names: SetKind, effect: object.set-kind, value: 1, part: Kind}
-      - {of: [Unstructured, UnstructuredList], names: SetAPIVersion, effect: object.set-kind, value: 1, part: APIVersion}
+      - {of: [Unstructured, UnstructuredList], names: SetAPIVersion,
+         effect: object.set-kind, value: 1, part: APIVersion}
       - {names: [SetNested*, RemoveNestedField], effect: value.change}
       - {of: Unstructured, names: [SetUnstructuredContent, UnmarshalJSON], is: {fills-kind: first}}
       - {of: [Unstructured, UnstructuredList], names: NewEmptyInstance, is: same-type}

@@ -27,7 +27,8 @@ packages:
       - {of: [PassiveClock, RealClock], names: [Now, Since], effect: clock}
       - {of: [Clock, RealClock], names: Sleep, effect: wait.sleep, duration: 1}
       - {of: [Clock, RealClock], names: [After, NewTimer], effect: wait.timer, duration: 1}
-      - {names: [Clock.Tick, RealClock.Tick, WithTicker.NewTicker, RealClock.NewTicker], effect: wait.ticker, duration: 1}
+      - {names: [Clock.Tick, RealClock.Tick, WithTicker.NewTicker, RealClock.NewTicker],
+         effect: wait.ticker, duration: 1}
       - {of: [Timer, Ticker], names: C, effect: value.same}
       - of: [RealClock, WithDelayedExecution, WithTickerAndDelayedExecution]
         names: AfterFunc

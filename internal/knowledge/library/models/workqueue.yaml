@@ -24,7 +24,8 @@ packages:
 
   - path: k8s.io/client-go/tools/cache
     rows:
-      - {names: [NewSharedInformer, NewSharedIndexInformer, NewSharedIndexInformerWithOptions], effect: informer.new, object: 1}
+      - {names: [NewSharedInformer, NewSharedIndexInformer, NewSharedIndexInformerWithOptions],
+         effect: informer.new, object: 1}
       - names: [NewInformer, NewIndexerInformer, NewTransformingInformer, NewTransformingIndexerInformer]
         effect: informer.new
         object: 1
@@ -49,7 +50,8 @@ packages:
       - {names: [New, NewRuntimeObjectShim, Lister.Namespace], is: informer-part}
   - path: k8s.io/client-go/dynamic/dynamicinformer
     rows:
-      - {names: [DynamicSharedInformerFactory.ForResource, NewFilteredDynamicInformer], is: {informer-form: unstructured}}
+      - {names: [DynamicSharedInformerFactory.ForResource, NewFilteredDynamicInformer],
+         is: {informer-form: unstructured}}
   - path: k8s.io/client-go/metadata/metadatainformer
     rows:
       - {names: [SharedInformerFactory.ForResource, NewFilteredMetadataInformer], is: {informer-form: metadata}}
