@@ -25,13 +25,15 @@ type page struct {
 
 var emptyPage page
 
-// layout gives each root the same place in all the paths of a run.
+// layout gives each root the same place, and each trace the same number, in all the paths of a run.
 type layout struct {
 	places map[*Val]int
 	roots  []*Val
 	// locals are the places of the variables that end with their function.
 	locals map[*flow.Frame][]int
 	owners int
+
+	traceNumbers map[any]int32
 }
 
 func (mem *memory) get(root *Val) *Val {
@@ -72,7 +74,8 @@ func (mem *memory) set(root, content *Val) {
 }
 
 func newMemory() memory {
-	return memory{layout: &layout{places: map[*Val]int{}, locals: map[*flow.Frame][]int{}, owners: 1}, owner: 1}
+	shared := &layout{places: map[*Val]int{}, locals: map[*flow.Frame][]int{}, traceNumbers: map[any]int32{}, owners: 1}
+	return memory{layout: shared, owner: 1}
 }
 
 // put takes a nil content for none.

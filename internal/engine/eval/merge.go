@@ -177,9 +177,7 @@ func (m *Machine) join(a, b *State) {
 			a.memory.put(place, either(x, y))
 		}
 	}
-	for _, trace := range b.traces[commonPrefix(a.traces, b.traces):] {
-		a.Leave(trace)
-	}
+	a.traces = a.traces.union(b.traces, len(a.memory.traceNumbers))
 	a.facts = a.facts.common(b.facts)
 	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
 }
@@ -191,13 +189,6 @@ func (s *State) existing(place int) *Val {
 		return content
 	}
 	return s.content(root)
-}
-
-func commonPrefix(a, b []any) (length int) {
-	for length < len(a) && length < len(b) && a[length] == b[length] {
-		length++
-	}
-	return length
 }
 
 func common[T any](a, b []T, same func(x, y T) bool) []T {

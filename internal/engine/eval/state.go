@@ -19,7 +19,7 @@ type State struct {
 	memory memory
 	facts  facts
 	notes  []Note
-	traces []any
+	traces traces
 	ended  bool
 }
 
@@ -64,24 +64,6 @@ func (s *State) Forget(object *Val, prefix string) {
 	matches := func(n Note) bool { return n.Object == object && strings.HasPrefix(n.Topic, prefix) }
 	if slices.ContainsFunc(s.notes, matches) {
 		s.notes = slices.DeleteFunc(slices.Clone(s.notes), matches)
-	}
-}
-
-// Traces lists what a check has left on any of the paths that the state stands for. Unlike notes,
-// traces survive every merge and keep no paths apart.
-func (s *State) Traces() []any { return s.traces }
-
-// Leave adds a trace, which must be comparable.
-func (s *State) Leave(trace any) {
-	if !slices.Contains(s.traces, trace) {
-		s.traces = append(slices.Clip(s.traces), trace)
-	}
-}
-
-// Erase removes a trace.
-func (s *State) Erase(trace any) {
-	if at := slices.Index(s.traces, trace); at >= 0 {
-		s.traces = slices.Concat(s.traces[:at], s.traces[at+1:])
 	}
 }
 

@@ -14,8 +14,11 @@ type Graph struct {
 	// Order lists the reachable blocks so that each comes before its successors, back edges aside.
 	Order []int
 	// Rank is each block's place in Order, or -1.
-	Rank  []int
-	idom  []int
+	Rank []int
+	idom []int
+	// A block dominates the next so many in this numbering, itself included.
+	number, dominated []int
+
 	Loops []Loop
 	// before and guards are filled for a block when first asked for.
 	before []atomic.Pointer[bitset]
@@ -44,6 +47,7 @@ func (f *Func) Graph() *Graph {
 		f.graph = &Graph{blocks: f.Blocks, before: make([]atomic.Pointer[bitset], len(f.Blocks)), guards: make([]atomic.Pointer[[]Guard], len(f.Blocks))}
 		f.graph.order()
 		f.graph.dominators()
+		f.graph.numberDominated()
 		f.graph.loops()
 	})
 	return f.graph
@@ -85,6 +89,21 @@ func (g *Graph) dominators() {
 			changed = changed || g.idom[block] != dominator
 			g.idom[block] = dominator
 		}
+	}
+}
+
+func (g *Graph) numberDominated() {
+	g.number, g.dominated = make([]int, len(g.blocks)), make([]int, len(g.blocks))
+	for _, block := range slices.Backward(g.Order) {
+		if g.dominated[block]++; block != 0 {
+			g.dominated[g.idom[block]] += g.dominated[block]
+		}
+	}
+	taken := make([]int, len(g.blocks))
+	for _, block := range g.Order[1:] {
+		parent := g.idom[block]
+		g.number[block] = g.number[parent] + 1 + taken[parent]
+		taken[parent] += g.dominated[block]
 	}
 }
 
@@ -137,10 +156,7 @@ func (g *Graph) IsBackEdge(from, to int) bool { return g.Rank[to] <= g.Rank[from
 
 // Dominates reports whether every way to block b leads through block a.
 func (g *Graph) Dominates(a, b int) bool {
-	for g.Rank[b] > g.Rank[a] && b != 0 {
-		b = g.idom[b]
-	}
-	return a == b
+	return a == b || g.Rank[b] >= 0 && g.number[a] <= g.number[b] && g.number[b] < g.number[a]+g.dominated[a]
 }
 
 // LoopAt returns the loop whose header the block is, if any.

@@ -78,12 +78,13 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 				if request.Progress != nil {
 					request.Progress("analysing " + roots[j.index].Path)
 				}
-				if a = ask(program, roots[j.index], modules[roots[j.index].ModuleDir], request); a.Problems == nil {
+				a = ask(ctx, program, roots[j.index], modules[roots[j.index].ModuleDir], request)
+				if a.Problems == nil && ctx.Err() == nil {
 					c.PutValue(j.key, a)
 				}
 			}
 			answers[j.index] = a
-			return nil
+			return ctx.Err()
 		})
 	}
 	return answers, workers.Wait()
@@ -113,7 +114,8 @@ func members(program *load.Program, root *load.Package) []*load.Package {
 	return list
 }
 
-func ask(program *load.Program, root *load.Package, module *manifest.Module, request Request) answer {
+// ask leaves out the remaining checks once ctx ends.
+func ask(ctx context.Context, program *load.Program, root *load.Package, module *manifest.Module, request Request) answer {
 	var a answer
 	var unit *runner.Unit
 	try := func(what string, step func() error) bool {
@@ -132,6 +134,9 @@ func ask(program *load.Program, root *load.Package, module *manifest.Module, req
 		return a
 	}
 	for _, c := range request.Checks {
+		if ctx.Err() != nil {
+			break
+		}
 		try(c.Name+" did not finish", func() error {
 			findings, err := unit.Run(c, request.Settings)
 			a.Findings = append(a.Findings, findings...)
