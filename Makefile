@@ -49,8 +49,8 @@ prove:
 	$(MAKE) -C proofs prove
 
 bench: build $(GOLANGCI_LINT)
-	@test -n '$(DIR)' || { echo 'usage: make bench DIR=<module>' >&2; exit 2; }
-	go -C bench run . $(abspath $(DIR))
+	@test -n '$(DIR)' || { echo 'usage: make bench DIR=<module> [FLAGS=-peers=vet]' >&2; exit 2; }
+	go -C bench run . $(FLAGS) $(abspath $(DIR))
 
 # golangci-lint keys its cache by its own binary, which a commit's stamp would change for nothing.
 $(GOLANGCI_LINT):

@@ -34,12 +34,19 @@ func TestEditsGoToTheMostImportedPackageOfTheCopy(t *testing.T) {
 	}
 }
 
-func TestGeneratedOperatorTypeChecks(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, generate(dir, "../testdata/demo", 1))
-	size, err := factBytes(t.Context(), dir)
-	require.NoError(t, err)
-	assert.Positive(t, size)
+func TestGeneratedOperatorsTypeCheck(t *testing.T) {
+	dirs := []string{t.TempDir()}
+	require.NoError(t, generateWide(dirs[0], "..", 1))
+	for _, shape := range shapes {
+		dir, err := long{shape, 2}.generate(t.TempDir(), "..")
+		require.NoError(t, err)
+		dirs = append(dirs, dir)
+	}
+	for _, dir := range dirs {
+		size, err := factBytes(t.Context(), dir)
+		require.NoError(t, err)
+		assert.Positive(t, size)
+	}
 }
 
 func TestAMissedTargetIsMarked(t *testing.T) {
@@ -53,9 +60,10 @@ func TestAMissedTargetIsMarked(t *testing.T) {
 
 func TestBadArguments(t *testing.T) {
 	for want, args := range map[string][]string{
-		`unknown row "warm"`:  {"-rows=warm", "."},
-		"no directory with a": {"absent"},
-		"needs golangci-lint": {"-golangci-lint=absent", "."},
+		`unknown row "warm"`:   {"-rows=warm", "."},
+		`unknown peer "gopls"`: {"-peers=gopls", "."},
+		"no directory with a":  {"absent"},
+		"needs golangci-lint":  {"-golangci-lint=absent", "."},
 	} {
 		_, err := parse(args)
 		assert.ErrorContains(t, err, want)

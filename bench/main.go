@@ -16,14 +16,19 @@ import (
 	"syscall"
 )
 
-var allRows = []string{"cold", "edit", "unchanged", "memory", "plugin", "scale"}
+var (
+	// moduleRows need a module to measure; the others generate their own.
+	moduleRows = []string{"cold", "edit", "unchanged", "memory", "plugin", "editor"}
+	allRows    = slices.Concat(moduleRows, []string{"scale", "growth"})
+	allPeers   = []string{"vet", "staticcheck"}
+)
 
 type options struct {
 	module   string
 	patterns []string
 	rows     []string
 	runs     int
-	peers    bool
+	peers    []string
 	memoryMB int
 	// checkout is opvet's own.
 	checkout, golangciLint string
@@ -57,18 +62,18 @@ func parse(args []string) (options, error) {
 	flags := flag.NewFlagSet("go -C bench run . [flags] <module> [packages]", flag.ContinueOnError)
 	rows := flags.String("rows", strings.Join(allRows, ","), "the rows to measure")
 	flags.IntVar(&o.runs, "runs", 3, "runs of each case, of which the median counts; the peers run once from cold")
-	flags.BoolVar(&o.peers, "peers", true, "run go vet and staticcheck, which take minutes")
-	flags.IntVar(&o.memoryMB, "memory", 600, "the target for peak memory, in MB")
+	peers := flags.String("peers", strings.Join(allPeers, ","), "the tools to compare with, which take minutes each")
+	flags.IntVar(&o.memoryMB, "memory", 300, "the target for peak memory, in MB")
 	flags.StringVar(&o.checkout, "checkout", "..", "the checkout of opvet to build")
 	flags.StringVar(&o.golangciLint, "golangci-lint", "../.tools/golangci-lint", "a golangci-lint built with the plugin")
 	if err := flags.Parse(args); err != nil {
 		return o, err
 	}
-	o.rows = strings.Split(*rows, ",")
-	for _, row := range o.rows {
-		if !slices.Contains(allRows, row) {
-			return o, fmt.Errorf("unknown row %q: the rows are %s", row, strings.Join(allRows, ", "))
-		}
+	var rowErr, peerErr error
+	o.rows, rowErr = choose("row", *rows, allRows)
+	o.peers, peerErr = choose("peer", *peers, allPeers)
+	if err := errors.Join(rowErr, peerErr); err != nil {
+		return o, err
 	}
 	if o.runs < 1 {
 		return o, errors.New("-runs must be at least 1")
@@ -77,11 +82,11 @@ func parse(args []string) (options, error) {
 	if flags.NArg() > 1 {
 		o.patterns = flags.Args()[1:]
 	}
-	if _, err := os.Stat(filepath.Join(o.module, "go.mod")); o.wants("cold", "edit", "unchanged", "memory", "plugin") && (o.module == "" || err != nil) {
+	_, err := os.Stat(filepath.Join(o.module, "go.mod"))
+	if isModule := o.module != "" && err == nil; o.wants(moduleRows...) && !isModule {
 		return o, fmt.Errorf("%q is no directory with a go.mod: name the module to measure", o.module)
 	}
 	for _, path := range []*string{&o.module, &o.checkout, &o.golangciLint} {
-		var err error
 		if *path, err = filepath.Abs(*path); err != nil {
 			return o, err
 		}
@@ -90,4 +95,14 @@ func parse(args []string) (options, error) {
 		return o, fmt.Errorf("the plugin row needs golangci-lint, which `make bench` builds: %w", err)
 	}
 	return o, nil
+}
+
+func choose(what, list string, known []string) ([]string, error) {
+	chosen := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+	for _, name := range chosen {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("unknown %s %q: the %[1]ss are %[3]s", what, name, strings.Join(known, ", "))
+		}
+	}
+	return chosen, nil
 }

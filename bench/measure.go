@@ -28,21 +28,25 @@ func measure(ctx context.Context, o options, r *report) (err error) {
 	if _, err := goCommand(ctx, o.checkout, "build", "-o", b.opvet.args[0], "./cmd/opvet"); err != nil {
 		return err
 	}
-	if o.wants("cold", "edit", "unchanged", "memory", "plugin") {
+	if o.wants(moduleRows...) {
 		s, err := copySubject(ctx, o.module, filepath.Join(work, "copy"), o.patterns)
 		if err != nil {
 			return err
 		}
 		r.note("edits add a function to %s, which %d of the module's packages depend on", s.edited.ImportPath, s.dependants)
-		if err := b.standalone(ctx, s); err != nil {
-			return err
+		for _, part := range []func(context.Context, *subject) error{b.editor, b.standalone, b.plugin} {
+			if err := part(ctx, s); err != nil {
+				return err
+			}
 		}
-		if err := b.plugin(ctx, s); err != nil {
-			return err
-		}
+	}
+	if err := b.growth(ctx); err != nil {
+		return err
 	}
 	return b.scale(ctx)
 }
+
+func (b bench) caches() string { return filepath.Join(b.work, "caches") }
 
 func (b bench) standalone(ctx context.Context, s *subject) error {
 	if !b.wants("cold", "edit", "unchanged", "memory") {
@@ -58,35 +62,42 @@ func (b bench) standalone(ctx context.Context, s *subject) error {
 	if !b.wants("cold", "edit", "unchanged") {
 		return nil
 	}
-	tools := []tool{{name: "go list -deps", args: []string{"go", "list", "-deps"}, quick: true}}
-	if b.peers {
-		staticcheck := filepath.Join(b.work, "staticcheck")
-		if _, err := goCommand(ctx, filepath.Join(b.checkout, "bench"), "build", "-o", staticcheck, "honnef.co/go/tools/cmd/staticcheck"); err != nil {
+	listing := tool{name: "go list -deps", args: []string{"go", "list", "-deps"}, quick: true}
+	listed, err := b.series(ctx, listing, s, b.wants("unchanged"), b.wants("edit"))
+	if err != nil {
+		return err
+	}
+	if b.wants("cold") {
+		b.report.atMost("empty caches: time against go list", own.cold.wall.Seconds()/listed.cold.wall.Seconds(), 1.5, "x")
+	}
+	for _, name := range b.peers {
+		peer, err := b.peer(ctx, name)
+		if err != nil {
 			return err
 		}
-		tools = append(tools,
-			tool{name: "go vet", args: []string{"go", "vet"}, failure: "\nvet: "},
-			tool{name: "staticcheck", args: []string{staticcheck, "-tests=false"}, failure: "(compile)"})
-	}
-	results := make([]series, len(tools))
-	for i, t := range tools {
-		if results[i], err = b.series(ctx, t, s, b.wants("unchanged"), b.wants("edit")); err != nil {
+		theirs, err := b.series(ctx, peer, s, b.wants("unchanged"), b.wants("edit"))
+		if err != nil {
 			return err
 		}
-	}
-	if !b.peers {
-		return nil
-	}
-	compare := func(row, label string, target float64, own, vet, staticcheck sample) {
-		if b.wants(row) {
-			b.report.atLeast(label+": speed against the faster peer", min(vet.wall, staticcheck.wall).Seconds()/own.wall.Seconds(), target, "x")
+		compare := func(row, label string, target float64, own, theirs sample) {
+			if b.wants(row) {
+				b.report.atLeast(label+": speed against "+peer.name, theirs.wall.Seconds()/own.wall.Seconds(), target, "x")
+			}
 		}
+		compare("cold", "empty caches", 130, own.cold, theirs.cold)
+		compare("edit", "after an edit", 40, own.edit, theirs.edit)
+		compare("unchanged", "nothing changed", 1, own.unchanged, theirs.unchanged)
 	}
-	vet, staticcheck := results[1], results[2]
-	compare("cold", "empty caches", 50, own.cold, vet.cold, staticcheck.cold)
-	compare("edit", "after an edit", 10, own.edit, vet.edit, staticcheck.edit)
-	compare("unchanged", "nothing changed", 1, own.unchanged, vet.unchanged, staticcheck.unchanged)
 	return nil
+}
+
+func (b bench) peer(ctx context.Context, name string) (tool, error) {
+	if name == "vet" {
+		return tool{name: "go vet", args: []string{"go", "vet"}, failure: "\nvet: "}, nil
+	}
+	path := filepath.Join(b.work, name)
+	_, err := goCommand(ctx, filepath.Join(b.checkout, "bench"), "build", "-o", path, "honnef.co/go/tools/cmd/staticcheck")
+	return tool{name: name, args: []string{path, "-tests=false"}, failure: "(compile)"}, err
 }
 
 const (
@@ -98,21 +109,27 @@ func (b bench) plugin(ctx context.Context, s *subject) error {
 	if !b.wants("plugin") {
 		return nil
 	}
+	// Both variants start with the dependencies compiled, which the last peer has already seen to.
+	compile := tool{name: "go list -export", args: []string{"go", "list", "-export", "-deps"}}
 	var results []series
 	for _, variant := range []struct{ name, config string }{{"golangci-lint", standardLinters}, {"golangci-lint with opvet", withPlugin}} {
 		path := filepath.Join(b.work, "golangci.yml")
 		if err := os.WriteFile(path, []byte(variant.config), 0o644); err != nil {
 			return err
 		}
-		t := tool{name: variant.name, args: []string{b.golangciLint, "run", "--allow-parallel-runners", "--config", path}, failure: "(typecheck)"}
+		if _, err := compile.run(ctx, s, b.caches()); err != nil {
+			return err
+		}
+		t := tool{name: variant.name, failure: "(typecheck)", ownCache: "GOLANGCI_LINT_CACHE"}
+		t.args = []string{b.golangciLint, "run", "--allow-parallel-runners", "--config", path}
 		result, err := b.series(ctx, t, s, false, true)
 		if err != nil {
 			return err
 		}
 		results = append(results, result)
 	}
-	b.report.growth("plugin, empty caches", results[0].cold, results[1].cold, 1.15, 1.25)
-	b.report.growth("plugin, after an edit", results[0].edit, results[1].edit, 1.15, 1.25)
+	b.report.growth("plugin, empty lint cache", results[0].cold, results[1].cold, 1.05, 1.25)
+	b.report.growth("plugin, after an edit", results[0].edit, results[1].edit, 1.05, 1.25)
 	return nil
 }
 
@@ -121,13 +138,12 @@ type series struct{ cold, unchanged, edit sample }
 
 // series runs a tool with caches of its own: empty, then warm, then after edits.
 func (b bench) series(ctx context.Context, t tool, s *subject, unchanged, edit bool) (result series, err error) {
-	caches := filepath.Join(b.work, "caches")
 	repeat := func(label string, runs int, prepare func() error) sample {
 		var samples []sample
 		for i := 0; i < runs && err == nil; i++ {
 			var one sample
 			if err = prepare(); err == nil {
-				one, err = t.run(ctx, s, caches)
+				one, err = t.run(ctx, s, b.caches())
 			}
 			if err == nil {
 				fmt.Fprintf(os.Stderr, "%s, %s: %s\n", t.name, label, one)
@@ -140,7 +156,7 @@ func (b bench) series(ctx context.Context, t tool, s *subject, unchanged, edit b
 	if t.quick {
 		coldRuns = b.runs
 	}
-	result.cold = repeat("empty caches", coldRuns, func() error { return os.RemoveAll(caches) })
+	result.cold = repeat("empty caches", coldRuns, func() error { return os.RemoveAll(filepath.Join(b.caches(), t.ownCache)) })
 	if unchanged {
 		result.unchanged = repeat("nothing changed", b.runs, func() error { return nil })
 	}

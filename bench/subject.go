@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -17,6 +18,7 @@ type subject struct {
 	dir      string
 	patterns []string
 
+	packages   []listedPackage
 	edited     listedPackage
 	dependants int
 	edits      int
@@ -98,7 +100,6 @@ func (s *subject) chooseEdit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var packages []listedPackage
 	dependants := map[string]int{}
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		var p listedPackage
@@ -108,13 +109,13 @@ func (s *subject) chooseEdit(ctx context.Context) error {
 		for _, path := range p.Deps {
 			dependants[path]++
 		}
-		packages = append(packages, p)
+		s.packages = append(s.packages, p)
 	}
 	dir, err := filepath.EvalSymlinks(s.dir)
 	if err != nil {
 		return err
 	}
-	for _, p := range packages {
+	for _, p := range s.packages {
 		// A link may lead out of the copy, to files that must not be touched.
 		resolved, _ := filepath.EvalSymlinks(p.Dir)
 		inCopy := strings.HasPrefix(resolved+"/", dir+"/")
@@ -128,12 +129,33 @@ func (s *subject) chooseEdit(ctx context.Context) error {
 	return nil
 }
 
+func (s *subject) editedFile() string { return filepath.Join(s.edited.Dir, s.edited.GoFiles[0]) }
+
+// newFunction returns a declaration that no edit has made before.
+func (s *subject) newFunction() string {
+	s.edits++
+	return fmt.Sprintf("\n// Added%d is new.\nfunc Added%[1]d() int { return %[1]d }\n", s.edits)
+}
+
 func (s *subject) addFunction() error {
-	file, err := os.OpenFile(filepath.Join(s.edited.Dir, s.edited.GoFiles[0]), os.O_APPEND|os.O_WRONLY, 0)
+	file, err := os.OpenFile(s.editedFile(), os.O_APPEND|os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	s.edits++
-	_, err = fmt.Fprintf(file, "\n// Added%d is new.\nfunc Added%[1]d() int { return %[1]d }\n", s.edits)
+	_, err = file.WriteString(s.newFunction())
 	return errors.Join(err, file.Close())
+}
+
+var reconcileMethod = regexp.MustCompile(`(?m)^func \(.*\) Reconcile\(.*Request\)`)
+
+// controllerFile returns the first file that declares a Reconcile, or "".
+func (s *subject) controllerFile() string {
+	for _, p := range s.packages {
+		for _, name := range p.GoFiles {
+			if text, _ := os.ReadFile(filepath.Join(p.Dir, name)); reconcileMethod.Match(text) {
+				return filepath.Join(p.Dir, name)
+			}
+		}
+	}
+	return ""
 }

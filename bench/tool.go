@@ -20,6 +20,8 @@ type tool struct {
 	quick bool
 	// failure is output that means that the tool gave up, where its exit status does not tell.
 	failure string
+	// ownCache, if set, names the only cache that is emptied for it.
+	ownCache string
 }
 
 type sample struct {
@@ -41,12 +43,7 @@ func megabytes(size int64) float64 { return float64(size) / 1e6 }
 
 // run accepts exit status 1, which means findings.
 func (t tool) run(ctx context.Context, s *subject, caches string) (sample, error) {
-	cmd := exec.CommandContext(ctx, t.args[0], slices.Concat(t.args[1:], s.patterns)...)
-	cmd.Dir = s.dir
-	cmd.Env = append(cmd.Environ(), "GOCACHEPROG=")
-	for _, name := range []string{"GOCACHE", "OPVET_CACHE", "STATICCHECK_CACHE", "GOLANGCI_LINT_CACHE"} {
-		cmd.Env = append(cmd.Env, name+"="+filepath.Join(caches, name))
-	}
+	cmd := s.command(ctx, caches, slices.Concat(t.args, s.patterns)...)
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	wall := time.Since(start)
@@ -59,6 +56,17 @@ func (t tool) run(ctx context.Context, s *subject, caches string) (sample, error
 	}
 	text := strings.TrimSpace(string(out))
 	return sample{wall, peak, text[strings.LastIndexByte(text, '\n')+1:]}, nil
+}
+
+// command runs in the subject's folder, with all its caches below one folder.
+func (s *subject) command(ctx context.Context, caches string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir = s.dir
+	cmd.Env = append(cmd.Environ(), "GOCACHEPROG=")
+	for _, name := range []string{"GOCACHE", "OPVET_CACHE", "STATICCHECK_CACHE", "GOLANGCI_LINT_CACHE"} {
+		cmd.Env = append(cmd.Env, name+"="+filepath.Join(caches, name))
+	}
+	return cmd
 }
 
 // goCommand is for preparation, and uses the user's own caches.
