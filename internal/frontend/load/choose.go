@@ -1,9 +1,11 @@
 package load
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/opvet/opvet/internal/frontend/apigroup"
@@ -86,6 +88,9 @@ func (l *loader) outlineOf(n *node) *outline.Outline {
 	return n.outline
 }
 
+// buffers spare the collector the tens of megabytes of source of which only outlines are kept.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func (l *loader) outlineDependency(n *node, key cache.Key) (ok bool) {
 	n.outline = outline.New()
 	if data, ok := l.cache.Get(key); ok {
@@ -94,13 +99,14 @@ func (l *loader) outlineDependency(n *node, key cache.Key) (ok bool) {
 		}
 		return true
 	}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
 	for _, path := range n.Files() {
-		text, err := l.tool.Overlay.ReadFile(path)
-		if err != nil {
+		if err := l.tool.Overlay.ReadInto(buffer, path); err != nil {
 			n.fail("%v", err)
 			return false
 		}
-		n.outline.Add(asText(text), n.nameOf)
+		n.outline.Add(asText(buffer.Bytes()), n.nameOf)
 	}
 	if l.cache != nil {
 		l.cache.Put(key, []byte(strings.Join(n.outline.Sources(), fileSeparator)))
@@ -108,5 +114,5 @@ func (l *loader) outlineDependency(n *node, key cache.Key) (ok bool) {
 	return true
 }
 
-// asText spares a copy of each file that is read. Nothing writes to those bytes.
+// asText spares a copy of each file that is read. Nothing writes to those bytes while it is in use.
 func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

@@ -69,6 +69,9 @@ func load(ctx context.Context, config Config, session *Session) (*Program, error
 	if err != nil {
 		return nil, err
 	}
+	var keeping sync.WaitGroup
+	keeping.Go(listing.Keep)
+	defer keeping.Wait()
 	l := &loader{
 		tool: tool, cache: c, session: session, progress: config.Progress, nodes: graph(listing.Packages),
 		fset: token.NewFileSet(), sizes: types.SizesFor("gc", tool.Env["GOARCH"]), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
@@ -89,7 +92,6 @@ func load(ctx context.Context, config Config, session *Session) (*Program, error
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	listing.Keep()
 	program := l.program(listing)
 	if !slices.ContainsFunc(l.nodes, func(n *node) bool { return !n.DepOnly && n.FirstParty() && len(n.Files()) > 0 }) {
 		if len(program.Problems) == 0 {

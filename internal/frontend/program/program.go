@@ -65,10 +65,21 @@ func (p *Program) link(source *summary.Package, lookup func(string) *summary.Pac
 			p.link(imported, lookup)
 		}
 	}
-	pkg := source.Derived(func() any { return p.index(source) }).(*Package)
+	pkg := source.Derived(func() any { return p.seenFrom(source).index(source) }).(*Package)
 	p.byPath[source.Path] = pkg
 	p.Packages = append(p.Packages, pkg)
 	return pkg
+}
+
+// seenFrom has only what a package imports, so that its index is the same whichever program builds it.
+func (p *Program) seenFrom(source *summary.Package) *Program {
+	view := &Program{byPath: map[string]*Package{}}
+	for paths := slices.Clone(source.Imports); len(paths) > 0; paths = paths[1:] {
+		if pkg := p.byPath[paths[0]]; pkg != nil && view.byPath[pkg.Path] == nil {
+			view.byPath[pkg.Path], paths = pkg, append(paths, pkg.Imports...)
+		}
+	}
+	return view
 }
 
 // IsBinary reports whether the program is a main package, and so has all the evidence there is.

@@ -176,6 +176,12 @@ func (r *Row) matches(qualified string) bool {
 			continue
 		}
 		for _, pattern := range r.Names {
+			// Most names fail this cheaper test.
+			start, _, _ := strings.Cut(pattern, "*")
+			end := pattern[strings.LastIndexByte(pattern, '*')+1:]
+			if !strings.HasPrefix(member, start) || !strings.HasSuffix(member, end) {
+				continue
+			}
 			if matches, _ := path.Match(pattern, member); matches {
 				return true
 			}

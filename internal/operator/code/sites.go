@@ -47,7 +47,12 @@ func (m *Code) CallSites(interest program.Interest, roles ...library.Role) (call
 
 // EachInstr visits every instruction of the program.
 func (m *Code) EachInstr(visit func(f *program.Func, index int, in *summary.Instr)) {
-	for _, pkg := range m.Packages {
+	EachInstrOf(m.Packages, visit)
+}
+
+// EachInstrOf visits the instructions of some packages.
+func EachInstrOf(packages []*program.Package, visit func(f *program.Func, index int, in *summary.Instr)) {
+	for _, pkg := range packages {
 		for _, f := range pkg.Funcs {
 			for i := range f.Instrs {
 				visit(f, i, &f.Instrs[i])

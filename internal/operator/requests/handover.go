@@ -16,9 +16,13 @@ import (
 func (m *Model) HandOvers() []code.Step {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (found []code.Step) {
-		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
+		packages := m.Packages
+		if !m.IsBinary() {
+			packages = []*program.Package{m.Program.Root}
+		}
+		code.EachInstrOf(packages, func(f *program.Func, index int, in *summary.Instr) {
 			mayGive := in.IsCall() && f.Callee(index) == nil || in.Op == summary.Composite || in.Op == summary.Store
-			if !mayGive || m.IsIdle(f) || !m.IsBinary() && f.Pkg != m.Program.Root {
+			if !mayGive || m.IsIdle(f) {
 				return
 			}
 			if at := m.Root(f).At(index); slices.ContainsFunc(at.Args(), isClient) && m.isUnread(at) {

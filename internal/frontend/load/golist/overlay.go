@@ -1,6 +1,7 @@
 package golist
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,22 @@ func (o Overlay) ReadFile(path string) ([]byte, error) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 	}
 	return text, nil
+}
+
+// ReadInto is ReadFile into a buffer, whose content it replaces.
+func (o Overlay) ReadInto(buffer *bytes.Buffer, path string) error {
+	buffer.Reset()
+	if _, replaced := o[path]; replaced {
+		text, err := o.ReadFile(path)
+		buffer.Write(text)
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = buffer.ReadFrom(file)
+	return errors.Join(err, file.Close())
 }
 
 // overlayFlag matches the flag in GOFLAGS, whose members may be quoted as a whole.
