@@ -55,7 +55,7 @@ func checkAssertion(pass *check.Pass, cb callback, kind kinds.Kind, all []callba
 	switch {
 	case assertion.Panics() && assertion.IsCertainIn(frame) && isReached(pass, cb, kind):
 		effect = "so it panics on the first event"
-	case servesAnother,
+	case servesAnother && (cb.Event == "" || !dropsEverything(events, cb.Watch, kind)),
 		cb.Event == "" && !events.DoesNothing(cb.Callback, kind),
 		cb.Event != "" && !events.Drops(cb.Watch, events.AnyEvent(cb.Event, kind)).IsYes():
 		return
@@ -64,6 +64,12 @@ func checkAssertion(pass *check.Pass, cb callback, kind kinds.Kind, all []callba
 		"assert the type that is watched", code.TypeName(assertion.Asserted()), kind.Form, kind.Name, effect).
 		Note(cb.Watch.At, "the watch is set up here").
 		Via(assertion.Step, frame)
+}
+
+func dropsEverything(events *filters.Questions, w *controllers.Watch, kind kinds.Kind) bool {
+	return code.Every(controllers.EventTypes, func(event string) bool {
+		return events.Drops(w, events.AnyEvent(event, kind)).IsYes()
+	})
 }
 
 // isReached reports whether no other predicate may keep the watch's events from the callback.

@@ -1,7 +1,9 @@
 package droppedrequeue
 
 import (
+	"cmp"
 	_ "embed"
+	"strconv"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
@@ -48,8 +50,9 @@ func reportNanoseconds(pass *check.Pass, r *progress.Reconcile, requeue controll
 		what, rewrite = "the delay", check.Rewrite{Match: "$add($key, $n)", Replace: "$add($key, $n * ${time}.Second)"}
 	}
 	for _, delay := range delays {
-		finding := pass.Report(delay.At, "nanoseconds", "%s is %d nanoseconds, so there is no delay and the object is "+
-			"reconciled in a hot loop; multiply it by a unit such as time.Second", what, delay.Number).
+		count := cmp.Or(delay.Field, strconv.FormatInt(delay.Number, 10))
+		finding := pass.Report(delay.At, "nanoseconds", "%s is %s nanoseconds, so there is no delay and the object is "+
+			"reconciled in a hot loop; multiply it by a unit such as time.Second", what, count).
 			Note(requeue.At, "the delay is used here")
 		// A number in the thousands may count milliseconds.
 		if rewrite.At = delay.At.Pos(); delay.InPlace && delay.Number < 1000 {

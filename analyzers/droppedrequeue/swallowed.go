@@ -54,7 +54,12 @@ func failuresOf(pass *check.Pass, r *progress.Reconcile, request progress.Work) 
 // swallowedAt returns the place at which a request's error ends, if nothing is tried again or done instead.
 func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work, handler code.Step, reason string) code.Step {
 	if request.Deferred {
-		if request.Writes && reason == progress.Unavailable && pass.Yes(r.DropsDeferredFailure(request.At, reason)) {
+		if !request.Writes || reason != progress.Unavailable {
+			return code.Step{}
+		}
+		// A deferred clean-up whose failure is only logged is best effort.
+		isMeant := savesStatus(r, request) && r.IsAlwaysTried(request.At, handler) || r.IsKeptForReturn(request.At)
+		if isMeant && pass.Yes(r.DropsDeferredFailure(request.At, reason)) {
 			return handler
 		}
 		return code.Step{}
@@ -62,7 +67,9 @@ func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work,
 	failure := r.IfFails(request.At, reason, func(work progress.Work) bool {
 		// A status write on the way out, which records the failure, is no going on. Any other is a second try.
 		recordsFailure := work.OnFailure && (work.Status || !work.Writes)
-		return !work.Deferred && !recordsFailure && !controllers.IsFrameworks(work.At, r.Top)
+		isNextRound := r.IsInLoop(handler) && r.LeadsTo(handler, work)
+		isAside := work.Deferred || controllers.IsFrameworks(work.At, r.Top)
+		return !isAside && !recordsFailure && !isNextRound
 	})
 	if !failure.Exit.Valid() || !failure.IsNoticed() || !pass.Yes(failure.EndsIdle()) || failure.FailsAnyway() {
 		return code.Step{}
@@ -72,10 +79,23 @@ func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work,
 	}
 	// if err := r.release(ctx); err != nil { log.Error(err, "...") }; return ctrl.Result{}, err
 	call := request.At.Chain(failure.Exit.Frame)[0]
-	if request.Writes && reason == progress.Unavailable && !r.IsInLoop(call) && failure.ReturnsOtherError() {
+	isShadowed := !r.IsInLoop(call) && failure.ReturnsOtherError()
+	isNoExtra := savesStatus(r, request) || isWholeJob(r, handler)
+	if request.Writes && reason == progress.Unavailable && (isShadowed || isNoExtra) {
 		return call
 	}
 	return code.Step{}
+}
+
+func savesStatus(r *progress.Reconcile, request progress.Work) bool {
+	return (request.Status || request.Helper) && r.IsOnPrimary(request)
+}
+
+// isWholeJob reports whether a call leads to every write of the reconcile.
+func isWholeJob(r *progress.Reconcile, call code.Step) bool {
+	return !slices.ContainsFunc(r.Requests(), func(work progress.Work) bool {
+		return work.Writes && !r.IsEvent(work) && !r.LeadsTo(call, work)
+	})
 }
 
 // reportWorker reports a hand-written worker that does not put a key back after a failed run.

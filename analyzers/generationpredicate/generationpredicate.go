@@ -106,7 +106,7 @@ func (f filter) reportDeletion() bool {
 		return false
 	}
 	drops := f.drops("DeletionTimestamp", "DeletionGracePeriodSeconds")
-	if drops.IsNo() || !fields.Of(f.Operator, f.controller).RemovesFinalizer(f.kind) || !f.Yes(drops) {
+	if drops.IsNo() || !f.removesFinalizer() || !f.Yes(drops) {
 		return false
 	}
 	for read, r := range f.reads() {
@@ -118,4 +118,13 @@ func (f filter) reportDeletion() bool {
 		}
 	}
 	return false
+}
+
+func (f filter) removesFinalizer() bool {
+	for read, r := range f.reads() {
+		if r.IfFinds(read, progress.Object{Deleting: true}, nil).Changes("Finalizers") {
+			return true
+		}
+	}
+	return fields.Of(f.Operator, f.controller).RemovesFinalizer(f.kind)
 }

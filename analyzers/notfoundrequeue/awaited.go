@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/references"
 )
@@ -14,8 +15,28 @@ func (r read) isAwaited() bool {
 	if references.IsAnnounced(r.reconcile.Controller, r.kind) {
 		return false
 	}
-	name := references.NameOf(r.Operator, r.at, r.reconcile.Top)
-	return !r.isRecordOfPrimary(name) && code.Every(name, r.mayNameFutureObject)
+	name := r.name()
+	return !r.isRecordOfPrimary(name) && !r.standsForPrimary(name) && code.Every(name, r.mayNameFutureObject)
+}
+
+func (r read) name() []references.Source { return references.NameOf(r.Operator, r.at, r.reconcile.Top) }
+
+// isReferenced reports whether the primary's spec names the object, which is the best evidence that it is needed.
+func (r read) isReferenced() bool {
+	return code.Every(r.name(), func(source references.Source) bool {
+		return source.Part == references.Spec && r.isOfPrimary(source)
+	})
+}
+
+// standsForPrimary reports whether the object has a fixed name and is the first that a controller with no one primary
+// kind looks for. Nothing is known yet that could wait for it.
+func (r read) standsForPrimary(name []references.Source) bool {
+	_, isGiven := controllers.GivenObject(r.reconcile.Tree)
+	_, hasPrimary := r.reconcile.Controller.Primary()
+	if isGiven || hasPrimary || !code.Every(name, func(source references.Source) bool { return source.Part == references.Setting }) {
+		return false
+	}
+	return r.reconcile.Requests()[0].At == r.at && r.Kinds.IsOwn(r.kind)
 }
 
 // mayNameFutureObject reports whether a name with this source is chosen by someone, as against observed.

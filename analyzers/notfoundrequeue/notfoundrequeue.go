@@ -130,15 +130,20 @@ func (r read) isBeyondStatus(work progress.Work) bool {
 	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !r.reconcile.IsEvent(work)
 }
 
-// needsObject reports whether work is a write other than changing or deleting the missing object, which needs no waiting for.
+// needsObject reports whether work is a write that is worth waiting for. Changing the missing object is none, unless
+// the user has asked for that by its name.
 func (r read) needsObject(work progress.Work) bool {
-	return work.Writes && work.Verb != "delete" && !r.reconcile.KindsOf(work).Has(r.kind)
+	return work.Writes && work.Verb != "delete" && (!r.reconcile.KindsOf(work).Has(r.kind) || r.isReferenced())
 }
 
 // leavesWork reports whether finding the object leads to a write that missing it does not.
 func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 	isLeft := func(work progress.Work) bool { return r.needsObject(work) && !missing.Does(work) }
+	removes := false
 	found := r.reconcile.IfSucceeds(r.at, func(work progress.Work) bool {
+		if removes = work.Verb == "delete" && r.reconcile.KindsOf(work).Has(r.kind) && !r.isReferenced(); removes {
+			return true
+		}
 		if work.Writes || missing.Does(work) {
 			leaves = isLeft(work)
 			return leaves
@@ -152,7 +157,17 @@ func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 		return leaves
 	})
 	r.Undecided(found.Complete())
-	return leaves || skipsDeferredEdit(missing, found)
+	return !removes && (leaves || skipsDeferredEdit(missing, found) || r.reportsWaiting(missing, found))
+}
+
+// reportsWaiting reports whether one write saves a status that says which of the two has happened.
+func (r read) reportsWaiting(missing *progress.Failure, found *progress.Continuation) bool {
+	saysMissing := slices.ContainsFunc(missing.Edits, func(edit progress.Edit) bool {
+		return edit.Part == "Status" && missing.Causes(edit.At) && slices.ContainsFunc(found.Edits, func(other progress.Edit) bool {
+			return other.Field == edit.Field && !missing.Makes(other)
+		})
+	})
+	return saysMissing && len(missing.Writes()) > 0 && r.isReferenced()
 }
 
 // skipsDeferredEdit reports whether the reconcile returns before a change that its deferred write would save.

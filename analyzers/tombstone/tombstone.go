@@ -34,13 +34,13 @@ func reportPanics(pass *check.Pass, handler controllers.DeleteHandler) (reported
 	for _, assertion := range assertions {
 		// if _, ok := obj.(*corev1.Pod); !ok { obj.(cache.DeletedFinalStateUnknown) ... }
 		isFallback := slices.ContainsFunc(assertions, func(other filters.Assertion) bool {
-			return code.RunsBefore(other.Step, assertion.Step)
+			return code.RunsBefore(other.Step, assertion.Step) && !other.IsForTombstonePointer()
 		})
 		if !assertion.Panics() || assertion.HoldsForTombstone() || isFallback || events.IsScreened(handler.Object, assertion) {
 			continue
 		}
 		// The type as written keeps a generic handler to one finding.
-		written := assertion.Instr().Type
+		written := assertion.Instr().Types[0]
 		finding := pass.Report(assertion.Step, written.Name, "after a missed delete the informer passes a "+
 			"DeletedFinalStateUnknown, and this assertion to %s panics; unwrap the tombstone and check the assertion",
 			code.TypeName(written))

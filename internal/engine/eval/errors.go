@@ -154,7 +154,11 @@ func (m *Machine) errorAs(s *State, call *Call) *Val {
 	} else {
 		return nil
 	}
-	matches := m.term("as "+wanted.Name, err, nil)
+	matches, own := m.term("as "+wanted.Name, err, nil), err
+	for own.Op == Err && own.X != nil && own.Int != hidden {
+		own = own.X
+	}
+	isOwn := own.Op == Box && own.Type != nil && own.Type.Name == wanted.Name // return &waitError{...}
 	if reason := library.Detail(wanted.Named, library.ErrorType); reason != "" {
 		matches = m.hasReason(err, reason)
 	} else if cause, _ := err.Cause(); err == Nil || cause != nil && !wanted.Abstract() && m.flow.Home(wanted.Named) != nil {
@@ -166,6 +170,9 @@ func (m *Machine) errorAs(s *State, call *Call) *Val {
 	}
 	if matches == True {
 		found = m.unknown(call.At, "", tagsOf(err)|nonNil)
+	}
+	if isOwn {
+		matches, found = True, own.X
 	}
 	if len(call.Args) == 1 {
 		return m.ListOf(found, matches)

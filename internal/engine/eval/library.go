@@ -38,6 +38,11 @@ func (m *Machine) library(s *State, call *Call) *Val {
 		if args[0] == Nil {
 			return Nil
 		}
+		// slices.Contains([]string{"", "Pending"}, phase)
+		isVariable := func(v *Val) bool { return !isConstant(v) }
+		if items, all := args[0].Items(); all && !slices.ContainsFunc(append(items, args[1:]...), isVariable) {
+			return boolean(slices.Contains(items, args[len(args)-1]))
+		}
 		found := *m.term(at.Instr().Name, args[0].Original(), m.ListOf(args[1:]...))
 		if at.Instr().Type.Refers() {
 			found.Tags |= args[0].Tags & Shared

@@ -91,6 +91,9 @@ func (m *Machine) pastLoad(address, load flow.Ref) *Val {
 
 // pastContent returns what a variable held when the run began, or nil if that is not known.
 func (m *Machine) pastContent(cell *Val) *Val {
+	if cell.Name != "" {
+		return m.fixedResult(cell.Name)
+	}
 	if !cell.Ref.Valid() || cell.Ref.Instr().Op != summary.Alloc {
 		return nil
 	}
@@ -101,6 +104,24 @@ func (m *Machine) pastContent(cell *Val) *Val {
 		return m.past(cell.Ref.Frame.At(stores[0]).Arg(1))
 	}
 	return nil
+}
+
+// fixedResult returns the value of a package-level Result that nothing changes, or nil.
+func (m *Machine) fixedResult(global string) *Val {
+	uses, value := m.flow.GlobalUses(global), Nil
+	if len(uses) == 0 || uses[0].Instr().Type.Named != library.Result || m.flow.Home(global) == nil {
+		return nil
+	}
+	for _, use := range uses {
+		stores, all := use.Func.Assignments(use.Index)
+		if !all || len(stores) > 0 && !use.Func.IsInit() {
+			return nil
+		}
+		for _, store := range stores {
+			value = m.past(m.flow.Root(use.Func).At(store).Arg(1))
+		}
+	}
+	return value
 }
 
 // storedBefore returns what a variable held at an instruction of its own function, or nil.

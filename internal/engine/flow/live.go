@@ -121,6 +121,9 @@ func (r Ref) constant() (value constant, known bool) {
 		}
 		x, known := r.Arg(0).constant()
 		return truth((x == y) == (in.Name == "==")), known
+	case in.Op == summary.BinOp && (in.Name == ">" || in.Name == "<=") && r.Arg(1).Instr().Op == summary.Zero:
+		x, known := r.Arg(0).constant() // if timeout > 0
+		return truth((x.number > 0) == (in.Name == ">")), known && r.Arg(0).Type().Named == library.Duration
 	case in.Type.IsError():
 		return constant{}, r.Frame.Func.IsAlwaysNil(r.Index)
 	case in.Op == summary.Extract:

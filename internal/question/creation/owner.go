@@ -81,11 +81,23 @@ func (s *ownerSearch) request(at code.Step) {
 	case request.Apply == requests.Yes && request.Object.Valid():
 		s.Creates = append(s.Creates, at)
 		s.follow(at, request.Object)
+		// A patch type of the project's own may send another body than the object.
+		if s.hasOwnPatch(at) {
+			s.unfollowed = at
+		}
 	case request.MayCreate():
 		s.unfollowed, s.mayAdopt = at, true
 	default:
 		s.mayAdopt = true
 	}
+}
+
+func (s *ownerSearch) hasOwnPatch(apply code.Step) bool {
+	return slices.ContainsFunc(apply.Args()[1:], func(arg code.Step) bool {
+		return slices.Contains(arg.Type().Methods, "Data") && slices.ContainsFunc(s.Concrete(arg.Whole()), func(o flow.Origin) bool {
+			return s.Home(o.Type().Named) != nil
+		})
+	})
 }
 
 // isConfiguration reports whether a value is an apply configuration, which gets owners only from its own methods.

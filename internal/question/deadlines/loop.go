@@ -29,18 +29,51 @@ func (r round) contains(at code.Step) bool {
 }
 
 // onlyPauses reports whether a select or a receive waits for the next tick, and for no deadline or message.
-func (r Reconcile) onlyPauses(at code.Step) (ticks bool) {
+func (r Reconcile) onlyPauses(at code.Step) bool {
 	if in := at.Instr(); in.Op != summary.Recv && (in.Op != summary.Select || in.Int == 0) {
 		return false
 	}
-	for _, channel := range at.Args() {
-		if r.isTick(channel, at) {
-			ticks = true
-		} else if !r.neverEnds(channel.Whole()) {
+	ending := slices.DeleteFunc(at.Args(), func(channel code.Step) bool { return r.neverEnds(channel.Whole()) && !r.isTick(channel, at) })
+	return code.Every(ending, func(channel code.Step) bool {
+		return r.isTick(channel, at) || len(ending) == 1 && r.isRewound(channel, at)
+	})
+}
+
+// isRewound reports whether a channel is that of a timer which the loop around a wait sets anew: timer.Reset(interval)
+func (r Reconcile) isRewound(channel, wait code.Step) bool {
+	origins, loops := r.LocalOrigins(channel.Whole()), wait.Loops()
+	if len(origins) != 1 || origins[0].Role() != library.After || origins[0].Frame != wait.Frame || len(loops) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(code.Users(origins[0].Ref), func(use code.Step) bool {
+		return use.Instr().IsCall() && use.Arg(-1).Type().Named == library.Duration && loops[0].Contains(int(use.Instr().Block))
+	})
+}
+
+// goesThroughItems reports whether a loop ends with a collection or a channel, as against waiting for something.
+func (r Reconcile) goesThroughItems(rounds round) bool {
+	header := rounds.frame.Func.Blocks[rounds.loop.Header]
+	for index := header.Start; index < header.End; index++ {
+		at := rounds.frame.At(index)
+		// for range ticker.C, or for len(pods.Items) > 0
+		if r.onlyPauses(at) || r.countsListed(at, rounds) {
 			return false
 		}
 	}
-	return ticks
+	return rounds.frame.Func.Iterates(*rounds.loop)
+}
+
+// countsListed reports whether a step takes the length of what each round gets from a List.
+func (r Reconcile) countsListed(at code.Step, rounds round) bool {
+	if in := at.Instr(); in.Op != summary.Builtin || in.Name != "len" {
+		return false
+	}
+	return slices.ContainsFunc(r.LocalOrigins(at.Arg(0).Whole()), func(origin flow.Origin) bool {
+		isRefilled := origin.Type().Is(summary.ObjectList) && slices.ContainsFunc(code.Users(origin.Ref), func(use code.Step) bool {
+			return use.Instr().Op == summary.Box && rounds.contains(use)
+		})
+		return isRefilled || origin.Role() == library.Request && rounds.contains(origin.Ref)
+	})
 }
 
 // isTick reports whether a channel is a ticker's, or that of a timer made for the one wait.
@@ -89,7 +122,13 @@ func (r Reconcile) isCount(at code.Step, rounds round) bool {
 // or a context with a deadline.
 func (r Reconcile) isBounded(rounds round) bool {
 	mayEnd := func(arg code.Step) bool { return !r.neverEnds(arg.Whole()) }
-	hasDeadline := func(arg code.Step) bool { return arg.Type().Is(summary.Context) && mayEnd(arg) }
+	// A timeout that each round makes anew bounds only that round.
+	isPerRound := func(origin flow.Origin) bool {
+		return origin.Role() == library.WithDeadline && rounds.contains(origin.Ref)
+	}
+	hasDeadline := func(arg code.Step) bool {
+		return arg.Type().Is(summary.Context) && mayEnd(arg) && !code.Every(r.LocalOrigins(arg.Whole()), isPerRound)
+	}
 	for b, block := range rounds.frame.Func.Blocks {
 		if !rounds.loop.Contains(b) {
 			continue

@@ -69,7 +69,9 @@ func (r Reconcile) GivesUp(poll Wait) bool {
 // IsRepeatedEndlessly reports whether a pause belongs to a loop that only the cluster can end.
 func (r Reconcile) IsRepeatedEndlessly(pause Wait) bool {
 	for _, step := range slices.Backward(pause.At.Chain(r.tree.Top)) {
-		loops := slices.DeleteFunc(step.Loops(), step.Frame.Func.Iterates)
+		loops := slices.DeleteFunc(step.Loops(), func(loop program.Loop) bool {
+			return r.goesThroughItems(round{step.Frame, &loop})
+		})
 		if len(loops) > 0 || step.Frame.Entry == flow.Callback {
 			return slices.ContainsFunc(loops, func(loop program.Loop) bool { return !r.isBounded(round{step.Frame, &loop}) })
 		}
@@ -85,8 +87,12 @@ func (r Reconcile) PlaceToBound(wait Wait) code.Step {
 		})
 	}
 	at := wait.At
-	for wait.Form == CacheSync && at.Frame.Func.Pkg != r.tree.Top.Func.Pkg && !takesContext(at.Frame.Func) {
-		at = at.Frame.Caller
+	for step := at; wait.Form == CacheSync && step.Frame.Func.Pkg != r.tree.Top.Func.Pkg; step = step.Frame.Caller {
+		if !takesContext(step.Frame.Func) {
+			at = step.Frame.Caller
+		} else if step.Frame.Caller.Frame.Func.Pkg != step.Frame.Func.Pkg {
+			break
+		}
 	}
 	if own := at.InProject(); own.Frame.Within(r.tree.Top) {
 		return own

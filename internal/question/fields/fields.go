@@ -4,6 +4,7 @@ package fields
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -72,11 +73,16 @@ func (c Controller) isOnlyNamed(object code.Step, seen map[code.Step]bool) bool 
 			return false
 		case in.Op == summary.Store:
 			return use.Arg(0) != object
-		case in.Op == summary.Box, in.Op == summary.Phi, isField(use) && in.Name == code.MetadataField:
+		case in.Op == summary.Box, in.Op == summary.Phi, isField(use) && in.Name == code.MetadataField, c.returnsIt(use, object):
 			return !c.isOnlyNamed(use, seen)
 		}
 		return use.Instr().Op != summary.BinOp && use.Instr().Op != summary.Extract
 	})
+}
+
+// returnsIt reports whether a call only gives back the object that it is passed.
+func (c Controller) returnsIt(call, object code.Step) bool {
+	return call.Instr().IsCall() && code.Every(c.Code.Origins(call.Whole()), func(o flow.Origin) bool { return o.Ref == object })
 }
 
 // RemovesFinalizer reports whether it takes a finalizer off objects of a kind.

@@ -37,7 +37,8 @@ func (m *Questions) stepsGiven(parameter code.Step, frame *code.Frame) (steps []
 			continue
 		}
 		steps = append(steps, at)
-		if at.Instr().IsCall() && at.Role() == library.None && m.isPassed(at, parameter) {
+		runsClosure := at.Instr().Op == summary.CallValue && at.Arg(0).Instr().Op == summary.Closure // go func() { ... }()
+		if runsClosure || at.Instr().IsCall() && at.Role() == library.None && m.isPassed(at, parameter) {
 			for _, callee := range m.Callees(at).Frames {
 				steps = append(steps, m.stepsGiven(parameter, callee)...)
 			}
@@ -65,8 +66,18 @@ func (m *Questions) partOf(value, parameter code.Step) (fields []string, ok bool
 	return origins[0].Path.Fields(), true
 }
 
-// Panics reports whether it is an assertion without the comma-ok form.
-func (a Assertion) Panics() bool { return a.Instr().Op == summary.Assert && a.Instr().Int == 0 }
+// Panics reports whether its failure panics: it has no comma-ok form, or its pointer is used with no test.
+func (a Assertion) Panics() bool {
+	if a.Instr().Op != summary.Assert || a.Instr().Int == 0 {
+		return a.Instr().Op == summary.Assert
+	}
+	var uses []code.Step
+	for _, result := range code.Users(a.Step) {
+		uses = append(uses, code.Users(result)...)
+	}
+	// pod, _ := obj.(*corev1.Pod); forget(pod.Name)
+	return code.Every(uses, func(use code.Step) bool { return use.Instr().Op == summary.FieldAddr })
+}
 
 // Asserted returns the first type that it tests for, with the type arguments put in.
 func (a Assertion) Asserted() *summary.Type { return a.Frame.Instantiate(a.Instr().Types[0]) }
@@ -88,6 +99,11 @@ func (a Assertion) HoldsForTombstone() bool {
 	return a.tests(func(t *summary.Type) bool {
 		return t.Named == library.Tombstone && t.Class == summary.Struct || t.Class == summary.Interface && len(t.Methods) == 0
 	})
+}
+
+// IsForTombstonePointer reports whether it tests for nothing but a pointer to a tombstone, which no informer passes.
+func (a Assertion) IsForTombstonePointer() bool {
+	return !a.tests(func(t *summary.Type) bool { return t.Named != library.Tombstone || t.Class != summary.Pointer })
 }
 
 // IsCertainIn reports whether every run of a callback comes to it.

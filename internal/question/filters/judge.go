@@ -71,7 +71,11 @@ func (m *Questions) newJudge(query eval.Query) *judge {
 
 func (j *judge) call(s *eval.State, call *eval.Call) {
 	isOfEvent := func(v *eval.Val) bool { return v == j.old || v == j.updated || v.Is(eval.Injected) }
-	switch {
+	switch field, isStock := stockUpdate(call); {
+	case isStock: // return predicate.GenerationChangedPredicate{}.Update(e) && ...
+		event := call.Args[len(call.Args)-1]
+		old, updated := s.Load(j.Machine.Select(event, oldSide)), s.Load(j.Machine.Select(event, newSide))
+		call.Results = []*eval.Val{j.Machine.Equal(j.isUnchanged(field, old, updated), eval.Nil)}
 	case call.Role == library.Enqueue:
 		s.Marks |= enqueued
 	case call.Role != library.None, library.ReadsOnlyIdentity(call.At.Instr().Name):
@@ -84,8 +88,54 @@ func (j *judge) call(s *eval.State, call *eval.Call) {
 	}
 }
 
+// stockUpdate returns the field that a call compares, if it is the Update of a stock predicate.
+func stockUpdate(call *eval.Call) (field string, ok bool) {
+	owner, method := summary.SplitName(call.At.Instr().Name)
+	if method != "Update" || len(call.Args) != 2 {
+		return "", false
+	}
+	if receiver := call.Args[0]; receiver.Op == eval.Box {
+		owner = receiver.Type.Named
+	}
+	return comparedField(owner)
+}
+
+func comparedField(predicate string) (field string, ok bool) {
+	field, ok = library.StockPredicate(predicate)
+	return field, ok && !controllers.IsFuncs(predicate)
+}
+
+// stockField returns the field that a predicate compares, if it is a stock one or leaves updates to one that it embeds.
+func (j *judge) stockField(p *controllers.Predicate, event Event) (field string, ok bool) {
+	if p.Form != controllers.OwnType {
+		return p.Field, p.Form == controllers.Changed
+	}
+	method := j.Method(p.Origin.Type().Named, event.Type)
+	if method == nil {
+		return "", false
+	}
+	owner, _ := summary.SplitName(method.Func)
+	return comparedField(owner)
+}
+
+func (j *judge) isUnchanged(field string, old, updated *eval.Val) *eval.Val {
+	path := progress.PathOf(field)
+	return j.Machine.Equal(j.Machine.Select(old, path...), j.Machine.Select(updated, path...))
+}
+
+// isLookedUp reports whether a value is what a table that is not known has for an injected key: final[status.Phase]
+func isLookedUp(v *eval.Val) bool {
+	isSearch := v.Op == eval.Addr || v.Op == eval.Term && (v.Name == "has" || library.Lookup(v.Name).Role == library.FindCondition)
+	return isSearch && v.Y != nil && v.Y.Is(eval.Injected) && !v.X.Is(eval.Injected) && v.X.Op != eval.List
+}
+
 func (j *judge) noteGuess(s *eval.State, cond *eval.Val) {
-	if len(j.opaque) > 0 && cond.Mentions(func(v *eval.Val) bool { return v.Op == eval.Unknown && j.opaque[v.Ref] }) {
+	if len(j.opaque) == 0 && !cond.Is(eval.Injected) {
+		return
+	}
+	if cond.Mentions(func(v *eval.Val) bool {
+		return v.Op == eval.Unknown && j.opaque[v.Ref] || isLookedUp(v)
+	}) {
 		s.Marks |= guessed
 	}
 }
@@ -135,15 +185,14 @@ func informerParameters(handler *code.Frame) (parameters []code.Step) {
 }
 
 func (j *judge) predicate(v verdict, p *controllers.Predicate, event Event) (verdicts []verdict) {
-	switch p.Form {
-	case controllers.And, controllers.Or, controllers.Not:
+	switch field, isStock := j.stockField(p, event); {
+	case p.Form == controllers.And, p.Form == controllers.Or, p.Form == controllers.Not:
 		return j.parts(v, p, event)
-	case controllers.Changed:
+	case isStock:
 		if v.at, v.pass = placeOf(p.Origin), true; event.Type != "Update" {
 			return []verdict{v}
 		}
-		path := progress.PathOf(p.Field)
-		return j.split(v, j.Machine.Equal(j.Machine.Select(event.Old, path...), j.Machine.Select(event.New, path...)), false)
+		return j.split(v, j.isUnchanged(field, event.Old, event.New), false)
 	}
 	functions := j.Controllers.Functions(p, event.Type)
 	if functions.Open {

@@ -26,13 +26,15 @@ func (m *Questions) SameSides() (found []SameSide) {
 	isUpdate := func(in summary.Instr) bool { return library.EventOf(in.Type) == "Update" }
 	for _, f := range m.Program.Root.Funcs {
 		if slices.ContainsFunc(f.Instrs[:f.Params], isUpdate) {
-			found = append(found, sameSidesIn(m.Root(f), sideOfEvent)...)
+			found = append(found, m.sameSidesIn(m.Root(f).At(slices.IndexFunc(f.Instrs, isUpdate)), sideOfEvent)...)
 		}
 	}
 	for _, c := range m.Controllers.All() {
 		for _, w := range c.Watches {
 			for _, handler := range m.Controllers.InformerHandlers(w, "Update").Frames {
-				found = append(found, sameSidesIn(handler, sideOfInformer)...)
+				if parameters := informerParameters(handler); len(parameters) == 2 {
+					found = append(found, m.sameSidesIn(parameters[1], sideOfInformer)...)
+				}
 			}
 		}
 	}
@@ -60,19 +62,18 @@ func sideOfInformer(at code.Step) string {
 	return ""
 }
 
-func sameSidesIn(frame *code.Frame, sideOf func(code.Step) string) (found []SameSide) {
-	read := map[string]bool{}
-	for index := range frame.Func.Instrs {
-		read[sideOf(frame.At(index))] = true
+func (m *Questions) sameSidesIn(parameter code.Step, sideOf func(code.Step) string) (found []SameSide) {
+	steps, read := m.stepsGiven(parameter, parameter.Frame), map[string]bool{}
+	for _, at := range steps {
+		read[sideOf(at)] = true
 	}
-	for index := range frame.Func.Instrs {
-		at := frame.At(index)
-		operands := comparedBy(at, read[oldSide] && read[newSide])
+	for _, at := range steps {
+		operands := comparedBy(at, read[oldSide] && read[newSide] || at.Frame != parameter.Frame)
 		for i, a := range operands {
 			for _, b := range operands[i+1:] {
-				t := twins{sideOf: sideOf, seen: map[[2]code.Step]bool{}}
+				t := twins{Questions: m, sideOf: sideOf, seen: map[[2]code.Step]bool{}}
 				if t.same(a, b) && t.first.Valid() {
-					found = append(found, SameSide{at, t.first, t.second, sideOf(t.first)})
+					found = append(found, SameSide{at, t.first, t.second, t.side})
 				}
 			}
 		}
@@ -116,13 +117,15 @@ func onlyFeeds(value, comparison code.Step) bool {
 
 // twins finds out whether two values are computed in the same way, and from which two reads of one side.
 type twins struct {
+	*Questions
 	sideOf        func(code.Step) string
+	side          string
 	first, second code.Step
 	seen          map[[2]code.Step]bool
 }
 
 func (t *twins) same(a, b code.Step) bool {
-	a, b = assigned(a), assigned(b)
+	a, b = t.resolved(a), t.resolved(b)
 	if pair := [2]code.Step{a, b}; a == b || t.seen[pair] {
 		return true
 	}
@@ -131,12 +134,53 @@ func (t *twins) same(a, b code.Step) bool {
 	if !isRepeatable(x) || x.Op != y.Op || x.Name != y.Name || x.Int != y.Int || x.Type != y.Type {
 		return false
 	}
-	if t.sideOf(a) != "" && !t.first.Valid() {
-		if t.first, t.second = a, b; a.Index > b.Index {
+	side := t.sideOf(a)
+	// before.(*v1.Widget) twice, in a helper that is given both sides
+	if x.Op == summary.Assert && a.Arg(0) == b.Arg(0) && side == "" {
+		side = t.sideOfValue(a.Arg(0))
+	}
+	if side != "" && !t.first.Valid() {
+		if t.first, t.second, t.side = a, b, side; a.Index > b.Index {
 			t.first, t.second = b, a
 		}
 	}
 	return slices.EqualFunc(a.Args(), b.Args(), t.same)
+}
+
+func (t *twins) sideOfValue(value code.Step) string {
+	if value = t.resolved(value); value.Instr().Op == summary.Load {
+		value = value.Arg(0)
+	}
+	return t.sideOf(value)
+}
+
+// resolved returns the value that a variable, a parameter or the result of a helper with one return stands for.
+func (t *twins) resolved(value code.Step) code.Step {
+	value = assigned(value)
+	switch in := value.Instr(); {
+	case in.Op == summary.Param && value.Frame.Args[value.Index].Valid() && value.Frame.Args[value.Index].Path.Empty():
+		return t.resolved(value.Frame.Args[value.Index].Ref)
+	case in.Op == summary.Extract && value.Arg(0).Instr().Op == summary.Call: // old, updated := both(e)
+		origins := slices.DeleteFunc(t.returned(value), func(result code.Step) bool { return result.Instr().Op == summary.Zero })
+		if len(origins) == 1 {
+			return t.resolved(origins[0])
+		}
+	}
+	return value
+}
+
+// returned lists what the helper of a call returns for one of its results, if it is given the whole event.
+func (t *twins) returned(result code.Step) (values []code.Step) {
+	call := result.Arg(0)
+	if !slices.ContainsFunc(call.Args(), func(arg code.Step) bool { return library.EventOf(arg.Type()) != "" }) {
+		return nil
+	}
+	for _, callee := range t.Callees(call).Frames {
+		for _, exit := range callee.Func.Returns() {
+			values = append(values, callee.At(exit).Arg(int(result.Instr().Int)))
+		}
+	}
+	return code.Unique(values)
 }
 
 // isRepeatable reports whether an instruction gives the same value again for the same operands.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
@@ -96,7 +97,9 @@ func (m *Questions) RejectsCreates(w *controllers.Watch, kind kinds.Kind) questi
 }
 
 func (m *Questions) onlyRejects(predicate *code.Frame) bool {
-	return code.Every(predicate.Func.Returns(), func(exit int) bool {
+	// A predicate may do the work itself, or hand it to a queue of its own.
+	acts := m.Reaches(predicate.Func)&(program.Requeues|program.Requests) != 0
+	return !acts && code.Every(predicate.Func.Returns(), func(exit int) bool {
 		return len(m.Origins(predicate.At(exit).Arg(0).Whole())) == 0
 	})
 }

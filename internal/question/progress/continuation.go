@@ -139,6 +139,11 @@ func (c *Continuation) Does(work Work) bool { return c.done[work.At] }
 // Makes reports whether the continuation may make that edit, with the same constant if it has one.
 func (c *Continuation) Makes(edit Edit) bool { return c.made[edit] }
 
+// Changes reports whether the continuation may edit that field of an object's metadata.
+func (c *Continuation) Changes(field string) bool {
+	return slices.ContainsFunc(c.Edits, func(edit Edit) bool { return edit.Part == code.MetadataField && edit.Field == field })
+}
+
 // Writes lists the work that writes.
 func (c *Continuation) Writes() []Work {
 	return slices.DeleteFunc(slices.Clone(c.Work), func(w Work) bool { return !w.Writes })

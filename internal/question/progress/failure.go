@@ -7,7 +7,6 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
-	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -37,12 +36,13 @@ func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) b
 		Call: r.failing(request, reason),
 		Branch: func(s *eval.State, at code.Step, cond *eval.Val, forced bool) {
 			test := sideTaken(s, at, cond)
-			if err, isSet := errorTested(test); forced && isSet && s.Value(err).Is(eval.Injected) {
+			if err, isSet := errorTested(test); forced && isSet && isFailure(s, s.Value(err)) {
 				f.tests = append(f.tests, test)
 			}
 		},
 		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
-			passesOn := slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) })
+			passesOn := slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) ||
+				isFailure(s, eval.Outcome{Return: at, Results: results}.Err())
 			if !passesOn && s.Marks&dropped == 0 && request.Frame.Within(at.Frame) {
 				s.Marks, f.Exit = s.Marks|dropped, at
 			}
@@ -54,12 +54,32 @@ func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) b
 	return f
 }
 
+// isFailure reports whether an error is the injected one, or a new one that takes its place.
+func isFailure(s *eval.State, err *eval.Val) bool {
+	return err.Is(eval.Injected) || err.Op == eval.Err && s.Marks&dropped == 0
+}
+
 func (r *Reconcile) failing(request code.Step, reason string) func(*eval.State, *eval.Call) {
 	return func(s *eval.State, call *eval.Call) {
-		if call.At == request {
-			s.Marks, call.Fail = s.Marks|failed, r.Machine.Error(reason)
+		if call.At != request {
+			return
+		}
+		s.Marks, call.Fail = s.Marks|failed, r.Machine.Error(reason)
+		if call.Verb == "get" && call.Style == library.RuntimeClient && isBlank(request.Subject()) {
+			s.Store(call.Object(), eval.Nil)
 		}
 	}
+}
+
+// isBlank reports whether an argument is a variable that nothing has filled in: r.Get(ctx, key, &gadget)
+func isBlank(arg code.Step) bool {
+	if arg.Instr().Op != summary.Box || arg.Arg(0).Instr().Op != summary.Alloc {
+		return false
+	}
+	return !slices.ContainsFunc(code.Users(arg.Arg(0)), func(use code.Step) bool {
+		isCleared := use.Instr().Op == summary.Store && use.Arg(1).Instr().Op == summary.Zero
+		return use != arg && !isCleared && arg.Frame.Func.Precedes(use.Index, arg.Index)
+	})
 }
 
 func sideTaken(s *eval.State, branch code.Step, cond *eval.Val) flow.Guard {
@@ -165,7 +185,7 @@ func (m *Questions) passesOn(site code.Site, reason string) bool {
 	return code.Memo(m.Code, key{site, reason}, func() bool {
 		call := m.RootRef(site)
 		if call.Instr().Mode != summary.Now || call.Role() == library.Retry {
-			return call.Instr().Mode == summary.Now
+			return call.Instr().Mode == summary.Now && isReturned(call)
 		}
 		s := m.Machine.Begin(eval.Query{
 			Steps:  ContinuationSteps,
@@ -188,31 +208,14 @@ func (m *Questions) passesOn(site code.Site, reason string) bool {
 	})
 }
 
+// isReturned reports whether the error of a call is returned, as it is or wrapped.
+func isReturned(call code.Step) bool {
+	return slices.ContainsFunc(code.Users(call), func(use code.Step) bool {
+		return use.Instr().Op == summary.Return || use.Role() == library.WrapError && isReturned(use)
+	})
+}
+
 // isRecognisable reports whether an error is a sentinel, or of a type that callers may look for.
 func isRecognisable(err *eval.Val) bool {
 	return err.Op == eval.Box || err.Op == eval.Cell && err.Name != ""
-}
-
-// DropsDeferredFailure asks whether the reconcile can end in success, with no further request, although
-// a deferred request has failed. The witness is the return.
-func (r *Reconcile) DropsDeferredFailure(request code.Step, reason string) question.Answer {
-	chain, fail := request.Chain(r.Top), r.failing(request, reason)
-	deferral := chain[slices.IndexFunc(chain, func(at code.Step) bool { return at.Instr().Mode == summary.Defer })]
-	c := r.After(deferral, eval.Query{
-		Enter: func(s *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
-			return request.Frame.Within(callee) || usual && s.Marks&failed != 0
-		},
-		Call: func(s *eval.State, call *eval.Call) {
-			if s.Marks&failed != 0 && len(r.workOf(call)) > 0 {
-				s.End()
-			}
-			fail(s, call)
-		},
-	}, nil)
-	for _, o := range c.Outcomes {
-		if o.Marks&failed != 0 && isZero(o.State, o.Err()) && !r.certainlyRequeues(o) {
-			return question.Yes(o.Return)
-		}
-	}
-	return c.noIfComplete()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 const deletionTimestamp = "DeletionTimestamp"
@@ -74,7 +75,11 @@ func (r *Reconcile) runNormally(frames map[*code.Frame]bool, query eval.Query) [
 		}
 	}
 	query.Enter = func(_ *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
-		return frames[callee] || usual && r.Reaches(callee.Func)&program.Writes == 0
+		// if deleted, err := r.handleFinalizer(ctx, widget); deleted
+		decides := slices.ContainsFunc(callee.Caller.Type().Results(), func(t *summary.Type) bool {
+			return t.Class == summary.Bool || frames == nil && isResult(t)
+		})
+		return frames[callee] || decides || usual && r.Reaches(callee.Func)&program.Writes == 0
 	}
 	query.Branch = func(s *eval.State, _ code.Step, cond *eval.Val, _ bool) {
 		for cond.Op == eval.Term && cond.Name == "!" {

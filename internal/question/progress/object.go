@@ -1,6 +1,8 @@
 package progress
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -40,6 +42,9 @@ func (m *Questions) Content(name string, object Object) *eval.Val {
 func (m *Questions) Reply(s *eval.State, read *eval.Call, content *eval.Val) *eval.Val {
 	object := m.Machine.Pointer("answer to "+read.At.Instr().Name+read.At.Type().Name, 0)
 	read.Results = []*eval.Val{object, eval.Nil}
+	if read.Verb == "list" {
+		content = m.Machine.Set(m.Machine.Symbol("list", 0), m.Machine.ListOf(content), "Items")
+	}
 	if read.Style == library.RuntimeClient {
 		object, read.Results = read.Object(), []*eval.Val{eval.Nil}
 	}
@@ -47,10 +52,92 @@ func (m *Questions) Reply(s *eval.State, read *eval.Call, content *eval.Val) *ev
 	return object
 }
 
-// IfFinds follows the reconcile from one of its Reads, which finds such an object.
+// IfFinds follows the reconcile from one of its Views, which finds such an object.
 func (r *Reconcile) IfFinds(read code.Step, object Object, until func(Work) bool) *Continuation {
-	r.Machine.Tidy()
-	return r.ifFinds(read, r.Content("object", object), nil, eval.Query{}, until)
+	var query eval.Query
+	if slices.Contains(object.Empty, library.StatusField) {
+		query = fallingShort()
+	}
+	return r.ifFinds(read, r.Content("object", object), nil, query, until)
+}
+
+// fallingShort takes a count in an empty status to be less than the number that it is compared with:
+// if deployment.Status.ReadyReplicas < widget.Spec.Replicas
+func fallingShort() eval.Query {
+	const counting = 1
+	return eval.Query{
+		Read: func(s *eval.State, at code.Step, address *eval.Val) {
+			_, path := address.Owner()
+			if at.Type().Class == summary.Number && slices.Contains(path, library.StatusField) && s.Load(address) == eval.Nil {
+				s.Marks |= counting
+			}
+		},
+		Branch: func(s *eval.State, _ code.Step, cond *eval.Val, forced bool) {
+			wasCounting := s.Marks&counting != 0
+			if s.Marks &^= counting; forced || !wasCounting {
+				return
+			}
+			for cond.Op == eval.Term && cond.Name == "!" {
+				cond = cond.X
+			}
+			holds, _ := s.Truth(cond)
+			if cond.Name == "<" && cond.X == eval.Nil && !holds || cond.Name == "==" && cond.Y == eval.Nil && holds {
+				s.End()
+			}
+		},
+	}
+}
+
+// IfFills is IfFinds for an object that lacks a part of its metadata, and has only the outcomes in which the
+// reconcile has filled that part in and written something since.
+func (r *Reconcile) IfFills(read code.Step, part string, until func(Work) bool) *Continuation {
+	const filled, saved = 1, 2
+	c := r.ifFinds(read, r.Content("object", Object{Empty: []string{part}}), nil, eval.Query{
+		Change: func(s *eval.State, at code.Step, address, value *eval.Val) {
+			if edit, ok := editOf(at, address, value); ok && edit.Part == code.MetadataField && edit.Field == part {
+				s.Marks |= filled
+			}
+		},
+		Call: func(s *eval.State, call *eval.Call) {
+			if s.Marks&filled != 0 && slices.ContainsFunc(r.workOf(call), func(work Work) bool { return work.Writes }) {
+				s.Marks |= saved
+			}
+		},
+	}, until)
+	c.Outcomes = slices.DeleteFunc(c.Outcomes, func(o eval.Outcome) bool { return o.Marks&saved == 0 })
+	return c
+}
+
+// Hold is a test of an object that ends the reconcile at once, with nothing written, no error and no requeue.
+type Hold struct{ Test, Exit code.Step }
+
+// Holds lists those on a part of the object that one of the Reads finds.
+func (r *Reconcile) Holds(read code.Step, part string) (holds []Hold) {
+	const topic, tested = "test", 1
+	content := r.Content("object", Object{})
+	value := r.Machine.Select(content, PathOf(part)...)
+	c := r.ifFinds(read, content, nil, eval.Query{
+		Branch: func(s *eval.State, at code.Step, cond *eval.Val, forced bool) {
+			if forced {
+				return
+			}
+			if s.Marks = 0; cond.Mentions(func(v *eval.Val) bool { return v == value }) {
+				s.Marks = tested
+				s.Remember(eval.Note{Topic: topic, At: at})
+			}
+		},
+		Call: func(s *eval.State, call *eval.Call) {
+			if slices.ContainsFunc(r.workOf(call), func(work Work) bool { return work.Writes && !work.Deferred }) {
+				s.End()
+			}
+		},
+	}, nil)
+	for _, o := range c.Outcomes {
+		if test, ok := o.Note(nil, topic); ok && o.Marks&tested != 0 && r.IsIdle(o) {
+			holds = append(holds, Hold{test.At, o.Return})
+		}
+	}
+	return holds
 }
 
 func (r *Reconcile) ifFinds(
@@ -71,6 +158,10 @@ func (r *Reconcile) ifFinds(
 	c, s := r.begin(read, query, until)
 	for _, fact := range facts {
 		s.Assume(fact.Cond, fact.Holds, fact.At)
+	}
+	if read.Role() == library.CreateOrUpdate {
+		object, c.start = s.Value(read.Subject()).Unboxed(), read.Frame.At(read.Index+1)
+		s.Store(object, content)
 	}
 	if read.Instr().Op != summary.Param {
 		return c.follow(s)

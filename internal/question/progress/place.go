@@ -43,3 +43,14 @@ func (r *Reconcile) isShared(f *program.Func) bool {
 	}
 	return false
 }
+
+// LeadsTo reports whether work is a call, or is done by it.
+func (r *Reconcile) LeadsTo(call code.Step, work Work) bool {
+	return slices.Contains(work.At.Chain(r.Top), call)
+}
+
+// MayPrecede reports whether one step can run before another.
+func (r *Reconcile) MayPrecede(a, b code.Step) bool {
+	a, b = code.Parting(a, b)
+	return a.Frame != b.Frame || a.Frame.Func.Precedes(a.Index, b.Index)
+}

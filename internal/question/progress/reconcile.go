@@ -137,10 +137,11 @@ func (r *Reconcile) Requests() []Work { return r.requests }
 
 // Requeues lists the places at which the reconcile asks for another run.
 func (r *Reconcile) Requeues() []controllers.Requeue {
-	return slices.DeleteFunc(slices.Clone(r.Controllers.Requeues(r.Controller)), func(requeue controllers.Requeue) bool {
+	own := slices.DeleteFunc(slices.Clone(r.Controllers.Requeues(r.Controller)), func(requeue controllers.Requeue) bool {
 		frame := requeue.At.Frame
 		return !frame.Within(r.Top) || !requeue.Queued && !frame.Blocks(r.Top)
 	})
+	return append(own, r.sharedRequeues()...)
 }
 
 // KindsOf returns the kinds that work acts on.
@@ -179,6 +180,18 @@ func (r *Reconcile) Reads(kind kinds.Kind) (reads []code.Step) {
 		}
 	}
 	return reads
+}
+
+// Views lists the Reads of a kind, and the other requests that show the reconcile such objects as they are stored.
+func (r *Reconcile) Views(kind kinds.Kind) []code.Step {
+	views := r.Reads(kind)
+	for _, work := range r.requests {
+		isList := work.Verb == "list" && work.At.Library().Style != library.Lister
+		if seen, ok := r.KindsOf(work).One(); ok && seen == kind && (isList || work.At.Role() == library.CreateOrUpdate) {
+			views = append(views, work.At)
+		}
+	}
+	return views
 }
 
 // KindOfGet returns the kind of a Get. That of a dynamic client goes by its resource, unless it is watched.

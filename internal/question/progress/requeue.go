@@ -2,7 +2,6 @@ package progress
 
 import (
 	"slices"
-	"time"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/frontend/program"
@@ -12,31 +11,6 @@ import (
 	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
-
-// BareDelay is a delay that is written as a number with no unit, and so counts nanoseconds.
-type BareDelay struct {
-	// At is the requeue, or the call that passes the number down to it.
-	At     code.Step
-	Number int64
-	// InPlace is set when the requeue itself states the number.
-	InPlace bool
-}
-
-// BareDelays lists such delays of a requeue.
-func (r *Reconcile) BareDelays(requeue controllers.Requeue) (delays []BareDelay) {
-	for _, origin := range r.LocalOrigins(requeue.After.Whole()) {
-		in := origin.Instr()
-		if hasUnit := in.Owner != ""; in.Op != summary.Const || hasUnit || in.Int <= 0 || in.Int >= int64(time.Millisecond) {
-			continue
-		}
-		delay := BareDelay{requeue.At, in.Int, origin.Ref == requeue.After}
-		if requeue.At.Frame.Within(origin.Frame) {
-			delay.At = requeue.At.Chain(origin.Frame)[0]
-		}
-		delays = append(delays, delay)
-	}
-	return delays
-}
 
 // Return is a statement that returns a Result, with the one by which the reconcile then ends.
 type Return struct{ At, Last code.Step }
@@ -68,9 +42,10 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 			return usual && s.Marks&ignored == 0 || returnsResult(callee.Func)
 		},
 		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
-			if !requeue.At.Frame.Within(at.Frame) || s.Marks&ignored != 0 {
+			if !requeue.At.Frame.Within(at.Frame) || s.Marks&ignored != 0 && !returnsResultOf(at, requeue.At) {
 				return
 			}
+			s.Marks &^= ignored
 			asks, fails := r.asksForRequeue(s, at, results), isCertain(s, eval.Outcome{Return: at, Results: results}.Err())
 			switch {
 			case !asks && s.Marks == 0, asks && s.Marks == 0 && fails && !requeue.After.Valid():
@@ -83,7 +58,7 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 				arrives = true
 				r.Machine.Stop()
 			case at.Frame != r.Top:
-				if s.Marks = returned; ignoresResult(at.Frame.Caller, requeue) {
+				if s.Marks = returned; returnsResult(at.Frame.Func) && ignoresResult(at.Frame.Caller, requeue) {
 					s.Marks |= ignored
 				}
 				s.Remember(eval.Note{Topic: topic, At: at, Value: r.Machine.Number(int64(at.Frame.Depth))})
@@ -134,19 +109,31 @@ func (r *Reconcile) asksForRequeue(s *eval.State, exit code.Step, results []*eva
 	return r.withoutPriority(result).Op == eval.With
 }
 
-// ignoresResult reports whether the caller of a helper looks at nothing that a requeue sets in its Result.
+// ignoresResult reports whether the caller of a helper does nothing with what a requeue sets in its Result,
+// but to return it on some paths.
 func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
+	isSet := map[string]bool{"Requeue": requeue.Now.Valid(), "RequeueAfter": requeue.After.Valid()}
 	results, _ := code.Results(call)
 	for _, result := range results {
+		if !isResult(result.Type()) && result.Type().Class != summary.Bool {
+			continue
+		}
 		for _, use := range code.Users(result) {
-			// if result.Requeue { ... }
-			isOtherField := use.Instr().Op == summary.FieldValue && use.Instr().Name == "Requeue" && !requeue.Now.Valid()
-			if !isOtherField && (isResult(result.Type()) || len(results) > 1 && result.Type().Class == summary.Bool) {
+			// if result.Requeue { return result, nil }
+			in := use.Instr()
+			if in.Op != summary.Return && (in.Op != summary.FieldValue || isSet[in.Name]) {
 				return false
 			}
 		}
 	}
-	return call.Role() == library.None
+	// A caller that has no Result to give is not a step that forgot one.
+	return call.Role() == library.None && returnsResult(call.Frame.Func)
+}
+
+// returnsResultOf reports whether a return passes on the Result of the call that leads to a requeue.
+func returnsResultOf(exit, requeue code.Step) bool {
+	results, _ := code.Results(requeue.Chain(exit.Frame)[0])
+	return slices.ContainsFunc(results, func(result code.Step) bool { return slices.Contains(exit.Args(), result) })
 }
 
 // isCertain reports whether an error is certainly not nil. A package-level one is taken for a sentinel.

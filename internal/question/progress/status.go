@@ -7,6 +7,7 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // Handover is a pass that saves a status and ends, leaving the rest to the pass that finds this status.
@@ -42,7 +43,7 @@ func (r *Reconcile) HandsOver(read code.Step, wakes func(Work) bool) (Handover, 
 		if !ok || !r.IsIdle(o) || saved.Value == eval.Nil {
 			continue
 		}
-		if next := r.advance(read, r.Machine.Set(content, saved.Value, library.StatusField), first, o); next.Valid() {
+		if next := r.advance(read, r.Machine.Set(content, r.withConditionsListed(saved.Value), library.StatusField), first, o); next.Valid() {
 			if complete := first.Complete(); !complete.IsYes() {
 				return Handover{}, complete
 			}
@@ -63,6 +64,7 @@ func (r *Reconcile) advance(read code.Step, content *eval.Val, first *Continuati
 	second := r.ifFinds(read, content, ended.Facts(), eval.Query{
 		// After a first pass that made something, other writes may only keep that up to date.
 		Call: func(s *eval.State, call *eval.Call) {
+			r.findCondition(s, call)
 			isNew := func(work Work) bool { return work.Writes && !work.Status && !first.Does(work) }
 			if at := slices.IndexFunc(r.workOf(call), isNew); at >= 0 && ended.Marks&wrote == 0 {
 				reach(s, r.workOf(call)[at].At)
@@ -83,4 +85,34 @@ func (r *Reconcile) advance(read code.Step, content *eval.Val, first *Continuati
 		return code.Step{}
 	}
 	return next
+}
+
+// withConditionsListed returns a status with a plain list in place of conditions that were set in an empty one.
+func (r *Reconcile) withConditionsListed(status *eval.Val) *eval.Val {
+	names, _ := status.Parts()
+	for _, name := range names {
+		var conditions []*eval.Val
+		list := r.Machine.Select(status, name)
+		for ; list.Op == eval.Term && library.Lookup(list.Name).Role == library.SetCondition; list = list.X {
+			conditions = append(conditions, list.Y)
+		}
+		if list == eval.Nil && len(conditions) > 0 {
+			status = r.Machine.Set(status, r.Machine.ListOf(conditions...), name)
+		}
+	}
+	return status
+}
+
+// findCondition answers a search for a condition that such a list has.
+func (r *Reconcile) findCondition(s *eval.State, call *eval.Call) {
+	if call.Role != library.FindCondition || call.At.Type().Class != summary.Pointer {
+		return
+	}
+	conditions, _ := call.Args[0].Items()
+	for _, condition := range conditions {
+		if r.Machine.Select(condition, "Type") == call.Args[1] && call.Results == nil {
+			call.Results = []*eval.Val{r.Machine.Pointer("condition "+call.Args[1].Name, 0)}
+			s.Store(call.Results[0], condition)
+		}
+	}
 }

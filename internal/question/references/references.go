@@ -50,7 +50,23 @@ func NameOf(o *operator.Operator, get code.Step, top *code.Frame) []Source {
 	} else {
 		s.value(name.Whole())
 	}
+	// key := client.ObjectKeyFromObject(&corev1.Secret{ObjectMeta: ...})
+	if len(s.found) == 1 && s.found[0].Part == Name && s.found[0].At.Type().Is(summary.Object) {
+		return s.givenName(s.found[0], o.Requests.KindsOf(get))
+	}
 	return s.found
+}
+
+// givenName returns the specs that an object's name is taken from, if it is of the kind that is read and was built
+// with such a name.
+func (s *search) givenName(name Source, read kinds.Set) []Source {
+	if kind, ok := read.One(); ok && name.Of.Has(kind) {
+		s.value(name.At.Select(flow.Field(code.MetadataField), flow.Field("Name")))
+	}
+	if specs := slices.DeleteFunc(s.found, func(source Source) bool { return source.Part != Spec }); len(specs) > 0 {
+		return specs
+	}
+	return []Source{name}
 }
 
 type search struct {

@@ -9,7 +9,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	appv1 "example.com/fixtures/api/v1"
@@ -28,7 +27,7 @@ func (r *MetadataRead) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 	if err := r.Get(ctx, req.NamespacedName, widget); err != nil { // want "Widget"
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{}, addFinalizer(ctx, r.Client, widget)
+	return ctrl.Result{}, markSeen(ctx, r.Client, widget)
 }
 
 // TypedRead watches metadata and reads typed Widgets.
@@ -43,7 +42,7 @@ func (r *TypedRead) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	if err := r.Get(ctx, req.NamespacedName, widget); err != nil { // want "Widget"
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{}, addFinalizer(ctx, r.Client, widget)
+	return ctrl.Result{}, markSeen(ctx, r.Client, widget)
 }
 
 // SecondaryMetadata watches the metadata of Secrets and waits for a typed one.
@@ -81,7 +80,7 @@ func (r *BothMetadata) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 	if err := r.Get(ctx, req.NamespacedName, widget); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{}, addFinalizer(ctx, r.Client, widget)
+	return ctrl.Result{}, markSeen(ctx, r.Client, widget)
 }
 
 // LiveRead is quiet: a live read cannot lag behind the event.
@@ -100,11 +99,11 @@ func (r *LiveRead) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	if err := r.live.Get(ctx, req.NamespacedName, widget); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{}, addFinalizer(ctx, r.Client, widget)
+	return ctrl.Result{}, markSeen(ctx, r.Client, widget)
 }
 
-func addFinalizer(ctx context.Context, c client.Client, obj client.Object) error {
+func markSeen(ctx context.Context, c client.Client, obj client.Object) error {
 	base := obj.DeepCopyObject().(client.Object)
-	controllerutil.AddFinalizer(obj, "apps.example.com/cleanup") // want "stuckfinalizer"
+	obj.SetLabels(map[string]string{"apps.example.com/seen": "true"})
 	return c.Patch(ctx, obj, client.MergeFrom(base))
 }
