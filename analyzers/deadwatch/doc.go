@@ -13,6 +13,7 @@
 //   - an update predicate that takes both the old and the new object from the same side of the
 //     event;
 //   - a type assertion in a predicate or handler to a type that the watch never delivers;
+//   - a test of the Kind field of a typed event object, which is empty;
 //   - a CreateFunc that is false on every watch, so that existing objects are not reconciled after
 //     a restart.
 //
@@ -44,11 +45,12 @@
 //
 // The check is quiet with MatchEveryOwner, about kinds that are not in Owns, and about a secondary
 // watch that ignores creates. A controller that also rejects every update is taken to be meant for
-// deletions alone. A watch with OnlyControllerOwner or IsController counts as Owns.
+// deletions alone, and a predicate that makes requests or feeds a queue to do the work itself. A
+// watch with OnlyControllerOwner or IsController counts as Owns.
 //
-// A checked assertion is reported only if its failure drops the events, and the function serves no
-// other watch of the controller that does deliver the type.
+// A checked assertion is reported only if its failure drops the events. If the function also serves a
+// watch that does deliver the type, it must drop creates, updates and deletes alike.
 //
 // Owner references that another program adds are not seen. If opvet cannot tell which references an
-// object gets, it reports nothing.
+// object gets, it lists the place as unresolved.
 package deadwatch

@@ -10,11 +10,13 @@
 // The check reports:
 //
 //   - RequeueAfter beside an error that is certainly not nil;
-//   - RequeueAfter given as a bare number, which counts nanoseconds;
+//   - a delay given as a bare number, or as an int32 of the spec, which counts nanoseconds;
 //   - a step whose Result is discarded, or tested only for Requeue, so that its RequeueAfter is
 //     lost;
 //   - an API error that ends Reconcile with a nil error and no requeue, so that nothing tries
-//     again.
+//     again. It may be logged, lost in a shadowed err, or assigned by a deferred function to a
+//     variable that has already been returned;
+//   - a work queue's worker that does not add the key again after an error.
 //
 // # Wrong
 //
@@ -33,15 +35,20 @@
 //
 // # Limits
 //
-// The check is quiet when the error beside RequeueAfter may be nil, when both fields of a step's
-// Result are tested, and when a failure is logged and the work goes on. A conflict on a watched
-// object may be dropped, since the write that won causes an event. So may the error of a cached
-// read: a cache that has synced fails only with NotFound, which is for notfoundrequeue. So may
-// any error once the reconcile has deleted its own object, or under a SyncPeriod of five minutes or
-// less. As for notfoundrequeue, go vet and golangci-lint see that period only in package main.
+// The check is quiet when the error beside RequeueAfter may be nil, and when both fields of a step's
+// Result are tested. A Result that a function without one of its own discards is reported only if
+// nothing after it can requeue.
+//
+// A failure that is logged is best effort if the work goes on. At the end of the reconcile it is
+// reported only for the primary's status, or when the controller writes nothing else. An error that
+// is assigned to _ is taken to be waived.
+//
+// Some errors need no retry: a conflict on a watched object, since the write that won causes an
+// event; the error of a cached read, which is only ever NotFound and is left to notfoundrequeue; any
+// error once the reconcile has deleted its own object; and any under a SyncPeriod of five minutes or
+// less, which go vet and golangci-lint see only in package main.
 //
 // RequeueAfter is not judged after an error that is not expected to occur: that of setting an owner
-// reference and, unless the read is known to be live, NotFound from a List or anything else from a Get.
-//
-// It does not judge whether a delay is a sensible one.
+// reference and, unless the read is known to be live, NotFound from a List or anything else from a
+// Get. Nor does the check judge whether a delay is a sensible one.
 package droppedrequeue

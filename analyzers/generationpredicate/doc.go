@@ -12,11 +12,13 @@
 // alone. The check therefore reports:
 //
 //   - a generation filter, stock or hand-written, on a kind that has no generation;
-//   - a filter that drops what the reconciler waits for: a watched object's status, or the
-//     primary's annotations, finalizer update or deletion timestamp.
+//   - a filter that drops a status which the reconciler waits for, or copies into its own;
+//   - a filter that drops the annotation which starts or resumes the work, or the deletion timestamp;
+//   - a filter that drops the reconciler's own update of a finalizer, a label, an annotation or the
+//     status, when it stops there and counts on that event.
 //
-// For the second, combine the filter with one that passes the change, using predicate.Or, or
-// requeue.
+// For all but the first, combine the filter with one that passes the change, using predicate.Or,
+// or requeue.
 //
 // # Wrong
 //
@@ -36,8 +38,12 @@
 // # Limits
 //
 // The check is quiet when the filter passes generation 0, when it is ORed with a predicate that
-// passes the change, when the exit that waits also requeues, and when every reconcile does. A wait
-// is recognised only on an object that is read with Get.
+// passes the change or is not known, and when another watch on the kind passes it. It is also quiet
+// when the exit that waits requeues, when every reconcile does, and when the object's content is
+// never read. A workload's status is not needed if its Pods are watched.
+//
+// An annotation that only adds optional work is not reported. Neither is a comparison of
+// generations inside an event handler of controller-runtime, as against a predicate.
 //
 // Which built-in kinds have a generation comes from a table, and opvet does not know your cluster's
 // version. Pod, for one, has had a generation only since Kubernetes 1.33.

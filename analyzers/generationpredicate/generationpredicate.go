@@ -52,7 +52,7 @@ func (f filter) drops(parts ...string) question.Answer {
 	event := f.events.Update(f.kind, parts...)
 	drops := f.events.Drops(f.watch, event)
 	if drops.IsYes() && slices.ContainsFunc(f.controller.WatchesOf(f.kind), func(other *controllers.Watch) bool {
-		return other != f.watch && other.Role == f.watch.Role && !f.events.Drops(other, event).IsYes()
+		return other != f.watch && (other.Primary || !f.watch.Primary) && !f.events.Drops(other, event).IsYes()
 	}) {
 		return question.No
 	}

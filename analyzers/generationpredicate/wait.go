@@ -7,7 +7,9 @@ import (
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/question/fields"
 	"github.com/opvet/opvet/internal/question/progress"
+	"github.com/opvet/opvet/internal/question/references"
 )
 
 // reportWait reports a reconcile that leaves its work undone, and asks for no other, until a part of
@@ -62,7 +64,7 @@ func (f filter) reportUndone(dropped, read, work code.Step, message string) *che
 // reportStatus reports a reconcile that needs a status which another controller writes.
 func (f filter) reportStatus() bool {
 	dropped, ok := f.dropsOnly("Status")
-	if !ok {
+	if !ok || references.WatchesPartsOf(f.controller, f.kind) {
 		return false
 	}
 	for read, r := range f.reads() {
@@ -73,7 +75,7 @@ func (f filter) reportStatus() bool {
 		work, other := undone(r, read, waiting)
 		// widget.Status.Ready = deployment.Status.ReadyReplicas > 0
 		mirrors := slices.IndexFunc(other.Edits, func(edit progress.Edit) bool { return edit.Part == "Status" && !waiting.Makes(edit) })
-		if !work.Valid() && mirrors >= 0 && len(waiting.Writes()) > 0 {
+		if !work.Valid() && mirrors >= 0 && len(waiting.Writes()) > 0 && fields.Of(f.Operator, f.controller).UsesStatus(f.kind) {
 			work = other.Edits[mirrors].At
 		}
 		if work.Valid() {
@@ -97,7 +99,11 @@ func (f filter) reportAnnotation() bool {
 		if !f.Yes(waiting.EndsIdle()) {
 			continue
 		}
-		if work, _ := undone(r, read, waiting); work.Valid() {
+		// A status that is written with the work as well as without it does not say that the reconcile waits.
+		work, _ := undone(r, read, waiting)
+		if work.Valid() && !slices.ContainsFunc(waiting.Writes(), func(write progress.Work) bool {
+			return !write.Deferred && code.OnOnePath(write.At, work)
+		}) {
 			f.reportUndone(dropped, read, work, "the filter drops changes to the annotations of a %s, but Reconcile stops "+
 				"with no requeue until one is set; add AnnotationChangedPredicate with Or")
 			return true
@@ -113,15 +119,16 @@ func (f filter) reportPause() bool {
 		return false
 	}
 	for read, r := range f.reads() {
-		for _, hold := range r.Holds(read, "Annotations") {
-			// An annotation that the reconcile sets itself marks finished work.
-			free := r.IfFinds(read, progress.Object{Empty: []string{"Annotations"}}, nil)
-			if free.MayEndAt(hold.Exit) || free.Changes("Annotations") || len(free.Writes()) == 0 {
-				continue
-			}
+		held := r.IsHeldBy(read, "Annotations")
+		if !held.IsYes() {
+			continue
+		}
+		// An annotation that the reconcile sets itself marks finished work.
+		free := r.IfFinds(read, progress.Object{Empty: []string{"Annotations"}}, nil)
+		if len(free.Writes()) > 0 && !free.Changes("Annotations") {
 			finding := f.reportUndone(dropped, read, free.Writes()[0].At, "Reconcile stops with no requeue while a %s has "+
 				"some annotation, but the filter drops the update that removes it; add AnnotationChangedPredicate with Or")
-			finding.Note(hold.Test, "the annotation is tested here").Severity = check.Warning
+			finding.Note(held.At, "the annotation is tested here").Severity = check.Warning
 			return true
 		}
 	}
@@ -137,7 +144,8 @@ func (f filter) reportOwnUpdate(part, addition string) bool {
 	dropsStatus := f.drops(part, "Status").IsYes()
 	for read, r := range f.reads() {
 		first := r.IfFills(read, part, func(work progress.Work) bool {
-			return work.Writes && (!r.KindsOf(work).Has(f.kind) || work.Status && !dropsStatus)
+			isOwn := r.KindsOf(work).Has(f.kind) && work.Verb != "create"
+			return work.Writes && (!isOwn || work.Status && !dropsStatus)
 		})
 		raisesGeneration := slices.ContainsFunc(first.Edits, func(edit progress.Edit) bool { return edit.Part == "Spec" })
 		if len(first.Outcomes) == 0 || raisesGeneration || !f.Yes(first.NeverRetries()) {

@@ -32,21 +32,24 @@
 //
 // # Limits
 //
-// Returning nil because the primary object itself is gone is right, and is not reported. The check
-// is also quiet when:
+// Returning nil because the primary object itself is gone is right, and is not reported.
 //
-//   - the kind is watched in the representation that is read, that exit requeues, or a periodic
-//     source feeds the controller;
+// An object counts as awaited only if its name shows that someone chose it: the name comes from
+// the primary's spec, name or annotations, from the spec of an unwatched object, or from a setting.
+// What a status, a label or an owner reference names has existed already, as has a bound Pod's
+// Node. The check is also quiet when:
+//
+//   - the kind is watched in the representation that is read, or a watched workload announces it;
+//   - that exit requeues, or a periodic source feeds the controller;
 //   - NotFound leads to a Create;
 //   - NotFound leads to a default and the work goes on, unless the kind is the project's own and
 //     its presence decides what is written;
-//   - the code runs only during deletion, or after the reconcile has deleted its own object;
-//   - the missing object is the primary's owner or namespace. An object of the project's own that a
-//     label or annotation of a built-in primary names is taken for its owner.
+//   - the object would only be deleted or released;
+//   - the code runs only during deletion, or after the reconcile has deleted its own object.
 //
-// A SyncPeriod of five minutes or less, or a flag with such a default, counts as a periodic source if
-// the primary's filter lets a resync through. It is set in main, so under go vet and golangci-lint,
-// which judge each package alone, a controller that another package sets up is still reported.
+// A SyncPeriod of five minutes or less counts as a periodic source if the primary's filter lets a
+// resync through. It is set in main, so under go vet and golangci-lint, which judge each package
+// alone, a controller that another package sets up is still reported.
 //
 // A watch on the kind is taken at its word: whether its handler maps the event to the right request
 // is not checked. Nothing is reported for a controller whose watches cannot all be resolved, and

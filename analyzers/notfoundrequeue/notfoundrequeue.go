@@ -127,7 +127,8 @@ func (r read) mayCreate(work progress.Work) bool {
 // isBeyondStatus reports whether work is more than saying in the status what is awaited.
 func (r read) isBeyondStatus(work progress.Work) bool {
 	refreshesPrimary := !work.Writes && r.reconcile.IsOnPrimary(work)
-	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !r.reconcile.IsEvent(work)
+	savesPrimary := work.Verb == "update" && work.OnFailure && r.reconcile.IsOnPrimary(work) && r.isReferenced()
+	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !savesPrimary && !r.reconcile.IsEvent(work)
 }
 
 // needsObject reports whether work is a write that is worth waiting for. Changing the missing object is none, unless
@@ -139,9 +140,12 @@ func (r read) needsObject(work progress.Work) bool {
 // leavesWork reports whether finding the object leads to a write that missing it does not.
 func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 	isLeft := func(work progress.Work) bool { return r.needsObject(work) && !missing.Does(work) }
-	removes := false
+	var touches, deletes bool
 	found := r.reconcile.IfSucceeds(r.at, func(work progress.Work) bool {
-		if removes = work.Verb == "delete" && r.reconcile.KindsOf(work).Has(r.kind) && !r.isReferenced(); removes {
+		if work.Writes && r.reconcile.KindsOf(work).Has(r.kind) {
+			touches, deletes = true, work.Verb == "delete"
+		}
+		if deletes {
 			return true
 		}
 		if work.Writes || missing.Does(work) {
@@ -157,6 +161,8 @@ func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 		return leaves
 	})
 	r.Undecided(found.Complete())
+	// An object that is to be deleted or let go of may just as well be missing.
+	removes := deletes || touches && code.Every(found.Edits, progress.Edit.IsRemoval)
 	return !removes && (leaves || skipsDeferredEdit(missing, found) || r.reportsWaiting(missing, found))
 }
 
@@ -164,7 +170,7 @@ func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 func (r read) reportsWaiting(missing *progress.Failure, found *progress.Continuation) bool {
 	saysMissing := slices.ContainsFunc(missing.Edits, func(edit progress.Edit) bool {
 		return edit.Part == "Status" && missing.Causes(edit.At) && slices.ContainsFunc(found.Edits, func(other progress.Edit) bool {
-			return other.Field == edit.Field && !missing.Makes(other)
+			return other.Field == edit.Field && other.IsStated() && !missing.Makes(other)
 		})
 	})
 	return saysMissing && len(missing.Writes()) > 0 && r.isReferenced()

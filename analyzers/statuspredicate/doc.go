@@ -39,8 +39,11 @@
 //
 // The check is quiet when another branch lets that same event through with an empty status. That a
 // Create or a different update would pass is no excuse. It is also quiet about predicates that only
-// compare the old status with the new, plain generation filters, secondary watches, and a status
-// that this controller does not write.
+// compare the old status with the new, plain generation filters and secondary watches.
 //
-// A predicate from a library that opvet does not know cannot be judged.
+// The status must be this controller's to give: it sets the field that is tested, and its reconcile
+// writes something for an object that has no status.
+//
+// A predicate that opvet does not know may let the object in if it is joined with Or, and changes
+// nothing if it is joined with And. A status that is looked up in a package-level table is not judged.
 package statuspredicate

@@ -1,12 +1,13 @@
 // Package tombstone reports an informer's delete handler that panics on a deletion the watch
-// missed.
+// missed, or ignores it.
 //
 // # Fault
 //
 // When an informer lists again after losing its watch, it finds out about deletions that it did not
 // see. For those, the delete handler receives a cache.DeletedFinalStateUnknown that wraps the last
 // known state, not the object. An unchecked type assertion panics on it, and the panic ends the
-// process. Unwrap the tombstone first, and check the assertion.
+// process. A checked one fails, and the clean-up is skipped. Unwrap the tombstone first, and check
+// the assertion.
 //
 // # Wrong
 //
@@ -29,9 +30,9 @@
 // # Limits
 //
 // Handlers and predicates of controller-runtime are not reported, since it unwraps tombstones for
-// them.
+// them. Neither is a handler that loses only a log line, or does other work for what it does not
+// recognise.
 //
-// A checked assertion that ignores the tombstone does not panic and is not reported, although it
-// misses the deletion. Neither is a handler behind a FilteringResourceEventHandler, whose filter may
-// keep tombstones from it; the filter itself is checked.
+// A handler behind a FilteringResourceEventHandler is reported only if the filter is written to let
+// tombstones through. The filter itself is always checked.
 package tombstone

@@ -22,7 +22,7 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	for _, handler := range pass.Controllers.DeleteHandlers() {
-		if !reportPanics(pass, handler) {
+		if filters.About(pass.Operator).GetsTombstones(handler) && !reportPanics(pass, handler) {
 			reportSkip(pass, handler)
 		}
 	}

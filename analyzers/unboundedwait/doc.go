@@ -27,12 +27,13 @@
 // # Limits
 //
 // Any deadline will do, however long, whether it comes from a caller's context, from
-// ReconciliationTimeout or from a loop that checks the clock. Waits in their own goroutine or
-// outside Reconcile are not reported.
+// ReconciliationTimeout or from a loop that checks the clock. A timeout that each round of a loop
+// makes anew is none. Waits in their own goroutine or outside Reconcile are not reported.
 //
 // Under go vet and golangci-lint, or when main is not among the packages, a ReconciliationTimeout
 // for the whole manager is seen only if it is set in the package that sets the controller up, or in
 // one that it imports. Set it on the controller, or suppress the finding.
 //
-// Other ways to block, such as a lock or a network call without a timeout, are not looked for.
+// Other ways to block are not looked for: a lock, a network call without a timeout, a loop that never
+// pauses, or a retry library's policy that never gives up.
 package unboundedwait

@@ -1,6 +1,8 @@
 package controllers
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
@@ -10,53 +12,56 @@ import (
 type DeleteHandler struct {
 	// At hands it to the informer, and Object is its parameter.
 	At, Object flow.Ref
+	// Filters decide whether a tombstone reaches it.
+	Filters []flow.Callees
 }
 
 // DeleteHandlers lists the delete callbacks and filters of client-go informers.
 func (m *Model) DeleteHandlers() (handlers []DeleteHandler) {
-	add := func(at flow.Ref, callees flow.Callees) {
+	add := func(at flow.Ref, callees flow.Callees, filters []flow.Callees) {
 		for _, frame := range callees.Frames {
-			handlers = append(handlers, DeleteHandler{at, frame.At(frame.Func.Params - 1)})
+			handlers = append(handlers, DeleteHandler{at, frame.At(frame.Func.Params - 1), filters})
 		}
 	}
 	for _, field := range append([]summary.Field{library.InformerFilter}, library.DeleteCallbacks...) {
 		for at, function := range m.FieldValues(field) {
-			if field == library.InformerFilter || !m.isBehindFilter(at) {
-				add(at, m.Callbacks(at, function, flow.Handed))
+			var filters []flow.Callees
+			if field != library.InformerFilter {
+				filters = m.filtersBefore(at)
 			}
+			add(at, m.Callbacks(at, function, flow.Handed), filters)
 		}
 	}
 	for _, f := range m.Program.Root.Funcs {
 		for _, index := range f.Notable {
 			if in := &f.Instrs[index]; in.Op == summary.Box && library.TakesTombstones(in.Type) {
-				if at := m.Root(f).At(index); !m.isBehindFilter(at.Arg(0)) {
-					add(at, m.Methods(at, flow.Origin{Value: at.Arg(0).Whole()}, "OnDelete"))
-				}
+				at := m.Root(f).At(index)
+				add(at, m.Methods(at, flow.Origin{Value: at.Arg(0).Whole()}, "OnDelete"), m.filtersBefore(at.Arg(0)))
 			}
 		}
 	}
 	return handlers
 }
 
-// isBehindFilter reports whether the handler that an instruction makes or fills may be given to a
-// filter, which decides whether tombstones reach it.
-func (m *Model) isBehindFilter(handler flow.Ref) bool {
+// filtersBefore lists the filters that may be given the handler which an instruction makes or fills.
+func (m *Model) filtersBefore(handler flow.Ref) (filters []flow.Callees) {
 	if handler.Instr().Op == summary.Store {
 		handler = handler.Frame.At(handler.Frame.Func.Base(handler.Instr().Args[0]))
 	}
-	for _, filtered := range m.FieldValues(library.FilteredHandler) {
-		for _, origin := range m.AllOrigins(filtered) {
-			if origin.Site() == handler.Site() {
-				return true
-			}
-			for at := range origin.Route() {
-				if at.Site() == handler.Site() {
-					return true
-				}
-			}
+	isHandler := func(at flow.Ref) bool { return at.Site() == handler.Site() }
+	for at, filtered := range m.FieldValues(library.FilteredHandler) {
+		if !slices.ContainsFunc(m.AllOrigins(filtered), func(origin flow.Origin) bool {
+			return isHandler(origin.Ref) || slices.ContainsFunc(slices.Collect(origin.Route()), isHandler)
+		}) {
+			continue
 		}
+		filter := flow.Callees{Open: true}
+		if at.Instr().Op == summary.Composite {
+			filter = m.Callbacks(at, at.Select(flow.Field(library.InformerFilter.Name)), flow.Handed)
+		}
+		filters = append(filters, filter)
 	}
-	return false
+	return filters
 }
 
 // EventTypes are the events that a watch on a kind delivers.

@@ -92,6 +92,9 @@ func (r Reconcile) isLimit(value code.Step, rounds round) bool {
 	return slices.ContainsFunc(r.LocalSources(value.Whole(), isRequest), func(origin flow.Origin) bool {
 		in := origin.Instr()
 		isBackoff := in.Type.Named == library.Backoff || in.Op == summary.Invoke && in.Type.Named == library.Duration
+		for at := range origin.Route() { // for backoff.Steps > 0
+			isBackoff = isBackoff || at.Instr().Owner == library.Backoff
+		}
 		return origin.Role() == library.Clock || isBackoff || r.isCount(origin.Ref, rounds)
 	})
 }

@@ -35,6 +35,13 @@ func (c Controller) UsesContent(kind kinds.Kind) bool {
 	})
 }
 
+// UsesStatus reports whether it reads or sets the status of a kind's objects.
+func (c Controller) UsesStatus(kind kinds.Kind) bool {
+	return c.has(func(at code.Step) bool {
+		return isField(at) && at.Instr().Owner == kind.Type && at.Instr().Name == library.StatusField
+	})
+}
+
 func isField(at code.Step) bool {
 	return at.Instr().Op == summary.FieldAddr || at.Instr().Op == summary.FieldValue
 }

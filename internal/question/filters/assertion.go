@@ -3,6 +3,7 @@ package filters
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
@@ -49,7 +50,7 @@ func (m *Questions) stepsGiven(parameter code.Step, frame *code.Frame) (steps []
 
 func (m *Questions) isPassed(call, parameter code.Step) bool {
 	return slices.ContainsFunc(call.Args(), func(arg code.Step) bool {
-		if t := arg.Instr().Type; !t.Abstract() && library.EventOf(t) == "" || t.Is(summary.Context) {
+		if t := arg.Instr().Type; !t.Abstract() && !t.Is(summary.Object) && library.EventOf(t) == "" || t.Is(summary.Context) {
 			return false
 		}
 		_, ok := m.partOf(arg, parameter)
@@ -59,7 +60,11 @@ func (m *Questions) isPassed(call, parameter code.Step) bool {
 
 // partOf returns the fields that lead from a parameter to a value, if it can be nothing else.
 func (m *Questions) partOf(value, parameter code.Step) (fields []string, ok bool) {
-	origins := m.LocalOrigins(value.Whole())
+	origins := slices.DeleteFunc(m.LocalOrigins(value.Whole()), func(origin flow.Origin) bool {
+		return slices.ContainsFunc(slices.Collect(origin.Route()), func(at code.Step) bool {
+			return at.Instr().Op == summary.Assert && Assertion{at}.IsForTombstonePointer()
+		})
+	})
 	if len(origins) != 1 || origins[0].Ref != parameter {
 		return nil, false
 	}

@@ -7,11 +7,28 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
 func opensTombstones(at code.Step) bool { return library.Has(at.Instr().Name, library.OpensTombstones) }
+
+// GetsTombstones reports whether every filter before a delete handler is written to let some tombstones through.
+func (m *Questions) GetsTombstones(handler controllers.DeleteHandler) bool {
+	return !slices.ContainsFunc(handler.Filters, func(filter flow.Callees) bool {
+		return filter.Open || !code.Every(filter.Frames, m.passesTombstones)
+	})
+}
+
+func (m *Questions) passesTombstones(filter *code.Frame) bool {
+	object := filter.At(filter.Func.Params - 1)
+	if !slices.ContainsFunc(m.Assertions(object), Assertion.HoldsForTombstone) {
+		return false
+	}
+	_, outcomes := m.effects(object, m.Machine.Boxed(m.Machine.Pointer("tombstone", 0), tombstoneType), nil)
+	return slices.ContainsFunc(outcomes, func(o eval.Outcome) bool { return o.Results[0] != eval.Nil })
+}
 
 // IsScreened reports whether an assertion runs only if some function has approved of a delete handler's object.
 func (m *Questions) IsScreened(object code.Step, assertion Assertion) bool {

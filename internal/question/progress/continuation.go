@@ -48,6 +48,14 @@ type Edit struct {
 	constant *eval.Val
 }
 
+// IsStated reports whether the edit sets a constant or a condition, as against copying something.
+func (e Edit) IsStated() bool { return e.constant != nil || e.At.Role() == library.SetCondition }
+
+// IsRemoval reports whether the edit takes away a finalizer, or an entry of a map.
+func (e Edit) IsRemoval() bool {
+	return e.At.Instr().Op == summary.Builtin || e.At.Role() == library.ChangeFinalizer && e.At.Library().Text == "remove"
+}
+
 // After follows the reconcile from a step on, until it ends or comes to work that until accepts.
 // A nil until accepts none.
 func (r *Reconcile) After(start code.Step, query eval.Query, until func(Work) bool) *Continuation {

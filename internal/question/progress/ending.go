@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question"
 )
 
@@ -43,11 +42,6 @@ func (c *Continuation) MayEndIdle() question.Answer {
 		return question.Yes(c.Outcomes[at].Return)
 	}
 	return c.noIfComplete()
-}
-
-// MayEndAt reports whether some path ends with that return.
-func (c *Continuation) MayEndAt(exit code.Step) bool {
-	return slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool { return o.Return == exit })
 }
 
 // noIfComplete is the answer when no path that was followed has what is asked for.

@@ -51,6 +51,9 @@ func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) b
 		work.OnFailure = f.Causes(work.At)
 		return until != nil && until(work)
 	})
+	for i, work := range f.Work {
+		f.Work[i].OnFailure = f.Causes(work.At)
+	}
 	return f
 }
 

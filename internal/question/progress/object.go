@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -108,11 +110,9 @@ func (r *Reconcile) IfFills(read code.Step, part string, until func(Work) bool) 
 	return c
 }
 
-// Hold is a test of an object that ends the reconcile at once, with nothing written, no error and no requeue.
-type Hold struct{ Test, Exit code.Step }
-
-// Holds lists those on a part of the object that one of the Reads finds.
-func (r *Reconcile) Holds(read code.Step, part string) (holds []Hold) {
+// IsHeldBy asks whether something in a part of the object that one of the Reads finds can end the reconcile at once,
+// with nothing written, no error and no requeue. The witness is the test, which an empty part does not fail.
+func (r *Reconcile) IsHeldBy(read code.Step, part string) question.Answer {
 	const topic, tested = "test", 1
 	content := r.Content("object", Object{})
 	value := r.Machine.Select(content, PathOf(part)...)
@@ -121,9 +121,9 @@ func (r *Reconcile) Holds(read code.Step, part string) (holds []Hold) {
 			if forced {
 				return
 			}
-			if s.Marks = 0; cond.Mentions(func(v *eval.Val) bool { return v == value }) {
-				s.Marks = tested
-				s.Remember(eval.Note{Topic: topic, At: at})
+			if s.Marks &^= tested; cond.Mentions(func(v *eval.Val) bool { return v == value }) {
+				s.Marks |= tested
+				s.Remember(eval.Note{Topic: topic, At: at, Value: r.Machine.Number(int64(sideTaken(s, at, cond).Taken))})
 			}
 		},
 		Call: func(s *eval.State, call *eval.Call) {
@@ -132,12 +132,25 @@ func (r *Reconcile) Holds(read code.Step, part string) (holds []Hold) {
 			}
 		},
 	}, nil)
+	var holds []flow.Guard
 	for _, o := range c.Outcomes {
 		if test, ok := o.Note(nil, topic); ok && o.Marks&tested != 0 && r.IsIdle(o) {
-			holds = append(holds, Hold{test.At, o.Return})
+			holds = append(holds, flow.Guard{Branch: test.At, Taken: int(test.Value.Int)})
 		}
 	}
-	return holds
+	if len(holds) == 0 {
+		return question.No
+	}
+	passed := map[flow.Guard]bool{}
+	r.ifFinds(read, r.Content("object", Object{Empty: []string{part}}), nil, eval.Query{
+		Branch: func(s *eval.State, at code.Step, cond *eval.Val, _ bool) { passed[sideTaken(s, at, cond)] = true },
+	}, nil)
+	for _, hold := range holds {
+		if !passed[hold] && passed[flow.Guard{Branch: hold.Branch, Taken: 1 - hold.Taken}] {
+			return question.Yes(hold.Branch)
+		}
+	}
+	return question.No
 }
 
 func (r *Reconcile) ifFinds(

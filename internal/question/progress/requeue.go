@@ -113,27 +113,42 @@ func (r *Reconcile) asksForRequeue(s *eval.State, exit code.Step, results []*eva
 // but to return it on some paths.
 func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
 	isSet := map[string]bool{"Requeue": requeue.Now.Valid(), "RequeueAfter": requeue.After.Valid()}
+	looks := slices.ContainsFunc(usesOfResult(call), func(use code.Step) bool {
+		// if result.Requeue { return result, nil }
+		in := use.Instr()
+		isOtherField := (in.Op == summary.FieldValue || in.Op == summary.FieldAddr) && !isSet[in.Name]
+		isLocal := (in.Op == summary.Load || in.Op == summary.Store) && use.Arg(0).Instr().Op == summary.Alloc &&
+			use.Arg(0).Instr().Int == 0
+		return in.Op != summary.Return && !isOtherField && !isLocal
+	})
+	// A caller that has no Result to give is not a step that forgot one.
+	return !looks && call.Role() == library.None && returnsResult(call.Frame.Func)
+}
+
+// usesOfResult lists the uses of a call's Result, also through a variable, and of a flag that comes with it.
+func usesOfResult(call code.Step) (uses []code.Step) {
 	results, _ := code.Results(call)
 	for _, result := range results {
-		if !isResult(result.Type()) && result.Type().Class != summary.Bool {
-			continue
-		}
-		for _, use := range code.Users(result) {
-			// if result.Requeue { return result, nil }
-			in := use.Instr()
-			if in.Op != summary.Return && (in.Op != summary.FieldValue || isSet[in.Name]) {
-				return false
-			}
+		if isResult(result.Type()) || result.Type().Class == summary.Bool {
+			uses = append(uses, code.Users(result)...)
 		}
 	}
-	// A caller that has no Result to give is not a step that forgot one.
-	return call.Role() == library.None && returnsResult(call.Frame.Func)
+	for i := 0; i < len(uses); i++ {
+		switch use := uses[i]; {
+		case use.Instr().Op == summary.Store && use.Arg(0).Instr().Op == summary.Alloc:
+			uses = append(uses, slices.DeleteFunc(code.Users(use.Arg(0)), func(other code.Step) bool {
+				return other.Instr().Op == summary.Store || !call.Frame.Func.Precedes(use.Index, other.Index)
+			})...)
+		case use.Instr().Op == summary.Load && use.Arg(0).Instr().Op == summary.Alloc:
+			uses = append(uses, slices.DeleteFunc(code.Users(use), func(other code.Step) bool { return slices.Contains(uses, other) })...)
+		}
+	}
+	return uses
 }
 
 // returnsResultOf reports whether a return passes on the Result of the call that leads to a requeue.
 func returnsResultOf(exit, requeue code.Step) bool {
-	results, _ := code.Results(requeue.Chain(exit.Frame)[0])
-	return slices.ContainsFunc(results, func(result code.Step) bool { return slices.Contains(exit.Args(), result) })
+	return slices.Contains(usesOfResult(requeue.Chain(exit.Frame)[0]), exit)
 }
 
 // isCertain reports whether an error is certainly not nil. A package-level one is taken for a sentinel.

@@ -19,12 +19,26 @@ type Handover struct {
 // wrote marks a path that has written something other than its status.
 const wrote = 1
 
-// HandsOver asks whether the first pass over a new object, from one of the primary's Reads on, can end idle
+// HandsOver asks whether a pass over a new object, from one of the primary's Reads on, can end idle
 // with a status that makes the next pass go further. Paths with a write that wakes accepts are left out.
 func (r *Reconcile) HandsOver(read code.Step, wakes func(Work) bool) (Handover, question.Answer) {
+	statuses := []*eval.Val{eval.Nil}
+	for i := 0; i < len(statuses); i++ {
+		handover, answer, requeued := r.handsOverFrom(read, statuses[i], wakes)
+		if !answer.IsNo() {
+			return handover, answer
+		}
+		statuses = code.Unique(append(statuses, requeued...))
+	}
+	return Handover{}, question.No
+}
+
+// handsOverFrom is HandsOver for one pass. It also lists the phases with which that pass asks for the next.
+func (r *Reconcile) handsOverFrom(
+	read code.Step, status *eval.Val, wakes func(Work) bool,
+) (_ Handover, _ question.Answer, requeued []*eval.Val) {
 	const topic = "saved"
-	r.Machine.Tidy()
-	content := r.Content("object", Object{Empty: []string{library.StatusField}})
+	content := r.Machine.Set(r.Content("object", Object{}), status, library.StatusField)
 	first := r.ifFinds(read, content, nil, eval.Query{Call: func(s *eval.State, call *eval.Call) {
 		for _, work := range r.workOf(call) {
 			switch isOwnStatus := (work.Status || work.Helper) && work.At == call.At && r.IsOnPrimary(work); {
@@ -40,17 +54,25 @@ func (r *Reconcile) HandsOver(read code.Step, wakes func(Work) bool) (Handover, 
 	}}, nil)
 	for _, o := range first.Outcomes {
 		saved, ok := o.Note(nil, topic)
-		if !ok || !r.IsIdle(o) || saved.Value == eval.Nil {
+		if ok && r.certainlyRequeues(o) && isPhase(saved.Value) {
+			requeued = append(requeued, saved.Value)
+		}
+		if !ok || !r.IsIdle(o) || saved.Value == status {
 			continue
 		}
 		if next := r.advance(read, r.Machine.Set(content, r.withConditionsListed(saved.Value), library.StatusField), first, o); next.Valid() {
 			if complete := first.Complete(); !complete.IsYes() {
-				return Handover{}, complete
+				return Handover{}, complete, nil
 			}
-			return Handover{saved.At, next}, question.Yes(saved.At)
+			return Handover{saved.At, next}, question.Yes(saved.At), nil
 		}
 	}
-	return Handover{}, question.No
+	return Handover{}, question.No, requeued
+}
+
+// isPhase reports whether a status is one text and nothing else.
+func isPhase(status *eval.Val) bool {
+	return status.Op == eval.With && status.X == eval.Nil && status.Y.Op == eval.Const && status.Y.Name != ""
 }
 
 // advance returns a step that every pass takes which finds what the first one left, and that the first cannot take.

@@ -166,6 +166,15 @@ func IsAnnounced(c *controllers.Controller, kind kinds.Kind) bool {
 	})
 }
 
+// WatchesPartsOf reports whether a controller watches what the status of a kind sums up, as the Pods of a Deployment.
+func WatchesPartsOf(c *controllers.Controller, kind kinds.Kind) bool {
+	return slices.ContainsFunc(c.Watches, func(w *controllers.Watch) bool {
+		return len(w.Predicates) == 0 && slices.ContainsFunc(w.Kinds.List, func(watched kinds.Kind) bool {
+			return watched.IsBuiltIn() && kubernetes.Announces(kind.String(), watched.Name)
+		})
+	})
+}
+
 // IsSoughtAmongOwners reports whether a return is taken because of what some object's owner references hold,
 // after a read.
 func IsSoughtAmongOwners(o *operator.Operator, read, exit code.Step) bool {
