@@ -32,6 +32,11 @@ func run(pass *check.Pass) {
 					reportLost(pass, r, requeue, needsRequeue)
 				}
 			}
+			for _, requeue := range pass.Controllers.Requeues(c) {
+				if requeue.Queued && !requeue.At.Frame.Within(tree.Top) { // in the worker's loop
+					reportNanoseconds(pass, r, requeue)
+				}
+			}
 			if needsRequeue {
 				reportSwallowed(pass, r)
 				reportWorker(pass, r)

@@ -121,8 +121,11 @@ func (f filter) reportDeletion() bool {
 }
 
 func (f filter) removesFinalizer() bool {
+	// widget.Finalizers = without(widget.Finalizers, name)
+	isByHand := func(edit progress.Edit) bool { return edit.Field == "Finalizers" && !edit.IsRemoval() }
 	for read, r := range f.reads() {
-		if r.IfFinds(read, progress.Object{Deleting: true}, nil).Changes("Finalizers") {
+		deleting := r.IfFinds(read, progress.Object{Deleting: true}, nil)
+		if slices.ContainsFunc(deleting.Edits, isByHand) && slices.ContainsFunc(deleting.Writes(), r.IsOnPrimary) {
 			return true
 		}
 	}

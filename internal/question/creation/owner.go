@@ -77,7 +77,9 @@ func (s *ownerSearch) request(at code.Step) {
 		s.Creates = append(s.Creates, at)
 		s.follow(at, object)
 	case request.Apply == requests.Yes && request.Object.Valid() && s.isConfiguration(request.Object):
-		s.Creates, s.mayAdopt = append(s.Creates, at), true
+		if s.Creates = append(s.Creates, at); s.handWrittenController().Valid() {
+			s.unfollowed = at
+		}
 	case request.Apply == requests.Yes && request.Object.Valid():
 		s.Creates = append(s.Creates, at)
 		s.follow(at, request.Object)
