@@ -7,7 +7,8 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// maxRounds is how often a loop with a known condition is gone through. Any other runs twice.
+// maxRounds is how often a loop with a known condition is gone through. Any other runs twice, or once
+// where a second round would teach nothing.
 const maxRounds = 12
 
 // activation is one run of one function.
@@ -187,6 +188,19 @@ func (a *activation) cases(s *State, at flow.Ref) {
 	}
 }
 
+// isNeedlessRound reports whether an edge begins the second round of a loop that could as well end.
+// Rounds multiply in nested loops, and only requests can go differently the second time.
+func (a *activation) isNeedlessRound(header, to int) bool {
+	progress := a.loops[header]
+	if progress == nil || progress.rounds == 0 || progress.counted {
+		return false
+	}
+	function := a.frame.Func
+	loop, _ := function.Graph().LoopAt(header)
+	mayEnd := slices.ContainsFunc(function.Blocks[header].Succs, func(next int) bool { return !loop.Contains(next) })
+	return mayEnd && loop.Contains(to) && (!a.flow.MakesRequests(function) || a.isLong())
+}
+
 // follow takes a state along an edge: it sets the phis and drops the values that are no longer used.
 func (a *activation) follow(s *State, from, successor int) {
 	function := a.frame.Func
@@ -202,7 +216,7 @@ func (a *activation) follow(s *State, from, successor int) {
 			roundsLeft = maxRounds - loop.rounds
 		}
 	}
-	if s.ended || back && roundsLeft <= 0 {
+	if s.ended || back && roundsLeft <= 0 || a.isNeedlessRound(from, to) {
 		return
 	}
 	var phis []binding

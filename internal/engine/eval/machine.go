@@ -20,6 +20,9 @@ const (
 	stepsPerInstr = 32
 )
 
+// longRun is the number of steps after which a run gives up detail, in order to reach its end.
+const longRun = 6000
+
 // Query says what to assume and what to watch for. Every field may be left out.
 type Query struct {
 	// Smooth assumes that requests, and the calls of unknown code, return no error.
@@ -140,6 +143,9 @@ func (m *Machine) cut(at flow.Ref, reason string) {
 		m.gaps = append(m.gaps, m.gap)
 	}
 }
+
+// isLong reports whether the run has gone on for so long that it should tell fewer paths apart.
+func (m *Machine) isLong() bool { return m.steps > longRun }
 
 // outOfSteps cuts the run, and blames the place at which it began.
 func (m *Machine) outOfSteps() { m.cut(m.start, "the paths from here take more steps than the limit") }

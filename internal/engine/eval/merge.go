@@ -11,6 +11,9 @@ import (
 // what they disagree on becomes unknown.
 const maxPaths = 8
 
+// fewPaths is maxPaths for a long run: enough for a failure, a success and one more distinction.
+const fewPaths = 3
+
 // merge joins the states that agree on everything that is known, and then as many as it must.
 func (m *Machine) merge(states []*State) []*State {
 	if len(states) < 2 || m.query.Exact {
@@ -19,7 +22,7 @@ func (m *Machine) merge(states []*State) []*State {
 	kept := states[:0:0]
 	for _, s := range states {
 		nearest, least := -1, 1
-		if len(kept) >= cmp.Or(s.Paths, maxPaths) {
+		if len(kept) >= cmp.Or(s.Paths, maxPaths) || len(kept) >= fewPaths && m.isLong() {
 			least = 1 << 30
 		}
 		for i, other := range kept {
