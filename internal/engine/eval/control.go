@@ -37,8 +37,8 @@ type looping struct {
 // activate runs a function from an instruction to its returns. All states go through each block
 // together, in the order of the blocks, so that they can be merged wherever paths meet.
 func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outcome {
-	if !m.entered[frame.Func] && m.limit > 0 {
-		m.entered[frame.Func] = true
+	if m.limit > 0 && m.entered[frame.Func] < paidEntries {
+		m.entered[frame.Func]++
 		m.limit += stepsPerInstr * len(frame.Func.Instrs)
 	}
 	a := activation{Machine: m, frame: frame}

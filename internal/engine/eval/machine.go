@@ -13,11 +13,12 @@ import (
 )
 
 // MaxSteps bounds one run, together with stepsPerInstr for each instruction of the functions that it
-// enters, so that only paths that multiply use it up. Past half of that calls are no longer followed;
-// at the end the run gives up.
+// enters, up to paidEntries times each, so that only paths that multiply use it up. Past half of that
+// calls are no longer followed; at the end the run gives up.
 const (
 	MaxSteps      = 120000
 	stepsPerInstr = 32
+	paidEntries   = 24
 )
 
 // longRun is the number of steps after which a run gives up detail, in order to reach its end.
@@ -109,7 +110,7 @@ type Machine struct {
 	round, rounds, joins int64
 	steps, limit         int
 	start                flow.Ref
-	entered              map[*program.Func]bool
+	entered              map[*program.Func]int
 	gaveUp               bool
 	// spare and joined are kept only for their room.
 	spare  []*State
@@ -156,7 +157,7 @@ func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: newInterned
 // Begin returns the state from which to run a query.
 func (m *Machine) Begin(query Query) *State {
 	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
-	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]bool{}, false
+	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]int{}, false
 	m.gap = Gap{}
 	m.made, m.history, m.entry = map[*Val]bool{}, map[flow.Ref]*Val{}, map[*flow.Frame]int{}
 	return &State{m: m, memory: newMemory()}
