@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/knowledge/rbac"
 	"github.com/opvet/opvet/internal/surface/audit"
 	"github.com/opvet/opvet/internal/surface/cli"
@@ -22,7 +23,7 @@ import (
 func run(t *testing.T, args ...string) (code int, stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
-	command := cli.Command{Analyse: driver.Run, Stdout: &out, Stderr: &errs}
+	command := cli.Command{Checks: analyzers.Checks(), Analyse: driver.Run, Stdout: &out, Stderr: &errs}
 	code = command.Run(t.Context(), append([]string{"rbac", "-C", "../../../testdata/checks"}, args...))
 	return code, out.String(), errs.String()
 }
