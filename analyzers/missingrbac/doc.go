@@ -47,7 +47,8 @@
 // Leases, Events, ConfigMaps and reviews are left to kubebuilder's scaffolded roles. CreateOrUpdate
 // needs update unless its mutate function cannot reach the object.
 //
-// Nor is a request behind a field that the binary's literal sets the other way, such as ReadOnly: true.
+// Nor is a write to a resource whose read is tested for Forbidden, or a request behind a field that
+// the binary's literal sets the other way, such as ReadOnly: true.
 //
 // What leader election, owner references and handed-out roles take is left to "opvet rbac".
 //

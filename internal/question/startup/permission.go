@@ -50,8 +50,18 @@ func (q Questions) IsLeftToScaffold(need usage.Need) bool {
 // CopesWithRefusal reports whether the binary is written to run without a permission.
 func (q Questions) CopesWithRefusal(need usage.Need) bool {
 	isAskedAbout := slices.ContainsFunc(q.Usage.Reviewed(), func(r rbac.Rule) bool { return r.Names(need.Resource) })
+	// A read that is refused, and meant to be, tells the program to leave the whole resource alone.
+	isProbe := func(other usage.Need) bool {
+		isRead := other.Verbs[0] == "get" || other.Verbs[0] == "list"
+		if !isRead || other.Cause != usage.ByRequest || other.Resource.String() != need.Resource.String() {
+			return false
+		}
+		_, refused := q.IsRefused(other)
+		return !refused.IsNo() && q.expectsRefusal(other.At)
+	}
 	// Only a live request returns Forbidden; an informer retries for ever.
-	return isAskedAbout || need.Cause == usage.ByRequest && q.expectsRefusal(need.At)
+	return isAskedAbout ||
+		need.Cause == usage.ByRequest && (q.expectsRefusal(need.At) || slices.ContainsFunc(q.Usage.Needs(), isProbe))
 }
 
 // expectsRefusal reports whether the error of a request comes to a test for Forbidden, there or in a caller.

@@ -54,6 +54,10 @@ func Describe(o *operator.Operator) Package {
 		if need.Doubt == "" && len(rules) > 0 {
 			need.Doubt = whyDispensable(startup.About(o), found, rules)
 		}
+		// What is missing goes to the namespace of the markers beside it.
+		if need.Doubt == "" && len(need.Namespaces) == 0 && len(need.Missing(rules)) > 0 {
+			need.Namespaces = strings.Fields(o.Usage.NamespaceFor(need.Permission))
+		}
 		need.Resource = need.Resource.Spelling(rules)
 		key := fmt.Sprint(need.Permission, need.Pos, need.Doubt, need.Namespaces)
 		if !seen[key] && len(need.Verbs) > 0 {

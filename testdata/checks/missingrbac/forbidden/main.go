@@ -19,7 +19,7 @@ import (
 func main() {
 	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Scheme: kinds.Scheme})
 	utilruntime.Must(err)
-	r := &Reconciler{mgr.GetClient()}
+	r := &Reconciler{mgr.GetClient(), mgr.GetAPIReader()}
 	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
 }
@@ -28,13 +28,22 @@ func main() {
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=delete
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=selfsubjectaccessreviews,verbs=create
 
-type Reconciler struct{ client.Client }
+type Reconciler struct {
+	client.Client
+	live client.Reader
+}
 
 func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	job := &batchv1.Job{}
 	if err := r.save(ctx, job); apierrors.IsForbidden(err) {
 		return ctrl.Result{}, r.Delete(ctx, job)
 	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	if err := r.live.Get(ctx, req.NamespacedName, &corev1.Namespace{}); apierrors.IsNotFound(err) {
+		// Quiet: the read before it is refused first.
+		return ctrl.Result{}, r.Create(ctx, &corev1.Namespace{})
+	} else if err != nil && !apierrors.IsForbidden(err) {
 		return ctrl.Result{}, err
 	}
 	review := &authorizationv1.SelfSubjectAccessReview{}
