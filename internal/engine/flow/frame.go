@@ -18,6 +18,7 @@ type Flow struct {
 	callees    map[Ref]Callees
 	mapUpdates map[program.Site][]program.Site
 	failing    map[*program.Func]Failing
+	inContexts map[contextKey][]Ref
 	nesting    int
 }
 

@@ -251,6 +251,15 @@ func (t *tracer) parameter(at Ref, path Path, via *hop) bool {
 }
 
 func (t *tracer) result(at Ref, path Path, via *hop) bool {
+	// ctx.Value(configKey{}).(Config)
+	if at.Instr().Op == summary.Invoke && at.Arg(0).Instr().Type.Is(summary.Context) && !t.local {
+		for _, value := range t.contextValues(at) {
+			t.trace(value, path, via)
+		}
+		if len(t.contextValues(at)) > 0 {
+			return true
+		}
+	}
 	switch call := at.Library(); call.Role {
 	case library.PassThrough:
 		t.trace(at.Subject(), path, via)

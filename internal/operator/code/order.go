@@ -57,3 +57,11 @@ func Parting(a, b flow.Ref) (flow.Ref, flow.Ref) {
 	}
 	return a, b
 }
+
+// IsHandedAs reports whether a walk comes to a step only through a method of a value that is put in a
+// library's interface, and that interface passes the test.
+func IsHandedAs(at Step, test func(*summary.Type) bool) bool {
+	return slices.ContainsFunc(at.Chain(nil), func(step Step) bool {
+		return step.Instr().Op == summary.Box && test(step.Instr().Type)
+	})
+}

@@ -35,7 +35,10 @@ func (m *Model) managerStarts() []flow.Ref {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (calls []flow.Ref) {
 		for call := range code.Sites(m.FromMain(), library.StartManager) {
-			calls = append(calls, call)
+			// The Start of the project's own cache is for the manager to call.
+			if !code.IsHandedAs(call, library.IsCache) {
+				calls = append(calls, call)
+			}
 		}
 		return calls
 	})

@@ -97,8 +97,6 @@ func (s *clientSearch) lookBehind(origin flow.Origin, method string) bool {
 	case origin.Role() == library.Snapshot:
 		given, _ := origin.Library().Operand("client")
 		behind, method = []flow.Value{origin.Arg(given).Whole()}, "Patch"
-	case origin.Instr().IsCall() && library.Detail(origin.Instr().Name, library.ContextValue) == "get":
-		behind = s.contextValues(origin.Arg(1))
 	case origin.IsConcrete() && s.Method(origin.Type().Named, method) != nil:
 		return !s.isNew(use) || s.enter(origin, method)
 	case inField && !origin.Path.Empty():
@@ -121,29 +119,6 @@ func (s *clientSearch) lookBehind(origin flow.Origin, method string) bool {
 		}
 	}
 	return len(behind) > 0
-}
-
-// contextValues lists what the program puts in any context under a key of the same named type.
-func (m *Model) contextValues(key flow.Ref) []flow.Value {
-	typeOf := func(key flow.Ref) string {
-		if origins := m.Concrete(key.Whole()); len(origins) == 1 && origins[0].IsConcrete() {
-			return origins[0].Type().Named
-		}
-		return ""
-	}
-	type memoKey struct{}
-	byKey := code.Memo(m.Code, memoKey{}, func() map[string][]flow.Value {
-		byKey := map[string][]flow.Value{}
-		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
-			if in.Op == summary.Call && library.Detail(in.Name, library.ContextValue) == "set" {
-				set := m.Root(f).At(index)
-				byKey[typeOf(set.Arg(1))] = append(byKey[typeOf(set.Arg(1))], set.Arg(2).Whole())
-			}
-		})
-		delete(byKey, "")
-		return byKey
-	})
-	return byKey[typeOf(key)]
 }
 
 // fieldOnRoute returns the first field of a first-party struct that a client is taken out of.

@@ -180,8 +180,14 @@ func (m *Model) isFor(rules []rbac.Rule) bool {
 // findOwn marks the roles that meet most of the binary's needs, and those beside them for the same account.
 func (m *Model) findOwn(roles []Role, written []manifest.Role, hasMarkers bool) {
 	hasControllers := len(m.Controllers.All()) > 0
+	// A role in the folder of the main package comes before any other.
+	isInside := func(role Role) bool { return m.folder() != "." && !strings.HasPrefix(role.Pos.File, "../") }
+	hasInside := slices.ContainsFunc(roles, func(role Role) bool { return isInside(role) && m.isFor(role.Rules) })
 	met, most := make([]int, len(roles)), 0
 	for i, role := range roles {
+		if hasInside && !isInside(role) {
+			continue
+		}
 		if written[i].Kind != "" && (m.isFor(role.Rules) || !hasControllers) {
 			met[i] = m.needsMet(role.Rules)
 			most = max(most, met[i])

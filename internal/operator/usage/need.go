@@ -149,6 +149,8 @@ func (m *Model) requestNeeds(at flow.Ref, top *flow.Frame, doubt string) (needs 
 		return nil
 	}
 	switch {
+	case isInWrapper(at):
+		doubt = cmp.Or(doubt, unseenCaller)
 	case IsUpToDependency(at):
 		doubt = cmp.Or(doubt, inDependency)
 	case !m.everyClient(at, m.Managers.IsAtHome):

@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/operator/managers"
 	"github.com/opvet/opvet/internal/operator/requests"
+	"github.com/opvet/opvet/internal/summary"
 )
 
 // Model describes what a binary uses.
@@ -46,7 +47,7 @@ func (m *Model) KindUses() []Use {
 			}
 		}
 		for at, tree := range code.Sites(m.Controllers.Whole(), library.Request, library.CreateOrUpdate) {
-			if at.Library().Style != library.Lister && !m.NeverRuns(at) {
+			if at.Library().Style != library.Lister && !m.NeverRuns(at) && !isInWrapper(at) {
 				add(Use{At: at, Top: tree.Top}, m.Requests.CertainKinds(at))
 			}
 		}
@@ -60,4 +61,9 @@ func (m *Model) everyClient(request flow.Ref, test func(flow.Value) bool) bool {
 		return test(request.Arg(0).Whole())
 	}
 	return code.Every(m.Requests.Clients(request), func(client flow.Origin) bool { return test(client.Value) })
+}
+
+// isInWrapper reports whether a request is made by a method of the project's own client, which may never be called.
+func isInWrapper(request flow.Ref) bool {
+	return code.IsHandedAs(request, func(t *summary.Type) bool { return t.Is(summary.Client) })
 }

@@ -100,6 +100,10 @@ func TestASharedGrantIsJudgedOnce(t *testing.T) {
 	require.Len(t, report.Unused, 1)
 	row := report.Unused[0]
 	assert.Equal(t, "large delete configmaps", fmt.Sprint(path.Base(row.Binary), " ", row.Verb, " ", row.Resource))
+	assert.Equal(t, []audit.Rule{
+		{Groups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"delete"}},
+		{Groups: []string{"apps.example.com"}, Resources: []string{"widgets"}, Verbs: []string{"list", "watch"}},
+	}, report.Binaries[1].Rules, "the printed role is that of one binary")
 }
 
 func TestMissingAndStale(t *testing.T) {

@@ -166,7 +166,7 @@ func (c *comparison) judgeGrants(p *Package) {
 		}
 	}
 	for _, g := range distinct {
-		users := c.usersOf(p, g)
+		users := c.usersOf(p, g, c.binaries...)
 		row := c.row(p, g.permission, c.Locate(g.rule.Pos), "")
 		row.Grants = places[g.permission]
 		switch reason := whyUnjudged(g); {
@@ -193,9 +193,9 @@ func (c *comparison) judgeGrants(p *Package) {
 }
 
 // usersOf lists the needs that one of a binary's grants may serve, the most certain first. They
-// include those of other binaries that may run under the same role.
-func (c *comparison) usersOf(p *Package, g grant) (users []Need) {
-	for _, other := range c.binaries {
+// are those of the given binaries that may run under the same role.
+func (c *comparison) usersOf(p *Package, g grant, binaries ...*Package) (users []Need) {
+	for _, other := range binaries {
 		if other != p && !other.InCluster {
 			continue
 		}

@@ -56,7 +56,7 @@ func (c *comparison) leastRules(p *Package) []Rule {
 		}
 	}
 	for _, g := range grants {
-		rules = append(rules, c.narrowed(g, c.usersOf(p, g))...)
+		rules = append(rules, c.narrowed(g, c.usersOf(p, g, p))...)
 	}
 	return merged(rules)
 }

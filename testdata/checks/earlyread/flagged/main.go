@@ -45,3 +45,6 @@ func newLiveCache(config *rest.Config, options cache.Options) (cache.Cache, erro
 	live, err := client.New(config, client.Options{Scheme: options.Scheme})
 	return liveCache{informers, live}, err
 }
+
+// Start is the manager's to call, so the cache does not start where it is made.
+func (c liveCache) Start(ctx context.Context) error { return c.Cache.Start(ctx) }
