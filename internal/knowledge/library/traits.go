@@ -33,6 +33,7 @@ const (
 	FillsKind         Trait = "fills-kind"         // the detail is the argument, "first" or "next", that gets the other's content
 	SameGroup         Trait = "same-group"         // returns its first argument's group and kind in another struct, or as text
 	ParsesKind        Trait = "parses-kind"        // takes a group and version as text, and perhaps then a kind
+	ParsesObject      Trait = "parses-object"      // returns the typed object whose text is its second argument
 	ResourceOf        Trait = "resource-of"        // returns the resource of the kind that it is given
 	RequestPart       Trait = "request-part"       // the detail is what it says of a request that is put together
 	ObjectsOf         Trait = "items-of"           // returns items of a list, a slice or a map
@@ -68,7 +69,7 @@ var traits = map[Trait][]string{
 	Core: nil, Fatal: nil, Stopper: nil, Holder: nil, Decoder: nil, Deleter: nil, Lock: nil, WrapVerb: nil, StartUp: nil,
 	ReadsIdentity: nil, ReadsOnly: nil, OwnerSetter: nil, RemovesOwner: nil, BlocksDeletion: nil, LabelSelector: nil,
 	KindOf: nil, NewOfKind: nil, SameType: nil, SameGroup: nil, ParsesKind: nil, ObjectsOf: nil, RejectsTombstones: nil,
-	ResourceOf: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil,
+	ResourceOf: nil, ParsesObject: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
 
@@ -90,7 +91,8 @@ var traits = map[Trait][]string{
 // traitTakes is how many arguments of a function a trait speaks of.
 var traitTakes = map[Trait]int{
 	KindOf: 1, NewOfKind: 1, SameGroup: 1, ParsesKind: 1, ResourceOf: 1, ObjectsOf: 1, VisitsItems: 1, Shares: 1,
-	SetsCondition: 1, LabelSelector: 1, Selector: 1, InformerPart: 1, ReadsForRun: 1, FillsKind: 2, ContextValue: 2,
+	SetsCondition: 1, LabelSelector: 1, Selector: 1, InformerPart: 1, ReadsForRun: 1, FillsKind: 2,
+	ParsesObject: 2, ContextValue: 2,
 }
 
 // Has reports whether a row gives the trait to the function, type or variable of that name.

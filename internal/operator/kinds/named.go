@@ -139,7 +139,7 @@ func (m *Resolver) mapped(lookup flow.Ref, field string) Set {
 // kindAsked returns what a call such as object.GroupVersionKind() or GVKForObject(object, scheme) gives.
 func (m *Resolver) kindAsked(call flow.Ref) Set {
 	object := call.Arg(0)
-	if object.Type().Is(summary.Client) {
+	if object.Type().Is(summary.Client) || object.Type().Named == library.Scheme {
 		object = call.Arg(1)
 	}
 	if in := object.Instr(); in.Op == summary.FieldAddr && in.Name == library.TypeField {
@@ -168,6 +168,9 @@ func (m *Resolver) nameAt(origin flow.Origin) Set {
 	case in.IsCall() && library.Has(in.Name, library.SameType):
 		// reflect.TypeOf(Widget{}).Name()
 		return m.derived(origin).InForm("")
+	case in.IsCall() && library.Has(in.Name, library.SameGroup) && origin.Path.Member() == 1:
+		// apiVersion, kind := gvk.ToAPIVersionAndKind()
+		return m.namedBy(origin.Arg(0).Whole(), "Kind")
 	case in.IsCall() && len(origin.Path.Fields()) > 0:
 		// gvk.Kind, where a library call made gvk
 		fields := origin.Path.Fields()

@@ -169,6 +169,8 @@ func (m *Resolver) derived(origin flow.Origin) Set {
 		return m.of(origin.Subject().Whole())
 	case library.Has(in.Name, library.NewOfKind):
 		return m.typed(m.Named(origin.Arg(-1).Whole()))
+	case library.Has(in.Name, library.ParsesObject):
+		return m.typed(m.of(origin.Arg(1).Whole()))
 	case library.Has(in.Name, library.SameType) && len(in.Args) == 0:
 		// reflect.TypeFor[T]()
 		if kind, ok := m.OfType(origin.Frame.Instantiate(in.Types[0])); ok {

@@ -94,9 +94,12 @@ func (m *Resolver) ofContent(content flow.Value) (kinds Set) {
 		}
 		// map[string]any{"apiVersion": "v1", "kind": "Secret"}
 		entries := map[string]flow.Value{}
-		for _, update := range code.Users(origin.Ref) {
-			if update.Instr().Op == summary.MapUpdate && update.Arg(0) == origin.Ref {
-				entries[update.Arg(1).Instr().Name] = update.Arg(2).Whole()
+		for _, key := range m.Origins(origin.Select(flow.Key)) {
+			for update := range key.Route() {
+				if key.Op() == summary.Const && update.Instr().Op == summary.MapUpdate {
+					entries[key.Instr().Name] = update.Arg(2).Whole()
+					break
+				}
 			}
 		}
 		kinds.Merge(m.namedByTexts(entries["kind"], entries["apiVersion"]).orOpen())
@@ -140,8 +143,8 @@ func (m *Resolver) setBy(setters []setter) (kinds Set, ok bool) {
 }
 
 // kindSetters lists the calls that set the kind of the object in the holders: in the holders' own
-// functions, or also in the functions that they are passed to.
-func (m *Resolver) kindSetters(holders []flow.Ref, inCallees bool) (setters []setter) {
+// functions, or also in those that they are passed to and those that select the same field.
+func (m *Resolver) kindSetters(holders []flow.Ref, anywhere bool) (setters []setter) {
 	seen := map[flow.Ref]bool{}
 	for work := slices.Clone(holders); len(work) > 0; work = work[1:] {
 		holder := work[0]
@@ -149,7 +152,7 @@ func (m *Resolver) kindSetters(holders []flow.Ref, inCallees bool) (setters []se
 			continue
 		}
 		seen[holder] = true
-		work = append(work, sameField(holder)...)
+		work = append(work, m.sameField(holder, anywhere)...)
 		for _, use := range code.Users(holder) {
 			if !use.IsLive() {
 				continue
@@ -158,7 +161,9 @@ func (m *Resolver) kindSetters(holders []flow.Ref, inCallees bool) (setters []se
 				setters = append(setters, setter{use, from.Whole()})
 			} else if use.Arg(0) == holder && standsForOperand(use) {
 				work = append(work, use)
-			} else if inCallees && use.Instr().IsCall() {
+			} else if use.Instr().Op == summary.Store && use.Arg(1) == holder && use.Arg(0).Instr().Op == summary.FieldAddr {
+				work = append(work, use.Arg(0))
+			} else if anywhere && use.Instr().IsCall() {
 				work = append(work, m.ParametersFor(use, holder)...)
 			}
 		}
@@ -196,11 +201,18 @@ func standsForOperand(at flow.Ref) bool {
 
 // sameField lists the other selections of the field that an address is of:
 // r.object.SetKind(...); r.Get(ctx, key, r.object)
-func sameField(address flow.Ref) []flow.Ref {
-	if address.Instr().Op != summary.FieldAddr {
+func (m *Resolver) sameField(address flow.Ref, anywhere bool) (others []flow.Ref) {
+	in := address.Instr()
+	if in.Op != summary.FieldAddr {
 		return nil
 	}
+	if anywhere && m.InProject(in.Owner) {
+		for _, site := range m.FieldUses(summary.Field{Owner: in.Owner, Name: in.Name}) {
+			others = append(others, m.RootRef(site))
+		}
+		return others
+	}
 	return slices.DeleteFunc(code.Users(address.Arg(0)), func(other flow.Ref) bool {
-		return other.Instr().Op != summary.FieldAddr || other.Instr().Name != address.Instr().Name
+		return other.Instr().Op != summary.FieldAddr || other.Instr().Name != in.Name
 	})
 }

@@ -94,6 +94,9 @@ func (s *clientSearch) lookBehind(origin flow.Origin, method string) bool {
 	switch field, inField := s.fieldOnRoute(origin); {
 	case origin.Role() == library.StatusWriter:
 		behind, method = []flow.Value{origin.Arg(0).Whole()}, code.CallName(origin.Ref)
+	case origin.Op() == summary.Bound:
+		// create := c.Create
+		behind, method = []flow.Value{origin.Arg(0).Whole()}, code.CallName(origin.Ref)
 	case origin.Role() == library.Snapshot:
 		given, _ := origin.Library().Operand("client")
 		behind, method = []flow.Value{origin.Arg(given).Whole()}, "Patch"

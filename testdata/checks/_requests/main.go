@@ -34,6 +34,7 @@ func main() {
 	generics(ctx, c)
 	unknown(ctx, c, &appv1.Widget{})
 	clients(ctx, mgr)
+	kept(ctx, mgr, dynamic.NewForConfigOrDie(config))
 	entries(mgr)
 	handOvers(ctx, c)
 	_ = mgr.Start(ctx)

@@ -109,6 +109,8 @@ packages:
       - {names: SchemeBuilder.Register, effect: scheme.register}
       - {names: SchemeBuilder.AddToScheme, effect: scheme.build, scheme: 1}
       - {of: Scheme, names: [AddKnownTypes, AddKnownTypeWithName], effect: scheme.add, objects: 2}
+      - {names: Scheme.ObjectKinds, is: kind-of}
+      - {names: [Decode, Decoder.Decode], is: parses-object}
       - {of: [Scheme, ObjectCreater], names: New, is: new-of-kind}
       - {of: [Scheme, ObjectConvertor], names: Convert, is: {fills-kind: next}}
       - {of: [Scheme, ObjectDefaulter], names: Default, is: {in-place: last}}
@@ -123,6 +125,7 @@ packages:
       - {of: GroupVersion, names: [WithKind, WithResource], effect: value.kind}
       - {of: [GroupKind, GroupResource], names: WithVersion, effect: value.kind, part: Version}
       - {of: Group*, names: [GroupKind, GroupVersion, GroupResource, String, Identifier], is: same-group}
+      - {names: GroupVersionKind.ToAPIVersionAndKind, is: same-group}
       - {names: ObjectKind.SetGroupVersionKind, is: {in-place: first}}
       - {names: [FromAPIVersionAndKind, ParseGroupVersion], is: parses-kind}
       - {names: Group*, is: api-name}
