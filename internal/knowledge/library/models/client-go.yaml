@@ -48,7 +48,7 @@ packages:
     rows:
       - {names: [RESTConfigFromKubeConfig, NewClientConfigFromBytes, NewDefaultClientConfig,
                  NewNonInteractiveClientConfig], is: {config: foreign}}
-      - {of: [ClientConfig, OverridingClientConfig], names: ClientConfig, is: {config: copy}}
+      - {names: ClientConfig.ClientConfig, is: {config: copy}}
   - path: k8s.io/client-go/rest
     rows:
       - {names: InClusterConfig, is: {config: own}}
