@@ -34,7 +34,7 @@ func run(pass *check.Pass) {
 	for _, change := range history.Changes {
 		for _, loss := range change.Losses {
 			kind := kinds.NameOf(loss.Kinds)
-			if fault := faultOf(change, loss); fault != "" && pass.No(change.Kept) {
+			if fault := faultOf(change, loss); fault != "" && pass.No(change.Survives(loss)) {
 				pass.Report(loss.At, kind, "the base of the patch "+fault, kind, change.Field).
 					Note(change.At, "%s is changed here", change.Field).
 					Note(loss.Evidence, "the base is made here").

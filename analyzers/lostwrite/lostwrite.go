@@ -63,7 +63,7 @@ func isFault(pass *check.Pass, change *changes.Change, loss changes.Loss) bool {
 	case loss.Cause == changes.Unsaved:
 		isForMemory = change.IsMirrored
 	}
-	return (!isForMemory || !loss.Empty.IsNo()) && pass.No(change.Kept)
+	return (!isForMemory || !loss.Empty.IsNo()) && pass.No(change.Survives(loss))
 }
 
 func report(pass *check.Pass, change *changes.Change, loss changes.Loss) {

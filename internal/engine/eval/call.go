@@ -89,6 +89,14 @@ func (m *Machine) resolve(at flow.Ref, args []*Val) (callees flow.Callees, bindi
 		}
 	}
 	callees = m.flow.Callees(at)
+	// for _, step := range []stepFunc{r.deploy, r.expose} { step(ctx) }
+	if op == summary.CallValue && args[0].Op == Func {
+		method := args[0].Ref.Frame.Func.Callee(args[0].Ref.Index)
+		frames := slices.DeleteFunc(slices.Clone(callees.Frames), func(f *flow.Frame) bool { return f.Func != method })
+		if len(frames) > 0 {
+			return flow.Callees{Frames: frames}, nil
+		}
+	}
 	if op == summary.Invoke && args[0].Op == Box && args[0].Type != nil {
 		_, name := summary.SplitName(at.Instr().Name)
 		if method := m.flow.Method(args[0].Type.Named, name); method != nil {

@@ -38,6 +38,8 @@ func (m *Questions) Mutations() (mutations []Mutation) {
 			continue
 		case slices.ContainsFunc(f.Instrs[:f.Params], func(in summary.Instr) bool { return isCacheEvent(in.Type) }):
 			from(m.Root(f), isCacheEvent)
+		case m.isMapFunc(f):
+			from(m.Root(f), func(t *summary.Type) bool { return t.Is(summary.Object) })
 		case m.takesShared(f):
 			from(m.Root(f), nil)
 		}
@@ -54,6 +56,21 @@ func (m *Questions) Mutations() (mutations []Mutation) {
 func isCacheEvent(t *summary.Type) bool {
 	event := library.EventOf(t)
 	return event == "Create" || event == "Update"
+}
+
+// isMapFunc knows a map function by its type, since wrappers may stand between it and its watch.
+func (m *Questions) isMapFunc(f *program.Func) bool {
+	if f.Params < 2 || !f.Instrs[f.Params-1].Type.Is(summary.Object) || !f.Instrs[f.Params-2].Type.Is(summary.Context) {
+		return false
+	}
+	return len(m.Mentions(f)) > 0 && code.Every(f.Returns(), func(exit int) bool {
+		results := f.Instrs[exit].Args
+		if len(results) != 1 {
+			return false
+		}
+		list := f.Instrs[results[0]].Type
+		return list.Class == summary.Slice && list.Elem.Named == library.ReconcileRequest
+	})
 }
 
 func isObjectOrAny(t *summary.Type) bool {

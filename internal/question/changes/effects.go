@@ -25,6 +25,9 @@ const (
 	writesRest
 	// changesPart is a store through a value that only a caller can know to be a part of an object.
 	changesPart
+	// fillsIn is a store to a field that was found empty, as a defaulter makes.
+	fillsIn
+	setsFinalizers
 	readsStatus
 	fetches // a read fills it, or returns it
 	upserts // it goes to CreateOrUpdate
@@ -217,6 +220,9 @@ func (t *effectTracer) store(at int, in *summary.Instr) {
 		// The variable changes, and nothing that it holds.
 	case to.Op != summary.Alloc && to.Op != summary.Free:
 		t.note(at, address, changesPart)
+		if t.fillsIn(at, to) {
+			t.note(at, address, fillsIn)
+		}
 	}
 	// What is stored in an object, or a piece of one, becomes a part of it, and is no alias.
 	isAPI := holder.Type.Is(summary.Object) || t.IsAPIType(holder.Type.Named)
@@ -231,6 +237,20 @@ func (t *effectTracer) store(at int, in *summary.Instr) {
 	if holder.Op != summary.Alloc && holder.Op != summary.Make && holder.Op != summary.Free {
 		t.note(at, value, handsOn)
 	}
+}
+
+// fillsIn reports whether a store is the one of: if spec.Image == "" { spec.Image = defaultImage }.
+func (t *effectTracer) fillsIn(store int, field *summary.Instr) bool {
+	for guard := range t.f.Dominating(int(t.f.Instrs[store].Block)) {
+		cond := &t.f.Instrs[t.f.Instrs[guard.Branch].Args[0]]
+		if cond.Op != summary.BinOp || cond.Name != "==" || t.f.Instrs[cond.Args[1]].Op != summary.Zero {
+			return false
+		}
+		old := &t.f.Instrs[cond.Args[0]]
+		isValue := old.Op == summary.Load && old.Type.Class != summary.Map
+		return isValue && guard.Taken == 0 && field.Op == summary.FieldAddr && t.f.Instrs[old.Args[0]].Name == field.Name
+	}
+	return false
 }
 
 func (t *effectTracer) isStatus(address int) bool {
@@ -377,6 +397,9 @@ func (t *effectTracer) library(at int, in *summary.Instr, call *library.Call) {
 		}
 		if changed := in.Args[call.Arg]; t.f.Instrs[changed].Type.Is(summary.Object) {
 			t.note(at, changed, leavesRest|changesRest)
+			if call.Role == library.ChangeFinalizer || call.Text == "Finalizers" {
+				t.note(at, changed, setsFinalizers)
+			}
 		} else {
 			t.note(at, changed, changesPart)
 		}
@@ -467,6 +490,12 @@ func (t *effectTracer) finish() *effects {
 		if parameter.Type.Class == summary.Struct && parameter.Type.Is(summary.Object) {
 			sum.done[i] &^= leaves // it is passed by value
 		}
+		// What a defaulter does to a spec is meant for memory.
+		if done := sum.done[i]; parameter.Type.Is(summary.Object) && done&fillsIn != 0 {
+			if sum.done[i] &^= fillsIn; done&setsFinalizers == 0 {
+				sum.done[i] &^= leavesRest
+			}
+		}
 	}
 	if found.results&fetches == 0 {
 		found.results = 0 // to fill a new object is not to change one
@@ -504,7 +533,7 @@ func (s *effectSum) add(at, class int, what effect) {
 		}
 	}
 	s.done[class] |= what
-	if what&(changesPart|returns|returnsPart) == 0 || slices.Contains(s.passed, class) {
+	if what&(changesPart|fillsIn|returns|returnsPart) == 0 || slices.Contains(s.passed, class) {
 		return
 	}
 	s.passed = append(s.passed, class)
@@ -512,6 +541,9 @@ func (s *effectSum) add(at, class int, what effect) {
 		var above effect
 		if what&changesPart != 0 {
 			above = part.halves | part.halves<<leftToChanged
+		}
+		if part.halves == leavesRest {
+			above |= what & fillsIn
 		}
 		if what&(returns|returnsPart) != 0 {
 			above |= returnsPart

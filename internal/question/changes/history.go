@@ -27,7 +27,7 @@ type Change struct {
 	At     code.Step
 	Field  Field
 	Losses []Loss
-	// Kept is whether some path saves the change, makes it again after a loss, or leaves it to a caller.
+	// Kept is whether some path saves the change, or makes it again after a loss.
 	// For finalizers, a write that the usual path skips for some other reason does not count.
 	Kept question.Answer
 	// IsRead is set when the code reads the new value back.
@@ -39,7 +39,18 @@ type Change struct {
 	// IsMirrored is set when the same half of an object of the kind is written through another variable.
 	IsMirrored bool
 
+	// left is a return at which some path leaves the change to a caller.
+	left       flow.Ref
 	finalizers finalizerUse
+}
+
+// Survives answers whether a change may be saved in spite of a loss. That another path leaves it to a caller does
+// not count against a write which is not seen to have anything else to save.
+func (c *Change) Survives(loss Loss) question.Answer {
+	if c.left.Valid() && loss.Empty.IsNo() {
+		return question.Yes(c.left)
+	}
+	return c.Kept
 }
 
 // Cause is why a change does not reach the API server.
@@ -127,14 +138,16 @@ type tracker struct {
 	top *flow.Frame
 	// entered holds the function literals that were followed from the function around them.
 	entered map[*program.Func]bool
-	found   History
-	changes map[flow.Ref]*Change
-	edits   map[flow.Ref][]*edit
-	objects map[*eval.Val]*object
-	writes  map[flow.Ref]*write
+	// returnedFrom holds the calls that have been followed to a return.
+	returnedFrom map[*flow.Frame]bool
+	found        History
+	changes      map[flow.Ref]*Change
+	edits        map[flow.Ref][]*edit
+	objects      map[*eval.Val]*object
+	writes       map[flow.Ref]*write
 	// bases holds, for each object, the last call that took it as the base of a patch while it was unchanged.
 	bases map[*eval.Val]flow.Ref
-	// sawFinalizers holds the calls that were given changed finalizers, and not followed.
+	// sawFinalizers holds the calls that may compare changed finalizers with the old, and are not followed.
 	sawFinalizers map[flow.Ref]bool
 	// compared holds the edits that each deep comparison has seen.
 	compared map[flow.Ref][]*edit
@@ -155,7 +168,7 @@ func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) 
 		Questions: m, top: top, entered: entered,
 		changes: map[flow.Ref]*Change{}, edits: map[flow.Ref][]*edit{}, objects: map[*eval.Val]*object{},
 		writes: map[flow.Ref]*write{}, bases: map[*eval.Val]flow.Ref{}, sawFinalizers: map[flow.Ref]bool{},
-		compared: map[flow.Ref][]*edit{},
+		compared: map[flow.Ref][]*edit{}, returnedFrom: map[*flow.Frame]bool{},
 	}
 }
 
@@ -207,10 +220,10 @@ func (t *tracker) leave(outcome eval.Outcome) {
 				t.record(e, *e.loss)
 			}
 		case slices.Contains(returned, e):
-			e.keep(outcome.Return)
+			e.left = outcome.Return
 		case e.original != nil:
 		case !o.read.Valid() || o.escaped:
-			e.keep(outcome.Return)
+			e.left = outcome.Return
 		case e.Field.IsFinalizers():
 			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(o.read), Evidence: o.read})
 		}

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -32,7 +33,11 @@ func (t *tracker) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 	}
 	for i, arg := range args {
 		if parameter := f.Params - len(args) + i; parameter >= 0 && f.Instrs[parameter].Type.Refers() {
-			if t.bearsOn(s, arg, f.Instrs[parameter].Type, done.values[parameter], later) {
+			onArgument := done.values[parameter]
+			if t.returnedFrom[callee] {
+				onArgument &^= leaves // an earlier round of a loop has shown what it leaves
+			}
+			if t.bearsOn(s, arg, callee.At(parameter), onArgument, later) {
 				return true
 			}
 		}
@@ -42,12 +47,15 @@ func (t *tracker) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 }
 
 // bearsOn reports whether what a callee does to an argument matters, given what is later done to its result.
-func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, parameter *summary.Type, done, later effect) bool {
-	object := arg.Unboxed()
+func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, input flow.Ref, done, later effect) bool {
+	object, parameter := arg.Unboxed(), input.Instr().Type
+	place, isPlace := object.Place()
 	isNew := parameter.Is(summary.Object) && (object.Op == eval.Cell || object.Op == eval.Unknown) && !t.object(object).filled
 	switch {
 	case isNew && done&(leavesStatus|requests|isBase|returns) == 0:
 		return false // to fill a new object is not to change one
+	case isPlace && isDesired(place.Path[0]) && done&fillsIn != 0:
+		return false // widget.Spec.SetDefaults()
 	case done&(leaves|isBase) != 0:
 		return true
 	case done&returns != 0 && later&(changes|changesPart|requests|isBase) != 0:
@@ -64,7 +72,7 @@ func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, parameter *summary.Type,
 	held := s.Held(arg)
 	isActive := func(f *program.Func) bool { return t.effectsOf(f).all&(changes|changesPart|requests) != 0 }
 	// A PodSpec that is being built holds parts of its owner, but is none.
-	leadsToPart := isPart(object) || !t.IsAPIType(parameter.Named) && slices.ContainsFunc(held, isPart)
+	leadsToPart := isPlace || !t.IsAPIType(parameter.Named) && slices.ContainsFunc(held, isPart)
 	if done&changesPart != 0 && leadsToPart || holdsFunc(held, isActive) {
 		return true
 	}
@@ -72,9 +80,28 @@ func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, parameter *summary.Type,
 		return true
 	}
 	return slices.ContainsFunc(editsIn(s, held), func(e *edit) bool {
+		if e.Kept.IsYes() || done&(requests|changes|copies|handsOn) != 0 {
+			return !e.Kept.IsYes()
+		}
 		// Only a callee's body tells whether it reads one field of the spec.
-		mayRead := !e.IsRead && !e.IsDefault && !e.Field.IsStatus() && !e.Field.IsFinalizers() && e.isPending()
-		return !e.Kept.IsYes() && (mayRead || done&(requests|changes|copies|handsOn) != 0)
+		isUnread := !e.IsRead && !e.IsDefault && !e.Field.IsStatus() && !e.Field.IsFinalizers() && e.isPending()
+		return isUnread && (isPlace || t.mayRead(input.Frame.Func, e.Field))
+	})
+}
+
+// mayRead reports whether a function, or one that it calls, names the part of the spec or the metadata that
+// a field lies in.
+func (m *Questions) mayRead(f *program.Func, field Field) bool {
+	type key struct {
+		*program.Func
+		name string
+	}
+	name := field[min(1, len(field)-1)]
+	return code.Memo(m.Code, key{f, name}, func() bool {
+		return code.AnyInstr(m.Reachable(f), func(f *program.Func, in *summary.Instr) bool {
+			isWhole := in.Op == summary.Load && f.Instrs[in.Args[0]].Name == field[0] // json.Marshal(widget.Spec)
+			return isWhole || in.Name == name || in.IsCall() && strings.HasSuffix(in.Name, name)
+		})
 	})
 }
 
@@ -133,15 +160,17 @@ func (t *tracker) compare(s *eval.State, call *eval.Call) {
 	held := s.Held(call.Args...)
 	t.compared[call.At] = append(t.compared[call.At], editsIn(s, held)...)
 	for _, e := range editsOn(s) {
-		if half := s.Load(e.Object, e.Path[0]); slices.Contains(held, half) {
-			t.compared[call.At] = append(t.compared[call.At], e)
+		for end := range e.Path {
+			if slices.Contains(held, s.Load(e.Object, e.Path[:end+1]...)) {
+				t.compared[call.At] = append(t.compared[call.At], e)
+			}
 		}
 	}
 }
 
 // stepOver gives a call that is not followed the effects that it may have.
 func (t *tracker) stepOver(s *eval.State, call *eval.Call) {
-	isOpen := len(call.Callees) == 0 || t.Callees(call.At).Open || call.At.Instr().Mode == summary.Go
+	isOpen := len(call.Callees) == 0 || t.Callees(call.At).Open
 	if !isOpen {
 		t.spare(call)
 	}
@@ -152,6 +181,8 @@ func (t *tracker) stepOver(s *eval.State, call *eval.Call) {
 		}
 		if isOpen {
 			done |= unknownEffects(call.At)
+		} else if call.At.Instr().Mode == summary.Go {
+			done |= handsOn
 		}
 		if done == 0 || !call.At.Arg(i).Instr().Type.Refers() {
 			continue
@@ -187,7 +218,7 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 		if e.Kept.IsYes() && done&requests != 0 {
 			s.Erase(e)
 		}
-		t.sawFinalizers[call] = t.sawFinalizers[call] || e.Field.IsFinalizers()
+		t.sawFinalizers[call] = t.sawFinalizers[call] || e.Field.IsFinalizers() && mayCompare(call)
 		if done&writes != 0 {
 			e.mayKeep(call, "the changed object goes to code that is not followed")
 		}
@@ -220,6 +251,17 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 		o.touched = o.touched || done&(handsOn|changes|requests) != 0
 		o.escaped = o.escaped || mayKeepArguments(call) && done&(handsOn|returns) != 0
 	}
+}
+
+// mayCompare reports whether a call is given two values of one type, as the old and the new object are.
+func mayCompare(call flow.Ref) bool {
+	args := slices.DeleteFunc(call.Args(), func(arg flow.Ref) bool { return !arg.Type().Refers() })
+	for i, arg := range args {
+		if slices.ContainsFunc(args[:i], func(other flow.Ref) bool { return other.Type().Name == arg.Type().Name }) {
+			return true
+		}
+	}
+	return false
 }
 
 func mayKeepArguments(call flow.Ref) bool {

@@ -22,6 +22,10 @@ type edit struct {
 
 func (e *edit) isPending() bool { return e.loss == nil }
 
+func (e *edit) removesFinalizer() bool {
+	return e.At.Role() == library.ChangeFinalizer && e.At.Library().Text == "remove"
+}
+
 func (c *Change) keep(witness flow.Ref) { c.Kept = question.Yes(witness) }
 
 func (c *Change) mayKeep(at flow.Ref, reason string) {
@@ -109,6 +113,8 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		case address.Unboxed() == e.Object:
 			e.settle(s, at)
 		case !ok || !eval.Overlap(place.Path, e.Path):
+		case !e.isPending() && e.At == at:
+			s.Erase(e) // the new edit decides
 		case !e.isPending(), e.original != nil && place.Object == e.Object:
 			e.settle(s, at) // made again, or undone in the base of a patch
 		}
@@ -190,6 +196,7 @@ func (t *tracker) returned(s *eval.State, exit flow.Ref, _ []*eval.Val) {
 	if exit.Frame == t.top || exit.Frame.Func.IsLiteral() {
 		return
 	}
+	t.returnedFrom[exit.Frame] = true
 	for _, trace := range s.Traces() {
 		e := trace.(*edit)
 		made := e.Object.Ref

@@ -50,19 +50,27 @@ func (t *tracker) branch(s *eval.State, at flow.Ref, cond *eval.Val, forced bool
 			if had, _ := s.Truth(test); had == (list.Name == "add") {
 				s.Erase(e)
 			}
-		case forced:
+		case forced, (flow.Guard{Branch: at}).TestsError():
 		case cond.Mentions(isNewList):
 			e.finalizers.isTested = true
-		case cond.Mentions(func(v *eval.Val) bool { return v.Op == eval.Unknown && !v.Ref.Valid() }):
+		case test.Op == eval.Unknown && !test.Ref.Valid() && mayTellOf(at, e.At):
 			e.finalizers.flags = append(e.finalizers.flags, at)
 		}
 	}
 }
 
+// mayTellOf reports whether a branch tests a variable of a function that makes a change, or the result of one.
+func mayTellOf(branch, change flow.Ref) bool {
+	if call := callBehind(branch.Arg(0)); call.Valid() {
+		return slices.Contains(change.Chain(nil), call)
+	}
+	return change.Frame.Within(branch.Frame)
+}
+
 // savedOnPurpose answers whether a change to the finalizers is saved by a write that is meant for it.
 func (use *finalizerUse) savedOnPurpose() question.Answer {
 	for _, write := range use.saves {
-		isFlag := func(guard flow.Guard) bool { return !guard.TestsError() && slices.Contains(use.flags, guard.Branch) }
+		isFlag := func(guard flow.Guard) bool { return slices.Contains(use.flags, guard.Branch) }
 		if !use.isMissed || use.isTested || slices.ContainsFunc(write.GuardsFrom(nil), isFlag) {
 			return question.Yes(write)
 		}

@@ -43,7 +43,10 @@ func (t *tracker) request(s *eval.State, call *eval.Call) {
 		t.create(s, call)
 	default:
 		for _, e := range t.within(s, call.Args[1:]...) {
-			e.settle(s, call.At)
+			// A Delete leaves the finalizers that the server has.
+			if call.Verb != "delete" || !e.removesFinalizer() {
+				e.settle(s, call.At)
+			}
 		}
 	}
 }
@@ -236,6 +239,7 @@ func (t *tracker) noteWrite(s *eval.State, call *eval.Call) *write {
 	switch o := t.object(target); {
 	case slices.ContainsFunc(names, isSent), slices.ContainsFunc(editsOf(s, target), isSentEdit):
 		w.empty = question.No
+	case !call.Status && sharesRest(s, target, patchBase(call)):
 	case call.Status && !o.read.Valid():
 		w.empty = question.No // callers change the status far more often than the rest
 	case w.empty.IsYes() && (!o.read.Valid() || o.touched || o.escaped || call.Style == library.Clientset):
@@ -252,11 +256,21 @@ func (t *tracker) noteWrite(s *eval.State, call *eval.Call) *write {
 	return w
 }
 
+// sharesRest reports whether the base of a patch is known to have the spec and the metadata of its object.
+func sharesRest(s *eval.State, object, base *eval.Val) bool {
+	if base == nil {
+		return false
+	}
+	names, inBase := s.Load(base).Parts()
+	_, content := s.Load(object).Parts()
+	isRest := func(name string) bool { return name != library.StatusField }
+	return inBase.Original() == content.Original() && !slices.ContainsFunc(names, isRest)
+}
+
 // isGoing reports whether an object is being deleted, so that its status no longer matters.
 func isGoing(s *eval.State, object *eval.Val) bool {
-	removesFinalizer := func(e *edit) bool { return e.At.Role() == library.ChangeFinalizer && e.At.Library().Text == "remove" }
 	own := editsOf(s, object)
-	return slices.ContainsFunc(own, removesFinalizer) || s.IsSet(s.MetadataField(object, "DeletionTimestamp")) &&
+	return slices.ContainsFunc(own, (*edit).removesFinalizer) || s.IsSet(s.MetadataField(object, "DeletionTimestamp")) &&
 		slices.ContainsFunc(own, func(e *edit) bool { return !e.Field.IsStatus() })
 }
 

@@ -259,7 +259,11 @@ func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
 		if library.Has(call.At.Instr().Name, library.SetsCondition) {
 			place.Path = conditions
 		}
-		if isUnknown && r.isOfObject(arg) && call.At.Arg(i).Type().Refers() {
+		if len(place.Path) == 0 {
+			place.Path = Field{library.StatusField}
+		}
+		// A change to anything else lasts only by a write of its own, which would be in sight.
+		if isUnknown && r.isOfObject(arg) && call.At.Arg(i).Type().Refers() && Field(place.Path).IsStatus() {
 			r.sets = append(r.sets, setField{call.At, place.Path})
 		}
 	}

@@ -150,10 +150,10 @@ func (r *restRun) staysOpen(guard flow.Guard, step flow.Ref) question.Answer {
 	case guard.TestsError():
 		return question.Whether((guard.Cond().Instr().Name == "==") == (guard.Taken == 0))
 	}
-	isUsual := isOnUsualPath(guard, step)
 	if asksForRequeue(guard.Cond()) {
 		// if result, err := r.step(ctx, widget); !result.IsZero() { return result, err }
-		return question.Whether(isUsual)
+		isSame := func(g flow.Guard) bool { return g.Branch == guard.Branch && g.Taken == guard.Taken }
+		return question.Whether(slices.ContainsFunc(lastReturn(guard.Branch.Frame).Guards(), isSame))
 	}
 	deciding := []*branch{b}
 	if b.isFlag {
@@ -176,7 +176,7 @@ func (r *restRun) staysOpen(guard flow.Guard, step flow.Ref) question.Answer {
 		isUnknown = isUnknown || d.isUnknown
 	}
 	// A way out that only some paths come to is taken for a special case.
-	if isUnknown && (guard.Always || !isUsual) {
+	if isUnknown && (guard.Always || !isOnUsualPath(guard, step)) {
 		return question.Unknown(guard.Cond(), "it is not known whether the next reconcile goes the same way")
 	}
 	return question.Yes(guard.Branch)
