@@ -41,7 +41,7 @@ func run(pass *check.Pass) {
 func worstLost(pass *check.Pass, upsert changes.Upsert) (worst changes.Preset, found bool) {
 	for _, preset := range upsert.Presets {
 		// Beside a mutate function that does its job, these are a reference and an initial size.
-		isInitial := upsert.SetsState && (preset.Value == changes.Name || preset.Value == changes.Number)
+		isInitial := upsert.SetsState && (preset.Value == changes.Name || preset.Value == changes.Size)
 		if preset.IsImmutable || isInitial || !pass.No(preset.SetAgain) {
 			continue
 		}

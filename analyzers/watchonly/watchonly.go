@@ -37,7 +37,8 @@ func judge(pass *check.Pass, c *controllers.Controller, tree *code.Tree) {
 	var judged kinds.Set
 	for _, kept := range memory.Of(c, tree) {
 		// One entry for each object of a kind is the controller's bookkeeping, and no configuration.
-		if judged.Has(kept.Kind) || kept.PerObject && !kept.Kind.HoldsSettings() {
+		isBookkeeping := kept.PerObject && !kept.Kind.HoldsSettings() && !memory.IsForAnotherController(kept)
+		if judged.Has(kept.Kind) || isBookkeeping {
 			continue
 		}
 		judged.List = append(judged.List, kept.Kind)

@@ -166,7 +166,7 @@ const (
 
 // replay evaluates a retry whose first write fails with err, or succeeds if that is nil. The query's hooks
 // see the state before it is marked as failed. Paths end with a library's retry, and go on after a loop.
-func (m *Questions) replay(r *Retry, err *eval.Val, query eval.Query) []eval.Outcome {
+func (m *Questions) replay(r *Retry, err *eval.Val, query eval.Query) {
 	chain := r.Write.Chain(r.top())
 	onCall, onAttempt := query.Call, query.Attempt
 	query.Smooth, query.Attempts = true, 2
@@ -179,12 +179,13 @@ func (m *Questions) replay(r *Retry, err *eval.Val, query eval.Query) []eval.Out
 		}
 		return usual || s.Marks&failed != 0 && m.Reaches(callee.Func)&(program.Requests|program.SharedReads) != 0
 	}
+	isReached := false
 	query.Call = func(s *eval.State, call *eval.Call) {
 		if onCall != nil {
 			onCall(s, call)
 		}
 		if s.Marks&failed == 0 && r.isWrite(call.At) {
-			s.Marks, call.Fail = s.Marks|failed, err
+			s.Marks, call.Fail, isReached = s.Marks|failed, err, true
 		}
 	}
 	query.Attempt = func(s *eval.State, at flow.Ref, results []*eval.Val, again bool) {
@@ -199,7 +200,11 @@ func (m *Questions) replay(r *Retry, err *eval.Val, query eval.Query) []eval.Out
 		}
 	}
 	m.Machine.Tidy()
-	return m.Machine.Run(m.Machine.Begin(query), r.top())
+	if m.Machine.Run(m.Machine.Begin(query), r.top()); !isReached && !m.Machine.Cut {
+		// if err := r.Update(ctx, widget); apierrors.IsConflict(err) { return retry.RetryOnConflict(...) }
+		query.Smooth = false
+		m.Machine.Run(m.Machine.Begin(query), r.top())
+	}
 }
 
 // repeatsAfterSuccess reports whether a loop goes on writing when all is well, and so is no retry.

@@ -222,6 +222,8 @@ func (t *effectTracer) store(at int, in *summary.Instr) {
 		t.note(at, address, changesPart)
 		if t.fillsIn(at, to) {
 			t.note(at, address, fillsIn)
+		} else if to.Name == "Finalizers" {
+			t.note(at, t.f.Base(address), setsFinalizers)
 		}
 	}
 	// What is stored in an object, or a piece of one, becomes a part of it, and is no alias.
@@ -448,7 +450,7 @@ func (t *effectTracer) followCopies() {
 			continue
 		}
 		for _, e := range own {
-			t.note(e.at, c.whole, e.effect&^(leaves|changes|changesPart))
+			t.note(e.at, c.whole, e.effect&^(leaves|changes|changesPart|setsFinalizers))
 		}
 	}
 }

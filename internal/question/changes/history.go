@@ -159,8 +159,21 @@ type object struct {
 	read flow.Ref
 	// filled is set once it holds what a server sent.
 	filled bool
-	// escaped is set once other code may have kept it, and touched once such code may have changed it.
-	escaped, touched bool
+	// escapes are the places at which other code may keep it.
+	escapes []flow.Ref
+	// touched is set once such code may have changed it.
+	touched bool
+}
+
+func (o *object) escape(at flow.Ref) {
+	if !slices.Contains(o.escapes, at) {
+		o.escapes = append(o.escapes, at)
+	}
+}
+
+// hasEscaped reports whether other code may have the object on a path through a step.
+func (o *object) hasEscaped(step flow.Ref) bool {
+	return slices.ContainsFunc(o.escapes, func(at flow.Ref) bool { return code.OnOnePath(at, step) })
 }
 
 func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) *tracker {
@@ -222,7 +235,7 @@ func (t *tracker) leave(outcome eval.Outcome) {
 		case slices.Contains(returned, e):
 			e.left = outcome.Return
 		case e.original != nil:
-		case !o.read.Valid() || o.escaped:
+		case !o.read.Valid() || o.hasEscaped(e.At):
 			e.left = outcome.Return
 		case e.Field.IsFinalizers():
 			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(o.read), Evidence: o.read})

@@ -228,7 +228,7 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 		if done&copies != 0 || done&readsStatus != 0 && !e.Field.IsFinalizers() {
 			e.IsRead = true
 		}
-		if done&(changes|changesPart) != 0 && !e.isPending() {
+		if done&changing(e.Field) != 0 && !e.isPending() {
 			e.mayKeep(call, "code that is not followed may make the change again")
 		}
 	}
@@ -249,8 +249,21 @@ func (t *tracker) mayDo(s *eval.State, call flow.Ref, held []*eval.Val, done eff
 		}
 		o.filled = o.filled || done&requests != 0
 		o.touched = o.touched || done&(handsOn|changes|requests) != 0
-		o.escaped = o.escaped || mayKeepArguments(call) && done&(handsOn|returns) != 0
+		if mayKeepArguments(call) && done&(handsOn|returns) != 0 {
+			o.escape(call)
+		}
 	}
+}
+
+// changing returns the effects by which a callee may change a field.
+func changing(field Field) effect {
+	switch {
+	case field.IsFinalizers():
+		return setsFinalizers
+	case field.IsStatus():
+		return changesStatus | changesPart
+	}
+	return changesRest | changesPart
 }
 
 // mayCompare reports whether a call is given two values of one type, as the old and the new object are.

@@ -96,7 +96,7 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	if !local || address.Name == someElement {
 		for _, kept := range s.Held(value) {
 			if kept.Op == eval.Cell || kept.Op == eval.Unknown {
-				t.object(kept).escaped = true
+				t.object(kept).escape(at)
 			}
 		}
 	}

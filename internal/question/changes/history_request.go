@@ -242,7 +242,7 @@ func (t *tracker) noteWrite(s *eval.State, call *eval.Call) *write {
 	case !call.Status && sharesRest(s, target, patchBase(call)):
 	case call.Status && !o.read.Valid():
 		w.empty = question.No // callers change the status far more often than the rest
-	case w.empty.IsYes() && (!o.read.Valid() || o.touched || o.escaped || call.Style == library.Clientset):
+	case w.empty.IsYes() && (!o.read.Valid() || o.touched || o.hasEscaped(call.At) || call.Style == library.Clientset):
 		w.empty = question.Unknown(call.At, "other code may have changed the object")
 	}
 	note, wasReread := s.Note(target, unchangedSinceGet)

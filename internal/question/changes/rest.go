@@ -37,13 +37,14 @@ type StatusWrite struct {
 }
 
 // NewStatusWrites lists such writes of a reconcile to its primary kind, in order. An object at rest has its
-// finalizers, no annotations and no deletion timestamp, and no call fails for it or asks for a requeue.
+// finalizers and no deletion timestamp, and no call fails for it or asks for a requeue.
 func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []StatusWrite {
 	r := restRun{
 		Questions: m, tree: tree, primary: primary,
 		leads: map[*program.Func]bool{}, branches: map[flow.Ref]*branch{}, guardsWrite: map[flow.Ref]bool{},
 		objects: map[*eval.Val]bool{}, written: map[writeKey]*StatusWrite{}, given: map[flow.Ref][]Field{},
 		foreignKeys: map[flow.Ref]bool{}, foreignWrites: map[flow.Ref]bool{}, stamps: map[flow.Ref]bool{},
+		others: map[*eval.Val]bool{},
 	}
 	if !r.findLeads() {
 		return nil
@@ -81,6 +82,10 @@ type restRun struct {
 	stored  *eval.Val
 	objects map[*eval.Val]bool
 	sets    []setField
+	// others are the variables that hold another object of the kind.
+	others map[*eval.Val]bool
+	// timed are the fields that some path has given the time of day.
+	timed []Field
 	// foreignKeys are the calls that give the name of another object, and foreignWrites the writes that may be of one.
 	foreignKeys, foreignWrites map[flow.Ref]bool
 	// stamps holds, for each store to an element of a list in the status, whether it is the time on all paths.
@@ -154,7 +159,6 @@ func (r *restRun) fill(s *eval.State, object *eval.Val) *eval.Val {
 	r.objects[object] = true
 	s.Store(object, s.Load(r.stored))
 	s.Store(object, eval.Nil, library.MetadataField, "DeletionTimestamp")
-	s.Store(object, eval.Nil, library.MetadataField, "Annotations")
 	return object
 }
 
@@ -213,6 +217,7 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 		r.stepOver(s, call)
 	case call.Role != library.Request:
 	case r.readsPrimary(call.At) && r.isForAnother(s, call):
+		r.others[call.Object()], r.others[r.Machine.ResultCell(call.At)] = true, true
 	case r.readsPrimary(call.At) && call.Style == library.RuntimeClient:
 		r.fill(s, call.Object())
 		call.Results = []*eval.Val{eval.Nil}
@@ -221,6 +226,10 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 	case r.writesStatus(call.At):
 		r.write(s, call)
 	case call.Mutates() && r.objects[call.Object()]:
+		if call.Verb == "patch" && patchBase(call) == nil {
+			// The body of a raw patch is not followed.
+			r.sets = append(r.sets, setField{call.At, Field{library.MetadataField}}, setField{call.At, Field{library.SpecField}})
+		}
 		r.fill(s, call.Object())
 		call.Results = []*eval.Val{eval.Nil}
 	}
@@ -228,28 +237,34 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 
 // isForAnother reports whether a Get is given a name from a list or a spec, and so not that of the request.
 func (r *restRun) isForAnother(s *eval.State, get *eval.Call) bool {
-	isForeign := func(v *eval.Val) bool {
-		isElement := v.Op == eval.Addr && strings.HasPrefix(v.Name, "[")
-		return isElement || v.Name == library.SpecField || v.Op == eval.Unknown && r.foreignKeys[v.Ref]
-	}
 	isName := func(arg flow.Ref) bool {
 		return arg.Type().Class == summary.String || arg.Type().Class == summary.Struct
 	}
 	return slices.ContainsFunc(get.At.Args()[1:], func(arg flow.Ref) bool {
-		return isName(arg) && s.Value(arg).Mentions(isForeign)
+		return isName(arg) && s.Value(arg).Mentions(r.isForeign)
 	})
+}
+
+func (r *restRun) isForeign(v *eval.Val) bool {
+	isItem := v.Op == eval.Addr && isElement([]string{v.Name})
+	return isItem || v.Name == library.SpecField || v.Op == eval.Unknown && r.foreignKeys[v.Ref]
 }
 
 // stepOver keeps the object across a call that is not followed.
 func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
 	isUnknown := len(call.Callees) == 0 && !call.Inert && !library.ReadsOnlyIdentity(call.At.Instr().Name)
 	if library.ReadsOnlyIdentity(call.At.Instr().Name) && len(call.Args) == 1 {
-		r.foreignKeys[call.At] = !r.objects[call.Args[0].Unboxed()] // client.ObjectKeyFromObject(other)
+		// client.ObjectKeyFromObject(other)
+		r.foreignKeys[call.At] = s.MetadataField(call.Args[0], "Name").Mentions(r.isForeign)
 	}
 	for i, arg := range call.Args {
 		arg = arg.Unboxed()
 		if r.objects[arg] {
 			call.Spares = append(call.Spares, arg)
+		}
+		changesIt := func(callee *flow.Frame) bool { return r.onArgument(callee.Func, i, len(call.Args))&changesPart != 0 }
+		if call.At.Arg(i).Type().Class == summary.Slice && slices.ContainsFunc(call.Callees, changesIt) {
+			s.Store(arg, r.Machine.Symbol("changed elements", 0)) // it may put the old times back
 		}
 		place, _ := arg.Place()
 		readsIt := func(callee *flow.Frame) bool { return r.onArgument(callee.Func, i, len(call.Args))&readsStatus != 0 }
@@ -272,13 +287,21 @@ func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
 func (r *restRun) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	if place, ok := address.Place(); ok && r.isOfObject(address) && s.Load(address) != value {
 		r.sets = append(r.sets, setField{at, place.Path})
+		if s.IsTimeOfDay(value) {
+			r.timed = append(r.timed, place.Path)
+		}
 		if r.grows(s, value, place.Path) {
-			r.mark(s, at)
+			if !r.mark(s, at) {
+				s.Leave(grownOnce(Field(place.Path).String()))
+			}
 		} else if Field(place.Path).IsStatus() && place.Holder != nil && isElement(place.Path[place.Held:]) {
 			r.stamp(s, at, place.Path[:place.Held], value)
 		}
 	}
 }
+
+// grownOnce is the trace of a path that has added to a field, as the next reconcile will not.
+type grownOnce string
 
 func isElement(path []string) bool { return len(path) > 0 && strings.HasPrefix(path[0], "[") }
 
@@ -343,6 +366,9 @@ func (r *restRun) write(s *eval.State, call *eval.Call) {
 	if note, ok := s.Note(nil, stamped); ok && write.Value == 0 && r.objects[object] {
 		write = StatusWrite{Value: Timestamp, Field: r.stampedList, Set: note.At}
 	}
+	if r.others[object] {
+		write = StatusWrite{}
+	}
 	write.At = call.At
 	r.foreignWrites[call.At] = r.foreignWrites[call.At] || !r.objects[object]
 	key := writeKey{call.At, s.Marks}
@@ -366,10 +392,12 @@ func (r *restRun) newIn(s *eval.State, value, before *eval.Val, field Field) (fo
 		}
 	}
 	// Paths that each hold the time have been merged.
-	isMergedTime := s.Marks != 0 && value.Op == eval.Unknown && !value.Ref.Valid() && value.Is(eval.Clock)
+	isMerged := value.Op == eval.Unknown && !value.Ref.Valid() && value.Is(eval.Clock)
+	isMergedTime := isMerged && slices.ContainsFunc(r.timed, func(timed Field) bool { return eval.Overlap(timed, field) })
 	switch value = value.Original(); {
 	case len(names) > 0:
 		return found
+	case slices.Contains(s.Traces(), any(grownOnce(field.String()))):
 	case r.grows(s, value, field):
 		return StatusWrite{Value: Counter, Field: field}
 	case value.Op == eval.Const && before.Op == eval.Const && value != before:

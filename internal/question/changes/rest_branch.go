@@ -84,7 +84,9 @@ func (r *restRun) restsOn(b *branch, v *eval.Val) {
 		r.restsOn(b, v.X)
 		r.restsOn(b, v.Y)
 	case eval.Part, eval.Content, eval.Addr:
-		if !r.isSetting(v) {
+		if owner, _ := v.Owner(); isElement([]string{v.Name}) && isParameter(owner) {
+			b.isUnknown = true // r.seen[name]
+		} else if !r.isSetting(v) {
 			r.restsOn(b, v.X)
 		}
 	case eval.Fetched, eval.Unknown:
@@ -103,10 +105,14 @@ func (r *restRun) restsOn(b *branch, v *eval.Val) {
 	}
 }
 
+func isParameter(v *eval.Val) bool {
+	return v.Op == eval.Unknown && v.Ref.Valid() && v.Ref.Instr().Op == summary.Param
+}
+
 // isSetting reports whether a value is a plain field of the reconciler or of its request, which no code assigns to.
 func (r *restRun) isSetting(v *eval.Val) bool {
 	owner, path := v.Owner()
-	if len(path) != 1 || owner.Op != eval.Unknown || !owner.Ref.Valid() || owner.Ref.Instr().Op != summary.Param {
+	if len(path) != 1 || !isParameter(owner) {
 		return false
 	}
 	return len(r.RemoteStores(summary.Field{Owner: owner.Ref.Type().Named, Name: path[0]})) == 0
@@ -119,12 +125,16 @@ func (r *restRun) recurs(key writeKey) question.Answer {
 	if r.foreignWrites[key.at] && slices.ContainsFunc(guards, entersLoop) {
 		return question.No // the loop may be over other objects of the kind
 	}
+	steps := slices.Repeat([]flow.Ref{key.at}, len(guards))
 	if key.mark != 0 {
-		guards = append(guards, r.sources[key.mark-1].GuardsFrom(r.tree.Top)...)
+		source := r.sources[key.mark-1]
+		for _, guard := range source.GuardsFrom(r.tree.Top) {
+			guards, steps = append(guards, guard), append(steps, source)
+		}
 	}
 	answer := question.Yes(key.at)
-	for _, guard := range guards {
-		switch open := r.staysOpen(guard, key.at); {
+	for i, guard := range guards {
+		switch open := r.staysOpen(guard, steps[i]); {
 		case open.IsNo():
 			return open
 		case open.IsUnknown():

@@ -44,7 +44,7 @@ const (
 	Computed Value = iota // from something that may change, such as another object's spec
 	Fixed                 // made of constants and names of objects
 	Name                  // one string that is made from the name of an object
-	Number                // one constant number
+	Size                  // a constant number of replicas
 )
 
 // Upserts lists the calls for the objects that the root package's functions fill.
@@ -217,9 +217,41 @@ func (r *upsertRun) change(s *eval.State, at flow.Ref, address, value *eval.Val)
 		u.sets = append(u.sets, setField{at, field})
 	case owner == u.object, u.object.IsPartOf(address):
 		u.opaque = at
-	case owner.Op == eval.Unknown && (!owner.Ref.Valid() || owner.Ref.Instr().Op != summary.Param):
-		u.opaque = at // it may point into the object
+	case owner.Op == eval.Unknown && !isParameter(owner):
+		// if object.Labels == nil { object.Labels = map[string]string{} }; object.Labels[key] = value
+		if field := spelledField(at); field != nil {
+			u.sets = append(u.sets, setField{at, field})
+		} else {
+			u.opaque = at // it may point into the object
+		}
 	}
+}
+
+// spelledField returns the field of some object that a change goes through, as far as its statement says.
+func spelledField(change flow.Ref) (field Field) {
+	at := change.Arg(change.Library().Arg)
+	for !at.Type().Is(summary.Object) {
+		switch in := at.Instr(); {
+		case at.Role() == library.Getter:
+			return Field{library.MetadataField, at.Library().Text}
+		case in.Op == summary.Phi:
+			// labels := object.GetLabels(); if labels == nil { labels = map[string]string{} }
+			edges := slices.DeleteFunc(at.Args(), func(edge flow.Ref) bool { return edge.Instr().Op == summary.Make })
+			if len(edges) != 1 || edges[0].Index >= at.Index {
+				return nil
+			}
+			at = edges[0]
+			continue
+		case in.Op == summary.FieldAddr:
+			field = append(Field{in.Name}, field...)
+		case in.Op == summary.IndexAddr:
+			field = nil
+		case in.Op != summary.Load:
+			return nil
+		}
+		at = at.Arg(0)
+	}
+	return field
 }
 
 func (r *upsertRun) call(s *eval.State, call *eval.Call) {
@@ -282,7 +314,7 @@ func (r *upsertRun) collect(s *eval.State, u *upsertCall, value *eval.Val, field
 	if len(names) > 0 || len(field) == 0 || value == eval.Nil || isKnown || isEmptyContainer(s, value) {
 		return
 	}
-	preset := Preset{Field: field, Value: sortOf(s, value)}
+	preset := Preset{Field: field, Value: sortOf(s, field, value)}
 	for _, set := range r.sets[u.object] {
 		if eval.Overlap(set.field, field) {
 			preset.Set = set.at
@@ -300,7 +332,7 @@ func isEmptyContainer(s *eval.State, v *eval.Val) bool {
 	return t.Class == summary.Map || t.Elem != nil && t.Elem.Class == summary.Struct
 }
 
-func sortOf(s *eval.State, value *eval.Val) Value {
+func sortOf(s *eval.State, field Field, value *eval.Val) Value {
 	var isComputed, isNamed, isCompound bool
 	seen := map[*eval.Val]bool{}
 	var visit func(v *eval.Val)
@@ -325,16 +357,13 @@ func sortOf(s *eval.State, value *eval.Val) Value {
 			isComputed = true
 		}
 	}
-	if visit(value); value.Op == eval.Cell {
-		value = s.Load(value)
-	}
-	switch {
+	switch visit(value); {
 	case isComputed:
 		return Computed
 	case isNamed && !isCompound:
 		return Name
-	case value.Op == eval.Const && value.Name == "":
-		return Number
+	case field[len(field)-1] == "Replicas":
+		return Size
 	}
 	return Fixed
 }

@@ -155,6 +155,13 @@ func isStore(user, address flow.Ref) bool {
 	return (in.Op == summary.Store || library.Holds(in.Name)) && user.Arg(0) == address
 }
 
+// IsForAnotherController reports whether a reconcile other than the one that keeps a copy relies on it.
+func (m *Questions) IsForAnotherController(kept Copy) bool {
+	return slices.ContainsFunc(m.Controllers.All(), func(c *controllers.Controller) bool {
+		return slices.ContainsFunc(c.Trees, func(tree *code.Tree) bool { return m.runBy(tree.Top.Func)[kept.Reader.Frame.Func] })
+	})
+}
+
 // IsRefreshedByTimer reports whether code that runs by the clock also stores to the copy's place.
 func (m *Questions) IsRefreshedByTimer(kept Copy) bool {
 	return slices.ContainsFunc(m.Mentioned(kept.place), func(at code.Step) bool {
