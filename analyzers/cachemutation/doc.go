@@ -7,7 +7,7 @@
 // of it, and it races with readers in other goroutines. It lasts until the object next changes on
 // the server. Call DeepCopy first, and change the copy.
 //
-// The change may also be made in a function that the object is passed to.
+// The change may also be made in a function or a goroutine that the object is passed to.
 //
 // # Wrong
 //
@@ -33,7 +33,7 @@
 // # Limits
 //
 // Get and List of the controller-runtime client return copies, which may be changed freely. With
-// the option UnsafeDisableDeepCopy on the call the copy is shallow, and a change to its maps and
+// the option UnsafeDisableDeepCopy on a Get the copy is shallow, and a change to its maps and
 // slices is reported.
 //
 // The first change to each part of an object is reported: its spec, its status, its labels and so

@@ -35,9 +35,9 @@
 //
 // A change is not reported if any path saves it, also by a deferred write, a patch helper or
 // another variable of the same kind. Nor is one that seems meant for memory: a value that the code
-// reads back, a default for the spec, a status copied from another object, or the status of an
-// object whose finalizer is being removed. Those exceptions do not hold for a write that has
-// nothing else to save.
+// reads back, a default for the spec, a status or finalizers copied from another object, or the
+// status of an object whose finalizer is being removed. Those exceptions do not hold for a write
+// that has nothing else to save.
 //
 // Fields of a new object that a Get reads over are reported only if the Update that follows changes
 // nothing. Of an unstructured object only the metadata is followed. An object that goes to a

@@ -34,9 +34,9 @@
 // The check is quiet when the call can only create, because it follows a NotFound or the object has
 // only a GenerateName, and about fields that cannot be changed.
 //
-// Beside a mutate function that sets more than metadata, a preset constant number is taken for an
-// initial size, and a string made from an object's name for a reference that never changes. To set
-// any other field only once, do so in the mutate function when the creation timestamp is zero.
+// Beside a mutate function that sets more than metadata, a constant number of replicas is taken for
+// an initial size, and a string made from an object's name for a reference that never changes. To
+// set any other field only once, do so in the mutate function when the creation timestamp is zero.
 //
 // Preset labels, annotations and owners are not reported. A mutate function that hands its object
 // to code which opvet cannot follow is listed as unresolved.

@@ -38,7 +38,8 @@
 //
 // The check is quiet when the object is refreshed after a failure, on later attempts or in a
 // helper, and when it is given a fresh resourceVersion or has none. A Create or a Patch without an
-// optimistic lock may be resent, as may any write whose retry excludes conflicts.
+// optimistic lock may be resent, as may any write whose retry excludes conflicts. A function that
+// retries by calling itself is not recognised.
 //
 // A function value that cannot be resolved is assumed to change the outer object if it receives
 // that object and its result decides the write.

@@ -38,16 +38,17 @@
 // The check is quiet when the value is written only on a transition, and when a predicate filters
 // the update out.
 //
-// It judges an object at rest: one that has its finalizers, has no annotations and is not being
-// deleted, and for which no call fails and no step asks for a requeue. So it misses a loop that
-// runs only while something is failing.
+// It judges an object at rest: one that has its finalizers and is not being deleted, and for which
+// no call fails and no step asks for a requeue. So it misses a loop that runs only while something
+// is failing. A write to another object of the same kind is not judged.
 //
 // A condition on the way to the write must come out the same in the next reconcile. One that tests
-// the spec, a label, a setting or another object does, unless the reconcile changes what it tests.
-// One that tests the clock does not.
+// the spec, a label, an annotation, a setting or another object does, unless the reconcile changes
+// what it tests. One that tests the clock, or a map that the reconciler keeps, does not.
 //
-// It knows counters, growing lists and the clock. A value that changes for another reason, such as
-// a random number, is not recognised as new.
+// It knows counters, growing lists and the clock, also where SetStatusCondition reads it for a
+// condition that each pass flips or adds anew. A value that changes for another reason, such as a
+// random number, is not recognised as new.
 //
 // A timestamp is a warning, since it needs a slow reconcile to loop. The others are errors.
 package statusloop

@@ -30,8 +30,9 @@
 //
 // The check is quiet when the reconciler requeues periodically or a ticker refreshes the value.
 // It needs to see the watch on the kind that is read. A map or list with an entry for each object is
-// taken for bookkeeping and left alone, unless the objects are ConfigMaps or Secrets. A copy that
-// only the controller's own code reads, or that third-party code holds, is not reported.
+// taken for bookkeeping and left alone, unless the objects are ConfigMaps or Secrets or another
+// controller relies on it. A copy that only the controller's own code reads, or that third-party
+// code holds, is not reported.
 //
 // Informers recover from broken connections by themselves, and events are rarely lost. A finding is
 // a missing safety net more than a certain failure, which is why the check is opt-in.

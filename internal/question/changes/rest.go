@@ -182,7 +182,8 @@ func (r *restRun) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 	}
 	isPure := reaches&(program.Requests|program.SharedReads) == 0
 	givesValue := result.Class != summary.Tuple && result.Class != summary.Bool && !result.IsError() && result.Named != library.Result
-	if reaches&program.Clock != 0 && givesValue && (isPure || r.IsAPIType(result.Named)) {
+	mayGiveTime := reaches&program.Clock != 0 && givesValue && (isPure || r.IsAPIType(result.Named))
+	if mayGiveTime || isPure && result.Named == library.Condition {
 		return true
 	}
 	for i, arg := range args {

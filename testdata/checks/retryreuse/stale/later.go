@@ -42,3 +42,12 @@ func RefreshedByTest(ctx context.Context, c client.Client, widget *appv1.Widget)
 		return c.Update(ctx, widget)
 	})
 }
+
+// Quiet: a function that calls itself is not taken for a retry.
+func Recursive(ctx context.Context, c client.Client, widget *appv1.Widget, left int) error {
+	err := c.Update(ctx, widget)
+	if apierrors.IsConflict(err) && left > 0 {
+		return Recursive(ctx, c, widget, left-1)
+	}
+	return err
+}
