@@ -36,9 +36,9 @@
 //
 // A package's AddToScheme or Install is taken to register all of that package's types. A
 // registration counts in any function that the binary can reach, even if it runs too late. Another
-// project that is given the scheme or the manager is taken to register its own types, and its
-// AddToScheme to bring the core and RBAC kinds along, as OpenShift's do. With client-go's default
-// scheme, which any package can add to, only built-in kinds and the project's own are judged.
+// project that is given the scheme or the manager is taken to register its own types. OpenShift's
+// packages bring the core and RBAC kinds along. With client-go's default scheme, which any package
+// can add to, only built-in kinds and the project's own are judged.
 //
 // The fix adds an AddToScheme beside one that always runs, for a built-in kind or one of the
 // project's.

@@ -102,8 +102,16 @@ func Project(name string) string {
 	return project
 }
 
-// RegisteredAlong are the packages that some projects, OpenShift among them, register together with their own types.
-var RegisteredAlong = []string{"k8s.io/api/core/v1", "k8s.io/api/rbac/v1"}
+// RegisteredAlong lists the packages of other projects that an API package may register with its own types.
+func RegisteredAlong(pkg string) []string {
+	if api, ok := strings.CutPrefix(pkg, "k8s.io/kubernetes/pkg/apis/"); ok {
+		return []string{"k8s.io/api/" + api}
+	}
+	if strings.HasPrefix(pkg, "github.com/openshift/") {
+		return []string{"k8s.io/api/core/v1", "k8s.io/api/rbac/v1"}
+	}
+	return nil
+}
 
 var ownTypesOnly = regexp.MustCompile(`/v\d+((alpha|beta)\d+)?$|/clientset.*/scheme$`)
 

@@ -100,9 +100,9 @@ func (s *schemes) ofUnseen(name string) *Scheme {
 	case kubernetes.InClientGoScheme(pkg), declared && group.Version != "" && s.Package(pkg) != nil:
 		return &Scheme{packages: []string{pkg}}
 	case declared && group.Version != "":
-		return &Scheme{packages: append([]string{pkg}, library.RegisteredAlong...)}
+		return &Scheme{packages: append([]string{pkg}, library.RegisteredAlong(pkg)...)}
 	case library.RegistersOwnTypesOnly(pkg) && !library.IsCore(name):
-		return &Scheme{projects: []string{library.Project(name)}, packages: library.RegisteredAlong}
+		return &Scheme{projects: []string{library.Project(name)}, packages: library.RegisteredAlong(pkg)}
 	}
 	return &Scheme{open: !library.IsCore(name)}
 }
