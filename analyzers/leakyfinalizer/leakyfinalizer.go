@@ -52,13 +52,15 @@ func releasedEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *f
 	}
 	message := "if this call fails the finalizer is removed all the same, so the %s goes and %s is left behind; " +
 		"remove it only once the call has succeeded"
+	at, _ := code.Parting(cleanUp.At, removal.At)
 	if isTooLate {
 		message = "the finalizer has been removed before this call, so if it fails the %s is gone and %s is left behind; " +
 			"remove the finalizer last"
-	} else if !pass.Yes(reconcile.IfFails(cleanUp).AlwaysReleases()) {
+	} else if rest := reconcile.IfFails(cleanUp); pass.Yes(rest.AlwaysReleases()) {
+		at = rest.Dropper(at.Frame)
+	} else {
 		return
 	}
-	at, _ := code.Parting(cleanUp.At, removal.At)
 	pass.Report(at, kind, message, kind, left).
 		Note(cleanUp.At, "this step of the clean-up may fail").Note(removal.At, "the finalizer is removed here").
 		Via(cleanUp.At, reconcile.Top)

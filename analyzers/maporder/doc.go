@@ -36,6 +36,8 @@
 // what is missing; a flag lets the code run once; or a status is written under a test of the
 // status.
 //
+// A write that waits for a change counts only if a comparison sees the order.
+//
 // opvet does not know how many entries a map has, and one that never has two is harmless. For that
 // reason an order that ends in a label is not reported, and neither is one of finalizers. A finding
 // about a status is a note.

@@ -22,7 +22,7 @@
 //
 // # Limits
 //
-// The check is quiet when an entry was seen in the map, about the labels of listed objects, which
+// The check is quiet when an entry was seen in the map, about the labels and data of listed objects, which
 // may have been selected by one, and about maps that Kubernetes keeps from being empty, such as the
 // labels of a Deployment's pod template.
 //

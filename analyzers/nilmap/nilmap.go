@@ -36,8 +36,10 @@ func run(pass *check.Pass) {
 
 // isFilled reports whether an object from the cluster has the map, as far as can be told.
 func isFilled(questions *nils.Questions, unset nils.Unset) bool {
-	mayBeSelected := unset.Source == nils.Listed && unset.IsLabels()
-	return mayBeSelected || unset.IsAlwaysStored() || questions.Schema(unset).IsAlwaysSet() || questions.MayBeOwn(unset)
+	// What is found by a label has been labelled, and filled, for this program.
+	mayBeSelected := unset.Source == nils.Listed && (unset.IsLabels() || unset.IsData())
+	isRequired := unset.IsAlwaysStored() || questions.Schema(unset).IsAlwaysSet()
+	return mayBeSelected || isRequired || questions.MayBeOwn(unset)
 }
 
 func cause(unset nils.Unset) string {

@@ -32,7 +32,7 @@
 // # Settings
 //
 // Finalizers and owner references are commonly patched in this way. Finalizers are reported if
-// another controller of the program changes them too. With strict, both always are.
+// another controller of the program keeps one of its own. With strict, both always are.
 //
 //	checks:
 //	  unlockedpatch:

@@ -28,7 +28,7 @@ func run(pass *check.Pass) {
 			if !ok {
 				continue
 			}
-			pass.Report(list.Base, list.Kind.Name,
+			pass.Report(list.Base, "merge patch",
 				"a merge patch replaces the %s's %s whole, so it undoes what another writer has changed there since the read; "+
 					"add MergeFromWithOptimisticLock", list.Kind.Name, list.Path).
 				Note(list.Edit, "the list is computed from its old value here").Note(list.Patch, "it is sent here").

@@ -23,6 +23,8 @@ type Pass struct {
 	start    flow.Ref
 	byRef    map[flow.Ref]*Step
 	forced   map[flow.Ref]bool
+	// failed holds the frames that return the error of the first call.
+	failed   map[*flow.Frame]bool
 	outcomes []eval.Outcome
 	cut      bool
 }
@@ -119,6 +121,7 @@ func (r *Reconcile) run(start flow.Ref, assumed assumption) *Pass {
 	machine := r.m.Machine
 	machine.Tidy()
 	p := &Pass{r: r, start: start, byRef: map[flow.Ref]*Step{}, forced: map[flow.Ref]bool{}}
+	p.failed = map[*flow.Frame]bool{}
 	timestamp := eval.Nil
 	if assumed.deleting {
 		timestamp = machine.Pointer("deletion timestamp", 0)
@@ -147,6 +150,11 @@ func (r *Reconcile) run(start flow.Ref, assumed assumption) *Pass {
 				call.Results = []*eval.Val{timestamp}
 			} else {
 				p.call(s, call, assumed.either)
+			}
+		},
+		Return: func(_ *eval.State, at flow.Ref, results []*eval.Val) {
+			if slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) {
+				p.failed[at.Frame] = true
 			}
 		},
 		Branch: func(_ *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
@@ -291,6 +299,17 @@ func (p *Pass) Last(before *Step, action Action) *Step {
 		}
 	}
 	return nil
+}
+
+// Dropper returns the innermost call, on the way from a frame to the one that failed, whose error goes no further.
+func (p *Pass) Dropper(from *code.Frame) code.Step {
+	chain := p.start.Chain(from)
+	for _, call := range slices.Backward(chain) {
+		if !p.failed[call.Frame] {
+			return call
+		}
+	}
+	return chain[0]
 }
 
 // Does asks whether the pass may take a step with one of the actions.

@@ -27,6 +27,9 @@ func (u Unset) MapType() (string, bool) {
 // IsLabels reports whether the part is the labels of the object itself.
 func (u Unset) IsLabels() bool { return u.Path == "Labels" }
 
+// IsData reports whether the part is the data of a ConfigMap or a Secret.
+func (u Unset) IsData() bool { return u.Path == "Data" }
+
 // IsInSpecOrStatus reports whether the part lies in the object's spec or status.
 func (u Unset) IsInSpecOrStatus() bool {
 	first, _, _ := strings.Cut(u.Path, ".")
@@ -63,7 +66,7 @@ func (m *Questions) NilTest(u Unset) question.Answer {
 func (m *Questions) IsVariant(u Unset) bool {
 	follows := func(first, second flow.Ref) bool {
 		for guard := range second.Dominating() {
-			return findsNil(guard, first) && isAlternative(guard)
+			return findsNil(guard, first) && isAlternative(guard) && first.Instr().Name == second.Instr().Name
 		}
 		return false
 	}

@@ -88,6 +88,14 @@ type need struct {
 	route []flow.Ref
 }
 
+// failsBefore reports whether a use of the same part has always run, and so would have failed, when another runs.
+func (n need) failsBefore(later need) bool {
+	first := n.route[0]
+	isConditional := func(step flow.Ref) bool { return len(step.Guards()) > 0 }
+	return n.part == later.part && first.Frame.Func.Dominates(first.Index, later.route[0].Index) &&
+		!slices.ContainsFunc(n.route[1:], isConditional)
+}
+
 type needsKey struct {
 	function *program.Func
 	use      Use
@@ -186,7 +194,8 @@ func (m *Questions) needsOf(function *program.Func, use Use) []need {
 	listed := map[fault]bool{}
 	add := func(n need) {
 		same := fault{n.part, n.route[len(n.route)-1].Frame.Func}
-		if !listed[same] && !m.before(n.route[0], n.part, use).safe {
+		isShadowed := slices.ContainsFunc(needs, func(earlier need) bool { return earlier.failsBefore(n) })
+		if !listed[same] && !isShadowed && !m.before(n.route[0], n.part, use).safe {
 			listed[same], needs = true, append(needs, n)
 		}
 	}

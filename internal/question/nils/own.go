@@ -70,14 +70,18 @@ func (m *Questions) buildsTemplateOf(kind string) bool {
 	return len(m.variables()[kubernetes.TemplateOf(kind)]) > 0
 }
 
-// variables lists, by their types, the objects that the program allocates and the structs that it writes out.
+// variables lists, by their types, the objects that the program makes and the structs that it writes out.
 func (m *Questions) variables() map[string][]flow.Ref {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() map[string][]flow.Ref {
 		byType := map[string][]flow.Ref{}
 		m.EachInstr(func(f *program.Func, index int, in *summary.Instr) {
-			isObject := in.Type.Is(summary.Object)
-			if in.Type.Named != "" && (in.Op == summary.Alloc && isObject || in.Op == summary.Composite && !isObject) {
+			isNew := in.Op == summary.Composite
+			if in.Type.Is(summary.Object) {
+				callee := f.Callee(index)
+				isNew = in.Op == summary.Alloc || callee != nil && m.Reaches(callee)&program.Reads == 0
+			}
+			if isNew && in.Type.Named != "" {
 				byType[in.Type.Named] = append(byType[in.Type.Named], m.Root(f).At(index))
 			}
 		})

@@ -147,8 +147,12 @@ func (m *Questions) initially(point flow.Ref, part parts.Part, use Use) state {
 	case in.Op == summary.Alloc:
 		return built(root, part)
 	case call.Role == library.DeepCopy:
-		// What is learnt of the original later on holds for the copy too.
-		return m.before(point, parts.Local(root.Arg(0)).Select(part.Path), use)
+		original := parts.Local(root.Arg(0)).Select(part.Path)
+		// for key := range original.Data { copied.Data[key] = ... }
+		if use == MapWrite && m.before(point, original, use).safe {
+			return safe
+		}
+		return m.before(root, original, use)
 	case in.Op == summary.Phi && in.Type.Class == summary.Slice, in.Op == summary.Builtin && in.Name == "append":
 		return m.gathered(root, part.Path, use)
 	case call.Role == library.Request && call.Verb == "get":

@@ -54,6 +54,9 @@ type Arrival struct {
 	At   code.Step
 	Kind kinds.Kind
 	Path string
+
+	// step puts the order there.
+	step code.Step
 }
 
 // Sources lists the places in a controller's code that go through a map or list from a cache.
@@ -106,7 +109,7 @@ func (m *Questions) mapSources(function *program.Func) []Source {
 }
 
 // Arrivals lists the fields of objects that take their order from a source. There are none if the
-// program sorts what comes from it, anywhere on the way, or if that is only ever sent in a Create.
+// program sorts what comes from it, anywhere on the way, or if a new order causes no write.
 func (m *Questions) Arrivals(c *controllers.Controller, source Source) []Arrival {
 	all := code.Memo(m.Code, source, func() []Arrival {
 		t := &trail{Questions: m, seen: map[seenKey]bool{}}
@@ -116,7 +119,7 @@ func (m *Questions) Arrivals(c *controllers.Controller, source Source) []Arrival
 			t.work = t.work[1:]
 			t.follow(next)
 		}
-		if t.sorted || t.created && !t.revisited {
+		if t.sorted || t.causesNoWrite() {
 			return nil
 		}
 		return t.arrivals

@@ -36,22 +36,51 @@ func (m *Questions) KeepsOldOrder(source Source, arrival Arrival) bool {
 // IsTransition reports whether a controller takes the order only at some point in an object's life, or in its own.
 func (m *Questions) IsTransition(c *controllers.Controller, source Source, arrival Arrival) bool {
 	decides := func(guard flow.Guard) bool { return isLatch(guard) || arrival.InStatus() && testsStatus(guard) }
-	reached, known := m.reachedBy(c), map[*program.Func]bool{}
+	isReached := func(function *program.Func) bool { return m.reachedBy(c)[function] }
+	return m.isAlwaysUnder(source.At, decides, isReached) || m.isAlwaysUnder(arrival.step, decides, isReached)
+}
+
+// causesNoWrite reports whether nothing compares the order, and it is sent only in a Create or when something
+// else has changed.
+func (t *trail) causesNoWrite() bool {
+	if t.compared || !t.created && len(t.updates) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(t.updates, func(update flow.Ref) bool {
+		return !t.isAlwaysUnder(update, t.seeksChange, func(*program.Func) bool { return true })
+	})
+}
+
+// seeksChange reports whether a branch goes by a comparison, or by a flag that the code has worked out.
+func (m *Questions) seeksChange(guard flow.Guard) bool {
+	switch cond := guard.Cond(); cond.Instr().Op {
+	case summary.Phi, summary.Param:
+		return cond.Instr().Type.Class == summary.Bool
+	case summary.Call: // if !sameListeners(stored, wanted)
+		args := cond.Args()
+		return len(args) > 1 && cond.Arg(-1).Instr().Type == args[len(args)-2].Instr().Type
+	}
+	return false
+}
+
+// isAlwaysUnder reports whether a guard that passes the test lies on every way to a step through the functions that count.
+func (m *Questions) isAlwaysUnder(step flow.Ref, test func(flow.Guard) bool, counts func(*program.Func) bool) bool {
+	known := map[*program.Func]bool{}
 	var isUnder func(at flow.Ref) bool
 	isUnder = func(at flow.Ref) bool {
-		if slices.ContainsFunc(at.Guards(), decides) {
+		if slices.ContainsFunc(at.Guards(), test) {
 			return true
 		}
 		function := at.Frame.Func
 		if _, ok := known[function]; !ok {
 			known[function] = false // what a recursive call sees
 			sites := slices.Concat(m.Calls(function), m.Invokes(function), m.Mentions(function))
-			sites = slices.DeleteFunc(sites, func(site code.Site) bool { return !reached[site.Func] })
+			sites = slices.DeleteFunc(sites, func(site code.Site) bool { return !counts(site.Func) })
 			known[function] = code.Every(sites, func(site code.Site) bool { return isUnder(m.RootRef(site)) })
 		}
 		return known[function]
 	}
-	return isUnder(source.At) || isUnder(arrival.At)
+	return isUnder(step)
 }
 
 // isLatch reports whether a branch is taken for one value of a field, which its function then changes:

@@ -19,8 +19,12 @@ type trail struct {
 	seen     map[seenKey]bool
 	arrivals []Arrival
 	sorted   bool
-	// created is set once the order has reached a Create, and revisited a comparison or another write.
-	created, revisited bool
+	// step is the instruction that is being followed.
+	step flow.Ref
+	// created is set once the order has reached a Create, and compared a comparison that goes by it.
+	created, compared bool
+	// updates are the other writes that it has reached.
+	updates []flow.Ref
 }
 
 // seenKey has only the ends of a path, so that a recursive type ends the search. A helper is followed
@@ -31,6 +35,7 @@ type seenKey struct {
 }
 
 func (t *trail) start(source flow.Ref) {
+	t.step = source
 	switch {
 	case source.Instr().Op == summary.Range:
 		for _, next := range code.Users(source) {
@@ -57,7 +62,7 @@ func (t *trail) add(value flow.Ref, path string) {
 	t.seen[key] = true
 	t.work = append(t.work, parts.Part{Root: value, Path: path})
 	if kind, ok := t.Kinds.OfType(value.Type()); ok && value.Type().Is(summary.Object|summary.ApplyConfiguration) && path != "" {
-		t.arrivals = append(t.arrivals, Arrival{value, kind, parts.Spell(path)})
+		t.arrivals = append(t.arrivals, Arrival{At: value, Kind: kind, Path: parts.Spell(path), step: t.step})
 	}
 }
 
@@ -163,6 +168,7 @@ func (t *trail) follow(p parts.Part) {
 }
 
 func (t *trail) use(at flow.Ref, operand int, path string) {
+	t.step = at
 	in := at.Instr()
 	first, rest := firstStep(path)
 	switch in.Op {
@@ -173,6 +179,8 @@ func (t *trail) use(at flow.Ref, operand int, path string) {
 	case summary.BinOp:
 		if in.Name == "+" {
 			t.add(at, path)
+		} else if at.Arg(0).Instr().Type.Class == summary.String && !parts.IsConstant(at.Arg(1)) {
+			t.compared = true
 		}
 	case summary.Builtin:
 		if in.Name == "append" {
@@ -284,8 +292,10 @@ func (t *trail) call(at flow.Ref, operand int, path string) {
 		}
 	case call.Verb == "create":
 		t.created = true
-	case call.Verb != "" && !call.IsRead(), call.Role == library.Equal:
-		t.revisited = true
+	case call.Verb == "update", call.Verb == "patch":
+		t.updates = append(t.updates, at)
+	case call.Role == library.Equal:
+		t.compared = true
 	case order == library.Keeps, call.Role == library.DeepCopy, call.Role == library.PointerTo:
 		t.result(at, 0, path)
 	case call.Role == library.Setter && operand == 1:

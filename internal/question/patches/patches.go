@@ -153,7 +153,7 @@ func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.A
 			var found flow.Ref
 			object := parts.Of(write.Subject())
 			m.eachEdit(object.Root.Frame, object, map[*program.Func]bool{}, func(edit flow.Ref, path string) {
-				if parts.Spell(path) == list.Path && list.mayDifferFrom(edit) && (parts.Part{Path: path}).InStatus() == call.Status {
+				if parts.Spell(path) == list.Path && m.mayDiffer(list.Edit, edit) && (parts.Part{Path: path}).InStatus() == call.Status {
 					found = edit
 				}
 			})
@@ -165,11 +165,13 @@ func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.A
 	return question.No
 }
 
-// mayDifferFrom reports whether another edit may change the list in another way. Two runs of one defaulter
-// agree, but a helper for finalizers or conditions may be told which to set.
-func (l List) mayDifferFrom(edit flow.Ref) bool {
-	if edit.Site() != l.Edit.Site() {
-		return true
+// mayDiffer reports whether two edits may change a list in different ways.
+func (m *Questions) mayDiffer(a, b flow.Ref) bool {
+	if a.Role() == library.ChangeFinalizer && b.Role() == library.ChangeFinalizer {
+		ours, _ := m.Strings(a.Arg(1).Whole())
+		theirs, _ := m.Strings(b.Arg(1).Whole())
+		return len(ours) > 0 && len(theirs) > 0 && !slices.Contains(theirs, ours[0])
 	}
-	return (l.InMetadata || edit.Role() == library.SetCondition) && !parts.IsConstant(edit.Arg(1))
+	// Two runs of one defaulter agree, but a helper for finalizers or conditions is told which to set.
+	return a.Site() != b.Site() || a.Role() == library.SetCondition || a.Role() == library.Setter
 }

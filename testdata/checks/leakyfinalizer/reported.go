@@ -204,3 +204,37 @@ func unregister(ctx context.Context, c client.Client, name string) error {
 	delete(registry.Data, name)
 	return c.Update(ctx, registry)
 }
+
+// Sweeps returns the error of a helper, which has dropped that of the Delete.
+type Sweeps struct{ client.Client }
+
+func (r *Sweeps) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		if err := sweep(ctx, r.Client, w); err != nil {
+			return ctrl.Result{}, err
+		}
+		controllerutil.RemoveFinalizer(w, finalizer)
+	} else {
+		controllerutil.AddFinalizer(w, finalizer)
+	}
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func SetupSweeps(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Sweeps{Client: mgr.GetClient()})
+}
+
+func sweep(ctx context.Context, c client.Client, w *v1.Widget) error {
+	if err := drop(ctx, c, w.Name); err != nil { // want "if this call fails"
+		ctrl.LoggerFrom(ctx).Error(err, "cleaning up")
+	}
+	return nil
+}
+
+func drop(ctx context.Context, c client.Client, name string) error {
+	return c.Delete(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "shared", Name: name}})
+}

@@ -314,3 +314,34 @@ func (r *CreatesAndLabels) Reconcile(ctx context.Context, req ctrl.Request) (ctr
 func SetupCreatesAndLabels(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&CreatesAndLabels{Client: mgr.GetClient()})
 }
+
+// ComparedAsSet writes only after a comparison that ignores the order.
+type ComparedAsSet struct{ client.Client }
+
+func (r *ComparedAsSet) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	account := &corev1.ServiceAccount{}
+	if err := r.Get(ctx, req.NamespacedName, account); err != nil {
+		return ctrl.Result{}, err
+	}
+	var secrets []corev1.ObjectReference
+	for name := range w.Spec.Options {
+		secrets = append(secrets, corev1.ObjectReference{Name: name})
+	}
+	if sameSet(account.Secrets, secrets) {
+		return ctrl.Result{}, nil
+	}
+	account.Secrets = secrets
+	return ctrl.Result{}, r.Update(ctx, account)
+}
+
+func SetupComparedAsSet(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&ComparedAsSet{Client: mgr.GetClient()})
+}
+
+func sameSet(a, b []corev1.ObjectReference) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(item corev1.ObjectReference) bool { return !slices.Contains(b, item) })
+}

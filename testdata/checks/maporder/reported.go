@@ -175,3 +175,30 @@ func (r *Applied) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 func SetupApplied(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Applied{Client: mgr.GetClient()})
 }
+
+// Compared writes only after a comparison, which goes by the order.
+type Compared struct{ client.Client }
+
+func (r *Compared) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	account := &corev1.ServiceAccount{}
+	if err := r.Get(ctx, req.NamespacedName, account); err != nil {
+		return ctrl.Result{}, err
+	}
+	var secrets []corev1.ObjectReference
+	for name := range w.Spec.Options { // want "the ServiceAccount's Secrets"
+		secrets = append(secrets, corev1.ObjectReference{Name: name})
+	}
+	if slices.Equal(account.Secrets, secrets) {
+		return ctrl.Result{}, nil
+	}
+	account.Secrets = secrets
+	return ctrl.Result{}, r.Update(ctx, account)
+}
+
+func SetupCompared(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Compared{Client: mgr.GetClient()})
+}
