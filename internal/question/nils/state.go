@@ -81,7 +81,8 @@ func (m *Questions) before(point flow.Ref, part parts.Part, use Use) state {
 		}
 	}
 	for _, guard := range point.Guards() {
-		if counts(guard.Branch) && m.mayImply(guard, part, use) {
+		isAfterFill := !fill.at.Valid() || function.Dominates(fill.at.Index, guard.Branch.Index)
+		if isAfterFill && m.mayImply(guard, part, use) {
 			return safe
 		}
 	}

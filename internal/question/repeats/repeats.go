@@ -183,9 +183,13 @@ func (m *Questions) Remembers(c Create) question.Answer {
 
 func (m *Questions) keepsRecord(f *program.Func) bool {
 	return code.Memo(m.Code, struct{ keepsRecord *program.Func }{f}, func() bool {
-		return code.AnyInstr(m.Reachable(f), func(_ *program.Func, in *summary.Instr) bool {
-			return in.IsCall() && (library.Has(in.Name, library.Lock) || library.Has(in.Name, library.Holder) ||
-				library.Lookup(in.Name).Role == library.StoreRead)
+		return code.AnyInstr(m.Reachable(f), func(caller *program.Func, in *summary.Instr) bool {
+			if !in.IsCall() {
+				return false
+			}
+			// A set in a local variable is no record.
+			keeps := library.Has(in.Name, library.Holder) && parts.Local(m.Root(caller).At(in.Args[0])).Path != ""
+			return keeps || library.Has(in.Name, library.Lock) || library.Lookup(in.Name).Role == library.StoreRead
 		})
 	})
 }

@@ -194,3 +194,23 @@ func running(ctx context.Context, c client.Client) ([]v1.Widget, error) {
 	}
 	return chosen, nil
 }
+
+// Retried makes the map, and reads over it in a loop.
+func Retried(ctx context.Context, c client.Client, pod *corev1.Pod) error {
+	if pod.Labels == nil {
+		pod.Labels = map[string]string{}
+	}
+	pod.Labels["tier"] = "web"
+	err := c.Update(ctx, pod)
+	for err != nil {
+		if apierrors.IsTooManyRequests(err) && ctx.Err() != nil {
+			return err
+		}
+		if err = c.Get(ctx, client.ObjectKeyFromObject(pod), pod); err != nil {
+			continue
+		}
+		pod.Labels["tier"] = "web" // want "Pod's Labels"
+		err = c.Update(ctx, pod)
+	}
+	return nil
+}
