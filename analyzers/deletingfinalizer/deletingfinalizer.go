@@ -38,7 +38,8 @@ func judge(pass *check.Pass, reconcile *finalizers.Reconcile) {
 			continue
 		}
 		kind := reconcile.Kind.Name
-		pass.Report(reconcile.Decider(add.At), kind,
+		// A helper for several kinds has one fault.
+		pass.Report(reconcile.Decider(add.At), "finalizer",
 			"the finalizer is added even to a %s that is being deleted, which the API server refuses for as long as "+
 				"another finalizer holds it; test the deletion timestamp first", kind).
 			Note(add.At, "the finalizer is added here").Note(save.At, "this write is refused").

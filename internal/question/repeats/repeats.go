@@ -172,13 +172,18 @@ func (m *Questions) Remembers(c Create) question.Answer {
 			for _, callee := range m.Callees(at).Frames {
 				reaches := m.Reaches(callee.Func)
 				waits := reaches&program.Waits != 0 && reaches&program.Writes == 0 && step.Frame.Func.Precedes(step.Index, index)
-				if waits || reaches&program.Writes == 0 && m.keepsRecord(callee.Func) {
+				if waits || reaches&program.Writes == 0 && !givesData(at) && m.keepsRecord(callee.Func) {
 					return question.Yes(at)
 				}
 			}
 		}
 	}
 	return question.No
+}
+
+// givesData reports whether a call returns more than a yes, a no or an error, as a look-up in some cache does.
+func givesData(call flow.Ref) bool {
+	return slices.ContainsFunc(call.Instr().Type.Results(), func(t *summary.Type) bool { return t.Refers() && !t.IsError() })
 }
 
 func (m *Questions) keepsRecord(f *program.Func) bool {
