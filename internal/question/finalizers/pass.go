@@ -19,10 +19,10 @@ type Pass struct {
 	// Tests are the places that read the object's deletion timestamp.
 	Tests []code.Step
 
-	r        *Reconcile
-	start    flow.Ref
-	byRef    map[flow.Ref]*Step
-	forced   map[flow.Ref]bool
+	r      *Reconcile
+	start  flow.Ref
+	byRef  map[flow.Ref]*Step
+	forced map[flow.Ref]bool
 	// failed holds the frames that return the error of the first call.
 	failed   map[*flow.Frame]bool
 	outcomes []eval.Outcome
