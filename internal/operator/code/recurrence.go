@@ -46,7 +46,9 @@ func parksAfter(at flow.Ref) bool {
 func isRepeated(frame *flow.Frame) bool {
 	call := frame.Caller.Library()
 	isEndless := call.Role == library.Periodic || call.Role == library.Poll && !call.Bound
-	return isEndless || frame.Entry == flow.Handed && !library.RunsOnce(HandedTo(frame))
+	// A framework that is given an interface keeps it, and calls it whenever it is asked to.
+	isServed := frame.Caller.Instr().Op == summary.Invoke && frame.Caller.Frame.Func.Pkg.Dependency && !frame.Func.Pkg.Dependency
+	return isEndless || isServed || frame.Entry == flow.Handed && !library.RunsOnce(HandedTo(frame))
 }
 
 // HandedTo names the third-party struct or interface that the frame's function was put in.

@@ -194,6 +194,10 @@ func (m *Questions) inStartUp(call flow.Ref) bool {
 func (m *Questions) selectors(call flow.Ref) (guards []flow.Guard) {
 	for _, link := range call.Chain(nil)[1:] {
 		frame := link.Frame
+		// informer.AddEventHandler(func() {...}) runs a frame that is no callee of the call.
+		if !frame.Caller.Instr().IsCall() || !slices.Contains(m.Callees(frame.Caller).Frames, frame) {
+			continue
+		}
 		var origins []flow.Origin
 		switch frame.Caller.Instr().Op {
 		case summary.Invoke:

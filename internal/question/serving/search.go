@@ -17,7 +17,8 @@ func (m *Questions) AsksIfServed(p *discovery.Probe, within *flow.Frame) bool {
 	case slices.Equal(p.Asks.Groups, []string{""}):
 		return false
 	case role != library.DiscoverAll && role != library.DiscoverGroups:
-		if discovery.IsOnlyCounted(data) || !p.Asks.Empty() && !p.Asks.Open {
+		isNamed := !p.Asks.Empty() && !p.Asks.Open
+		if discovery.IsOnlyCounted(data) || isNamed && !isOnlyPassedOn(p) || p.IsForOneGroup() && fillsSet(p, within) {
 			return true
 		}
 	}
@@ -28,6 +29,26 @@ func (m *Questions) AsksIfServed(p *discovery.Probe, within *flow.Frame) bool {
 		isVerdict := u.At.Frame == within && u.At.Instr().Op == summary.Return && u.At.Arg(0).Instr().Type.Class == summary.Bool
 		return isVerdict || !m.Discovery.APIsNamed(u.Against).Empty()
 	})
+}
+
+// fillsSet reports whether a function collects the answer, to be looked up later: served.Insert(resource.Kind)
+func fillsSet(p *discovery.Probe, within *flow.Frame) bool {
+	return slices.ContainsFunc(p.Uses, func(u *flow.Use) bool {
+		in := u.At.Instr()
+		isMember := in.Op == summary.MapUpdate && u.From.At == u.At.Arg(1) || in.IsCall() && library.Holds(in.Name)
+		return isMember && !u.Kept && u.At.Frame.Within(within)
+	})
+}
+
+// isOnlyPassedOn reports whether the code goes through the resources, but neither searches nor keeps them.
+func isOnlyPassedOn(p *discovery.Probe) bool {
+	isElement := func(u *flow.Use) bool { return u.At.Instr().Op == summary.IndexAddr }
+	isAnswer := func(u *flow.Use) bool {
+		op := u.At.Instr().Op
+		isKept := u.Place != flow.Place{} || u.Holder.Valid() && op != summary.Store
+		return u.Against.Valid() || isKept || op == summary.Return
+	}
+	return slices.ContainsFunc(p.Uses, isElement) && !slices.ContainsFunc(p.Uses, isAnswer)
 }
 
 // ChoosesValue reports whether the function turns the answer into a truth value of its own, and goes by that.
