@@ -30,7 +30,7 @@ type Tree struct {
 
 // Walk visits the code that a frame may run, as far as that leads to something of interest.
 func (fl *Flow) Walk(top *Frame, interest program.Interest) *Tree {
-	w := walker{fl, interest, &Tree{Top: top}, map[*program.Func]int{}}
+	w := walker{Flow: fl, interest: interest, tree: &Tree{Top: top}, contexts: map[*program.Func]int{}, fruitful: map[*program.Func]bool{}}
 	w.frame(top)
 	return w.tree
 }
@@ -40,11 +40,19 @@ type walker struct {
 	interest program.Interest
 	tree     *Tree
 	contexts map[*program.Func]int
+	// found counts the frames that have something of interest themselves, and fruitful holds the
+	// functions that have led to one.
+	found    int
+	fruitful map[*program.Func]bool
 }
 
 func (w *walker) frame(frame *Frame) {
 	w.contexts[frame.Func]++
 	w.tree.Frames = append(w.tree.Frames, frame)
+	found := w.found
+	if frame.Func.Own&w.interest != 0 {
+		w.found++
+	}
 	for _, index := range frame.Func.Notable {
 		at := frame.At(index)
 		if !at.IsLive() {
@@ -60,6 +68,9 @@ func (w *walker) frame(frame *Frame) {
 			continue
 		}
 		w.instruction(at)
+	}
+	if w.found > found {
+		w.fruitful[frame.Func] = true
 	}
 }
 
@@ -112,8 +123,11 @@ func (w *walker) descend(at Ref, callees Callees) {
 	for _, frame := range callees.Frames {
 		switch {
 		case w.Reaches(frame.Func)&w.interest == 0:
-		case len(w.tree.Frames) >= MaxFrames || w.isCrowded(frame):
+		case len(w.tree.Frames) >= MaxFrames:
 			cut = true
+		case w.isCrowded(frame):
+			// Reaches goes by signatures. A function that came to nothing in all those contexts only computes.
+			cut = cut || w.fruitful[frame.Func]
 		default:
 			w.frame(frame)
 		}
