@@ -89,7 +89,9 @@ func (m *Model) HandlerFunctions(w *Watch) (frames []*flow.Frame) {
 // EventParameter returns the parameter through which a predicate or handler gets its event or object.
 func EventParameter(callback *flow.Frame) (flow.Ref, bool) {
 	for i := callback.Func.Params - 1; i >= 0; i-- {
-		if parameter := callback.At(i); !callback.Args[i].Valid() && (parameter.Type().Is(summary.Object) || library.EventOf(parameter.Type()) != "") {
+		parameter := callback.At(i)
+		isEvent := parameter.Type().Is(summary.Object) || library.EventOf(parameter.Type()) != ""
+		if isEvent && !callback.Args[i].Valid() {
 			return parameter, true
 		}
 	}
@@ -109,8 +111,10 @@ func (m *Model) ObjectHandlers(at flow.Ref) (frames []*flow.Frame) {
 				functions = append(functions, at.Arg(i))
 			}
 		}
-	case in.Op == summary.Store && at.Arg(0).Instr().Owner == library.InformerFuncs && at.Arg(0).Instr().Name != "DeleteFunc":
-		functions = []flow.Ref{at.Arg(1)}
+	case in.Op == summary.Store && at.Arg(0).Instr().Owner == library.InformerFuncs:
+		if at.Arg(0).Instr().Name != "DeleteFunc" {
+			functions = []flow.Ref{at.Arg(1)}
+		}
 	case in.Op == summary.Box && library.TakesTombstones(in.Type):
 		for _, name := range []string{"OnAdd", "OnUpdate"} {
 			frames = append(frames, m.Methods(at, flow.Origin{Value: at.Arg(0).Whole()}, name).Frames...)

@@ -84,7 +84,10 @@ func (s *setUps) addChannel(fed []*Controller, add enqueue, handlers map[*progra
 		}
 		isListed := func(w *Watch) bool { return w.At.Site() == add.at.Site() }
 		isFramework := !c.HasWorker() && add.at.Frame.Func.Pkg.Dependency
-		if slices.ContainsFunc(queues, c.ownsQueue) && !isFramework && !runsIn(isOwn) && !slices.ContainsFunc(c.Watches, isListed) {
+		if isFramework || !slices.ContainsFunc(queues, c.ownsQueue) {
+			continue
+		}
+		if !runsIn(isOwn) && !slices.ContainsFunc(c.Watches, isListed) {
 			c.Watches = append(c.Watches, &Watch{At: add.at, Role: Channel})
 		}
 	}

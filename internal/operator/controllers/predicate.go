@@ -70,7 +70,9 @@ func (m *Model) predicates(watch flow.Ref, value flow.Value, outer []flow.Ref) (
 	return found
 }
 
-var combiners = map[library.Role]PredicateForm{library.PredicateAnd: And, library.PredicateOr: Or, library.PredicateNot: Not}
+var combiners = map[library.Role]PredicateForm{
+	library.PredicateAnd: And, library.PredicateOr: Or, library.PredicateNot: Not,
+}
 
 func (m *Model) predicate(watch flow.Ref, origin flow.Origin, outer []flow.Ref) *Predicate {
 	p := &Predicate{Origin: origin, watch: watch}

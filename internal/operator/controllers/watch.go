@@ -15,14 +15,16 @@ import (
 func (m *Model) FollowsControllerOnly(w *Watch) bool {
 	if w.Role == Owns {
 		// An option that is not understood may be MatchEveryOwner.
-		return !w.EveryOwner && !slices.ContainsFunc(m.Origins(w.call.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool {
+		options := m.Origins(w.call.Arg(-1).Select(flow.Elem))
+		return !w.EveryOwner && !slices.ContainsFunc(options, func(option flow.Origin) bool {
 			return option.Role() != library.WithPredicates && !library.Has(option.Instr().Name, library.WatchOption)
 		})
 	}
 	return code.Every(m.Origins(w.Handler), func(handler flow.Origin) bool {
 		if handler.Op() == summary.Call && library.IsOwnerHandler(handler.Instr().Name) {
-			options := m.Origins(handler.Arg(-1).Select(flow.Elem))
-			return code.Every(options, func(option flow.Origin) bool { return option.Instr().Name == library.OnlyControllerOwner })
+			return code.Every(m.Origins(handler.Arg(-1).Select(flow.Elem)), func(option flow.Origin) bool {
+				return option.Instr().Name == library.OnlyControllerOwner
+			})
 		}
 		flags := m.AllOrigins(handler.Select(flow.Field("IsController")))
 		return library.IsOwnerHandler(handler.Type().Named) &&
@@ -123,12 +125,13 @@ func (m *Model) watchesAt(at flow.Ref) []*Watch {
 		if onlyMetadata {
 			w.Kinds = w.Kinds.InForm(kinds.Metadata)
 		}
-		handlers := m.Concrete(w.Handler)
-		w.Primary = w.Role == For || w.Role != Channel && len(handlers) > 0 && !slices.ContainsFunc(handlers, func(h flow.Origin) bool {
-			return !library.IsSelfHandler(h.Type()) && !library.Has(h.Instr().Name, library.SelfHandler)
-		})
+		w.Primary = w.Role == For || w.Role != Channel && code.Every(m.Concrete(w.Handler), enqueuesOwnObject)
 	}
 	return watches
+}
+
+func enqueuesOwnObject(handler flow.Origin) bool {
+	return library.IsSelfHandler(handler.Type()) || library.Has(handler.Instr().Name, library.SelfHandler)
 }
 
 func (m *Model) watchOptions(w *Watch, options flow.Ref) (onlyMetadata bool) {

@@ -68,7 +68,8 @@ func (s *session) drawMap(ctx context.Context, options mapOptions) (int, error) 
 		return ExitFailure, fmt.Errorf("writing the map: %w", err)
 	}
 	s.sayGaps(result)
-	s.sayClosing(result, fmt.Sprintf("%d of %s linked to their watches", picture.Linked, count(picture.Reconcilers, "reconciler")))
+	all := count(picture.Reconcilers, "reconciler")
+	s.sayClosing(result, fmt.Sprintf("%d of %s linked to their watches", picture.Linked, all))
 	if len(result.Problems) > 0 {
 		return ExitFailure, nil
 	}

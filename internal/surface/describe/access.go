@@ -53,7 +53,9 @@ func requestsIn(m *operator.Operator, trees []*flow.Tree) iter.Seq[flow.Ref] {
 }
 
 // accesses gathers requests by kind, and adds them to the given reads.
-func accesses(m *operator.Operator, c *controllers.Controller, calls []flow.Ref, reads []opmap.Access) (_, writes []opmap.Access) {
+func accesses(
+	m *operator.Operator, c *controllers.Controller, calls []flow.Ref, reads []opmap.Access,
+) (_, writes []opmap.Access) {
 	for _, request := range calls {
 		readVerbs, writeVerbs := verbs(m, request)
 		for _, kind := range withUnknown(kindsOf(m, request)) {

@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/summary"
 	"github.com/opvet/opvet/internal/surface/opmap"
@@ -25,7 +26,7 @@ func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Req
 		case requeue.Queued && requeue.At.Library().Text != library.RateLimited:
 			list = appendNew(list, opmap.Requeue{How: "at once", Pos: place(requeue.At)})
 		}
-		if requeue.Now.Valid() && m.Code.IsSet(requeue.Now.Whole()) || requeue.At.Library().Text == library.RateLimited {
+		if isRateLimited(m, requeue) {
 			list = appendNew(list, opmap.Requeue{How: "rate-limited", Pos: place(requeue.At)})
 		}
 	}
@@ -34,6 +35,13 @@ func requeues(m *operator.Operator, c *controllers.Controller) (list []opmap.Req
 	}
 	slices.SortStableFunc(list, func(a, b opmap.Requeue) int { return a.Pos.Compare(b.Pos) })
 	return list
+}
+
+func isRateLimited(m *operator.Operator, requeue controllers.Requeue) bool {
+	// Result{Requeue: true, RequeueAfter: time.Minute} comes after the minute.
+	hasDelay := requeue.After.Valid() && requeue.After.Instr().Op == summary.Const
+	return requeue.At.Library().Text == library.RateLimited ||
+		requeue.Now.Valid() && !hasDelay && m.Code.IsSet(requeue.Now.Whole())
 }
 
 // isNeverAsked reports whether a wrapper requeues here only for a flag that the run never sets: if result.Requeue {
@@ -70,7 +78,7 @@ func delays(m *operator.Operator, at, delay flow.Ref) (list []opmap.Requeue) {
 		isCopy := len(fields) > 0 && fields[len(fields)-1] == delayField
 		requeue := opmap.Requeue{How: "after a computed delay", Pos: place(statedAt(origin, at))}
 		switch {
-		case origin.Op() == summary.Zero, origin.IsUnset() && isCopy:
+		case origin.Op() == summary.Zero, origin.IsUnset() && isCopy && !isFilledByLibrary(origin):
 			continue
 		case origin.Op() == summary.Const:
 			requeue.How = "after " + duration(time.Duration(origin.Instr().Int))
@@ -78,6 +86,12 @@ func delays(m *operator.Operator, at, delay flow.Ref) (list []opmap.Requeue) {
 		list = append(list, requeue)
 	}
 	return list
+}
+
+// isFilledByLibrary reports whether a variable's address is handed out: errors.As(err, &later)
+func isFilledByLibrary(variable flow.Origin) bool {
+	return variable.Op() == summary.Alloc &&
+		slices.ContainsFunc(code.Users(variable.Ref), func(use flow.Ref) bool { return use.Instr().Op == summary.Box })
 }
 
 // delayField holds the delay in a Result, and in the structs that frameworks use in its place.

@@ -30,7 +30,9 @@ func (n notes) list() (list []opmap.Unresolved) {
 	for note := range n {
 		list = append(list, note)
 	}
-	slices.SortFunc(list, func(a, b opmap.Unresolved) int { return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.What, b.What)) })
+	slices.SortFunc(list, func(a, b opmap.Unresolved) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.What, b.What))
+	})
 	return list
 }
 
@@ -131,7 +133,8 @@ func mayRunProject(m *operator.Operator, call flow.Ref) bool {
 		return false
 	}
 	isOwn := func(method program.Implementation) bool { return !method.Func.Pkg.Dependency }
-	return !m.Code.Home(owner).Dependency || slices.ContainsFunc(m.Code.Implementations(call.Arg(0).Instr().Type, name), isOwn)
+	return !m.Code.Home(owner).Dependency ||
+		slices.ContainsFunc(m.Code.Implementations(call.Arg(0).Instr().Type, name), isOwn)
 }
 
 // mayShowMore reports whether a method that was not resolved may add something to the map.
@@ -147,7 +150,8 @@ func mayShowMore(m *operator.Operator, call flow.Ref) bool {
 		!code.Every(m.Code.Implementations(call.Arg(0).Instr().Type, name), isIdle)
 }
 
-// isThirdParty reports whether a function value or receiver comes from third-party code, such as a context's cancel function.
+// isThirdParty reports whether a function value or receiver comes from third-party code, such as a
+// context's cancel function.
 func isThirdParty(m *operator.Operator, value flow.Ref) bool {
 	origins := m.Code.Origins(value.Whole())
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(origin flow.Origin) bool {

@@ -69,7 +69,9 @@ func dropsStatusUpdates(p *controllers.Predicate) bool {
 	return p.Form == controllers.Changed && p.Field != "ResourceVersion"
 }
 
-var combiners = map[controllers.PredicateForm]string{controllers.And: "And", controllers.Or: "Or", controllers.Not: "Not"}
+var combiners = map[controllers.PredicateForm]string{
+	controllers.And: "And", controllers.Or: "Or", controllers.Not: "Not",
+}
 
 // predicateName is empty for a watch without predicates.
 func predicateName(m *operator.Operator, p *controllers.Predicate) string {

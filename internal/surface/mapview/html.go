@@ -109,9 +109,10 @@ func (m *Map) concerns(at *report.Location) bool {
 	if !m.narrowed {
 		return true
 	}
+	isBeside := func(r row) bool { return r.At != nil && path.Dir(r.At.File) == path.Dir(at.File) }
 	for _, unit := range slices.Concat(m.Binaries, m.Libraries) {
 		for _, c := range unit.Controllers {
-			if slices.ContainsFunc(c.rows(), func(r row) bool { return r.At != nil && path.Dir(r.At.File) == path.Dir(at.File) }) {
+			if slices.ContainsFunc(c.rows(), isBeside) {
 				return true
 			}
 		}

@@ -93,7 +93,8 @@ func newMatrix(controllers []Controller, link func(name string) string) matrix {
 
 // heading leaves out a kind's group, unless another kind has the same name.
 func heading(kind string, all []string) string {
-	if slices.ContainsFunc(all, func(other string) bool { return other != kind && withoutGroup(other) == withoutGroup(kind) }) {
+	isNamesake := func(other string) bool { return other != kind && withoutGroup(other) == withoutGroup(kind) }
+	if slices.ContainsFunc(all, isNamesake) {
 		return kind
 	}
 	return cmp.Or(withoutGroup(kind), "(unknown kind)")

@@ -73,8 +73,8 @@ func (t typesetter) table(rows []row) string {
 	}
 	var out strings.Builder
 	for _, r := range rows {
-		text := fmt.Sprintf("  %1s %-10s  %-*s  %s", r.Mark, r.Label, subjects, terminal.Escape(r.Subject), terminal.Escape(r.Detail))
-		text = strings.TrimRight(text, " ")
+		text := fmt.Sprintf("  %1s %-10s  %-*s  ", r.Mark, r.Label, subjects, terminal.Escape(r.Subject))
+		text = strings.TrimRight(text+terminal.Escape(r.Detail), " ")
 		gap := strings.Repeat(" ", max(2, len("  ! unresolved  ")+subjects+2+details+2-utf8.RuneCountInString(text)))
 		switch r.Mark {
 		case unwatchedMark:

@@ -28,5 +28,8 @@ func main() {
 	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("trusting").
 		For(&appsv1.Deployment{}).
 		Complete(reconcile.AsReconciler(c, &trusting{c})))
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("patient").
+		For(&appsv1.Deployment{}).
+		Complete(reconcile.AsReconciler(c, &patient{Pause: resync / 2})))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
 }
