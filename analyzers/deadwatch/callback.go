@@ -55,7 +55,8 @@ func checkAssertion(pass *check.Pass, cb callback, kind kinds.Kind, all []callba
 	switch {
 	case assertion.Panics() && assertion.IsCertainIn(frame) && isReached(pass, cb, kind):
 		effect = "so it panics on the first event"
-	case servesAnother && (cb.Event == "" || !dropsEverything(events, cb.Watch, kind)),
+	// The builder needs a primary kind, also if only the events of the others are wanted.
+	case servesAnother && (cb.Event == "" || cb.Watch.Primary || !dropsEverything(events, cb.Watch, kind)),
 		cb.Event == "" && !events.DoesNothing(cb.Callback, kind),
 		cb.Event != "" && !events.Drops(cb.Watch, events.AnyEvent(cb.Event, kind)).IsYes():
 		return

@@ -49,7 +49,7 @@
 // watch with OnlyControllerOwner or IsController counts as Owns.
 //
 // A checked assertion is reported only if its failure drops the events. If the function also serves a
-// watch that does deliver the type, it must drop creates, updates and deletes alike.
+// watch that does deliver the type, it must drop every event of a secondary watch.
 //
 // Owner references that another program adds are not seen. If opvet cannot tell which references an
 // object gets, it lists the place as unresolved.

@@ -80,7 +80,8 @@ func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work,
 	// if err := r.release(ctx); err != nil { log.Error(err, "...") }; return ctrl.Result{}, err
 	call := request.At.Chain(failure.Exit.Frame)[0]
 	isShadowed := !r.IsInLoop(call) && failure.ReturnsOtherError()
-	isNoExtra := savesStatus(r, request) || isWholeJob(r, handler)
+	// A status that only says why the reconcile gives up is best effort.
+	isNoExtra := !r.FollowsError(request.At) && (savesStatus(r, request) || isWholeJob(r, handler))
 	if request.Writes && reason == progress.Unavailable && (isShadowed || isNoExtra) {
 		return call
 	}
@@ -122,8 +123,10 @@ func describe(pass *check.Pass, reason string, request, at code.Step) string {
 	if reason == progress.Conflict {
 		direct, indirect = "a conflict", "a conflict"
 	}
-	if chain := request.Chain(at.Frame); len(chain) > 1 {
-		return indirect + " in " + code.FuncName(chain[1].Frame)
+	for _, step := range request.Chain(at.Frame)[1:] {
+		if !step.Frame.Func.IsLiteral() {
+			return indirect + " in " + code.FuncName(step.Frame)
+		}
 	}
 	return direct + " of the " + code.CallName(request) + " of " + pass.Requests.KindName(request)
 }

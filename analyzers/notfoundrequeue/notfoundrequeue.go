@@ -102,9 +102,7 @@ func (r read) fault() (fault, bool) {
 	}
 	// An object that is one of many was there a moment ago, and has been deleted.
 	mayGoOn := r.Kinds.IsOwn(r.kind) && len(r.watches) == 0 && !r.reconcile.IsInLoop(r.at)
-	missing := r.reconcile.IfFails(r.at, progress.NotFound, func(work progress.Work) bool {
-		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
-	})
+	missing := r.ifMissing(func(work progress.Work) bool { return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work) })
 	idle := missing.NeverRetries()
 	if !r.Yes(idle) || r.endsForLackOfOwner(idle.At) {
 		return fault{}, false
@@ -114,6 +112,21 @@ func (r read) fault() (fault, bool) {
 		return fault{r, idle.At, true}, true
 	}
 	return fault{r, idle.At, false}, mayGoOn && r.decidesWrite(missing)
+}
+
+// ifMissing follows the reconcile from NotFound. Where the primary's status decides whether it is tried again, a
+// primary with no status is taken: that is the one that waits.
+func (r read) ifMissing(until func(progress.Work) bool) *progress.Failure {
+	missing := r.reconcile.IfFails(r.at, progress.NotFound, until)
+	primary, known := r.reconcile.Controller.Primary()
+	isMixed := !missing.Stopped && missing.MayStop() && missing.NeverRetries().IsNo()
+	if !known || !isMixed || !r.isReferenced() {
+		return missing
+	}
+	if reads := r.reconcile.Reads(primary); len(reads) > 0 {
+		return r.reconcile.IfFailsForNew(reads[0], r.at, progress.NotFound, until)
+	}
+	return missing
 }
 
 func (r read) mayCreate(work progress.Work) bool {

@@ -34,6 +34,8 @@ type Continuation struct {
 
 	r     *Reconcile
 	start code.Step
+	// needs are the marks without which a path does not count yet.
+	needs uint32
 	cut   bool
 	done  map[code.Step]bool
 	made  map[Edit]bool
@@ -80,7 +82,7 @@ func (r *Reconcile) begin(start code.Step, query eval.Query, until func(Work) bo
 		if r.enqueues[call.At] {
 			s.Marks |= enqueued
 		}
-		if call.At != start {
+		if call.At != start && c.counts(s) && call.Fail == nil {
 			c.do(r.workOf(call), until)
 		}
 	}
@@ -88,7 +90,7 @@ func (r *Reconcile) begin(start code.Step, query eval.Query, until func(Work) bo
 		if onChange != nil {
 			onChange(s, at, address, value)
 		}
-		if edit, ok := editOf(at, address, value); ok && !c.made[edit] {
+		if edit, ok := editOf(at, address, value); ok && !c.made[edit] && c.counts(s) {
 			c.made[edit], c.Edits = true, append(c.Edits, edit)
 		}
 	}
@@ -101,9 +103,12 @@ func (c *Continuation) follow(s *eval.State, args ...*eval.Val) *Continuation {
 	} else {
 		c.Outcomes = machine.Resume(s, c.start, c.r.Top)
 	}
+	c.Outcomes = slices.DeleteFunc(c.Outcomes, func(o eval.Outcome) bool { return !c.counts(o.State) })
 	c.cut = c.r.Machine.Cut
 	return c
 }
+
+func (c *Continuation) counts(s *eval.State) bool { return s.Marks&c.needs == c.needs }
 
 func (c *Continuation) do(all []Work, until func(Work) bool) {
 	for _, work := range all {

@@ -44,6 +44,16 @@ func (c *Continuation) MayEndIdle() question.Answer {
 	return c.noIfComplete()
 }
 
+// MayStop reports whether some path is not known to end with an error or a delay.
+func (c *Continuation) MayStop() bool {
+	return slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
+		hasDelay := slices.ContainsFunc(o.Results, func(result *eval.Val) bool {
+			return o.IsSet(c.r.Machine.Select(result, "RequeueAfter"))
+		})
+		return !o.IsSet(o.Err()) && !hasDelay && o.Marks&enqueued == 0
+	})
+}
+
 // noIfComplete is the answer when no path that was followed has what is asked for.
 func (c *Continuation) noIfComplete() question.Answer {
 	if complete := c.Complete(); complete.IsUnknown() {

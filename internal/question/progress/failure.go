@@ -31,8 +31,30 @@ type Failure struct {
 
 // IfFails follows the reconcile from a request that fails for a reason.
 func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) bool) *Failure {
+	return r.ifFails(request, reason, until, func(query eval.Query, until func(Work) bool) *Continuation {
+		return r.After(request, query, until)
+	})
+}
+
+// IfFailsForNew is IfFails for a primary that has no status yet, as one of its Reads finds it.
+func (r *Reconcile) IfFailsForNew(read, request code.Step, reason string, until func(Work) bool) *Failure {
+	return r.ifFails(request, reason, until, func(query eval.Query, until func(Work) bool) *Continuation {
+		query.Enter = func(_ *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
+			return usual || request.Frame.Within(callee)
+		}
+		content := r.Content("object", Object{Empty: []string{library.StatusField}})
+		c, s, args := r.beginFinding(read, content, query, until)
+		c.needs = failed
+		c.follow(s, args...).start = request
+		return c
+	})
+}
+
+func (r *Reconcile) ifFails(
+	request code.Step, reason string, until func(Work) bool, follow func(eval.Query, func(Work) bool) *Continuation,
+) *Failure {
 	f := &Failure{Continuation: &Continuation{r: r}}
-	f.Continuation = r.After(request, eval.Query{
+	f.Continuation = follow(eval.Query{
 		Call: r.failing(request, reason),
 		Branch: func(s *eval.State, at code.Step, cond *eval.Val, forced bool) {
 			test := sideTaken(s, at, cond)
@@ -43,7 +65,7 @@ func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) b
 		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
 			passesOn := slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) ||
 				isFailure(s, eval.Outcome{Return: at, Results: results}.Err())
-			if !passesOn && s.Marks&dropped == 0 && request.Frame.Within(at.Frame) {
+			if !passesOn && s.Marks&(failed|dropped) == failed && request.Frame.Within(at.Frame) {
 				s.Marks, f.Exit = s.Marks|dropped, at
 			}
 		},
@@ -59,7 +81,7 @@ func (r *Reconcile) IfFails(request code.Step, reason string, until func(Work) b
 
 // isFailure reports whether an error is the injected one, or a new one that takes its place.
 func isFailure(s *eval.State, err *eval.Val) bool {
-	return err.Is(eval.Injected) || err.Op == eval.Err && s.Marks&dropped == 0
+	return err.Is(eval.Injected) || err.Op == eval.Err && s.Marks&(failed|dropped) == failed
 }
 
 func (r *Reconcile) failing(request code.Step, reason string) func(*eval.State, *eval.Call) {

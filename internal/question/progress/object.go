@@ -156,6 +156,16 @@ func (r *Reconcile) IsHeldBy(read code.Step, part string) question.Answer {
 func (r *Reconcile) ifFinds(
 	read code.Step, content *eval.Val, facts []eval.Fact, query eval.Query, until func(Work) bool,
 ) *Continuation {
+	c, s, args := r.beginFinding(read, content, query, until)
+	for _, fact := range facts {
+		s.Assume(fact.Cond, fact.Holds, fact.At)
+	}
+	return c.follow(s, args...)
+}
+
+func (r *Reconcile) beginFinding(
+	read code.Step, content *eval.Val, query eval.Query, until func(Work) bool,
+) (_ *Continuation, _ *eval.State, args []*eval.Val) {
 	object, onCall := r.Machine.Pointer("given object", 0), query.Call
 	query.Call = func(s *eval.State, call *eval.Call) {
 		if call.At == read {
@@ -169,16 +179,13 @@ func (r *Reconcile) ifFinds(
 		return owner == object
 	}
 	c, s := r.begin(read, query, until)
-	for _, fact := range facts {
-		s.Assume(fact.Cond, fact.Holds, fact.At)
-	}
-	if read.Role() == library.CreateOrUpdate {
+	switch {
+	case read.Role() == library.CreateOrUpdate:
 		object, c.start = s.Value(read.Subject()).Unboxed(), read.Frame.At(read.Index+1)
 		s.Store(object, content)
+	case read.Instr().Op == summary.Param:
+		args = append(make([]*eval.Val, read.Index), object)
+		s.Store(object, content)
 	}
-	if read.Instr().Op != summary.Param {
-		return c.follow(s)
-	}
-	s.Store(object, content)
-	return c.follow(s, append(make([]*eval.Val, read.Index), object)...)
+	return c, s, args
 }
