@@ -61,8 +61,9 @@ func checkAssertion(pass *check.Pass, cb callback, kind kinds.Kind, all []callba
 		cb.Event != "" && !events.Drops(cb.Watch, events.AnyEvent(cb.Event, kind)).IsYes():
 		return
 	}
-	pass.Report(assertion.Step, assertion.Asserted().Named, "this asserts %s, but the watch delivers %s %s objects, %s; "+
-		"assert the type that is watched", code.TypeName(assertion.Asserted()), kind.Form, kind.Name, effect).
+	pass.Report(assertion.Step, assertion.Asserted().Named,
+		"this asserts %s, but the watch delivers %s %s objects, %s; "+
+			"assert the type that is watched", code.TypeName(assertion.Asserted()), kind.Form, kind.Name, effect).
 		Note(cb.Watch.At, "the watch is set up here").
 		Via(assertion.Step, frame)
 }

@@ -43,7 +43,8 @@ func checkSides(pass *check.Pass) {
 			read = same.Second
 		}
 		if filters.IsOnlyCompared(read, same.Comparison) {
-			finding.Offer("Take one object from "+other, check.Rewrite{At: read.Pos(), Match: "$e." + same.Side, Replace: "$e." + other})
+			finding.Offer("Take one object from "+other,
+				check.Rewrite{At: read.Pos(), Match: "$e." + same.Side, Replace: "$e." + other})
 		}
 	}
 }
@@ -65,8 +66,9 @@ func checkOwners(pass *check.Pass, c *controllers.Controller) {
 			if len(owners.Plain) > 0 {
 				gets, remedy = "only a plain owner reference", "use SetControllerReference, or match every owner"
 			}
-			finding := pass.Report(w.At.InProject(), kind.String(), "this watch follows controller references, but each %s gets %s, "+
-				"so changes to it never cause a reconcile; %s", kind.Name, gets, remedy)
+			finding := pass.Report(w.At.InProject(), kind.String(),
+				"this watch follows controller references, but each %s gets %s, "+
+					"so changes to it never cause a reconcile; %s", kind.Name, gets, remedy)
 			noteAll(finding, owners.Plain, "this owner is not the controller")
 			noteAll(finding, owners.Creates, "the object is created here")
 			offerControllerReference(finding, owners)
@@ -78,7 +80,8 @@ func checkOwners(pass *check.Pass, c *controllers.Controller) {
 func offerControllerReference(finding *check.Finding, owners creation.Owners) {
 	if owners.Sole.Valid() {
 		finding.Offer("Make the owner the controller", check.Rewrite{
-			At: owners.Sole.Pos(), Match: "$p.SetOwnerReference($args...)", Replace: "$p.SetControllerReference($args...)",
+			At: owners.Sole.Pos(), Match: "$p.SetOwnerReference($args...)",
+			Replace: "$p.SetControllerReference($args...)",
 		})
 	}
 }
@@ -115,8 +118,9 @@ func checkCreates(pass *check.Pass, c *controllers.Controller) {
 	if len(c.Watches) == 1 && events.Drops(primary, events.AnyEvent("Update", kind)).IsYes() {
 		return
 	}
-	finding := pass.Report(primary.At.InProject(), kind.String(), "every watch rejects create events, so after a restart no existing "+
-		"%s is reconciled and changes made meanwhile are missed; let its creates through", kind.Name)
+	finding := pass.Report(primary.At.InProject(), kind.String(),
+		"every watch rejects create events, so after a restart no existing "+
+			"%s is reconciled and changes made meanwhile are missed; let its creates through", kind.Name)
 	finding.Severity = check.Warning
 	noteAll(finding, rejections, "creates are rejected here")
 }

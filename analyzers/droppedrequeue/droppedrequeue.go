@@ -50,7 +50,8 @@ func reportNanoseconds(pass *check.Pass, r *progress.Reconcile, requeue controll
 	if len(delays) == 0 || r.NeedsImpossibleError(requeue.At) {
 		return false
 	}
-	what, rewrite := "RequeueAfter", check.Rewrite{Match: "RequeueAfter: $n", Replace: "RequeueAfter: $n * ${time}.Second"}
+	what, rewrite := "RequeueAfter",
+		check.Rewrite{Match: "RequeueAfter: $n", Replace: "RequeueAfter: $n * ${time}.Second"}
 	if requeue.Queued {
 		what, rewrite = "the delay", check.Rewrite{Match: "$add($key, $n)", Replace: "$add($key, $n * ${time}.Second)"}
 	}
@@ -74,8 +75,9 @@ func reportLost(pass *check.Pass, r *progress.Reconcile, requeue controllers.Req
 		if r.NeedsImpossibleError(exit.At) {
 			continue
 		}
-		pass.Report(exit.At, "error", "RequeueAfter is ignored beside an error, so the retry comes by the error backoff "+
-			"and not after this delay; return one or the other").
+		pass.Report(exit.At, "error",
+			"RequeueAfter is ignored beside an error, so the retry comes by the error backoff "+
+				"and not after this delay; return one or the other").
 			Note(requeue.At, "the delay is set here").
 			Via(exit.At, r.Top).
 			Note(exit.Last, "Reconcile returns both").Severity = check.Note
@@ -84,8 +86,10 @@ func reportLost(pass *check.Pass, r *progress.Reconcile, requeue controllers.Req
 		return
 	}
 	for _, exit := range fate.Dropped {
-		pass.Report(exit.At.Frame.Caller, "step", "the requeue that %s asks for is dropped, and Reconcile ends with none, "+
-			"so nothing comes back to the unfinished step; return the Result unless it IsZero", code.FuncName(exit.At.Frame)).
+		pass.Report(exit.At.Frame.Caller, "step",
+			"the requeue that %s asks for is dropped, and Reconcile ends with none, "+
+				"so nothing comes back to the unfinished step; return the Result unless it IsZero",
+			code.FuncName(exit.At.Frame)).
 			Note(requeue.At, "the step asks for a requeue").
 			Note(exit.Last, "Reconcile returns no error and no requeue")
 	}

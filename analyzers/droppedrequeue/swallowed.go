@@ -52,7 +52,9 @@ func failuresOf(pass *check.Pass, r *progress.Reconcile, request progress.Work) 
 }
 
 // swallowedAt returns the place at which a request's error ends, if nothing is tried again or done instead.
-func swallowedAt(pass *check.Pass, r *progress.Reconcile, request progress.Work, handler code.Step, reason string) code.Step {
+func swallowedAt(
+	pass *check.Pass, r *progress.Reconcile, request progress.Work, handler code.Step, reason string,
+) code.Step {
 	if request.Deferred {
 		if !request.Writes || reason != progress.Unavailable {
 			return code.Step{}
@@ -113,7 +115,8 @@ func reportWorker(pass *check.Pass, r *progress.Reconcile) {
 
 func reportFailure(pass *check.Pass, r *progress.Reconcile, request progress.Work, at code.Step, format, what string) {
 	finding := pass.Report(at, "swallowed", format, what).Via(request.At, r.Top).
-		Note(request.At, "a request that can fail: the %s of %s", code.CallName(request.At), pass.Requests.KindName(request.At))
+		Note(request.At,
+			"a request that can fail: the %s of %s", code.CallName(request.At), pass.Requests.KindName(request.At))
 	finding.Withdrawn = filters.About(pass.Operator).IsResynced(r.Controller)
 }
 

@@ -65,7 +65,8 @@ func (f filter) passesNewGeneration() bool {
 }
 
 func (f filter) report(dropped code.Step, format string) *check.Finding {
-	return f.Report(f.watch.At.InProject(), f.kind.String(), format, f.kind.Name).Note(dropped, "the update is dropped here")
+	return f.Report(f.watch.At.InProject(), f.kind.String(), format, f.kind.Name).Note(dropped,
+		"the update is dropped here")
 }
 
 func (f filter) reportNoGeneration() bool {
@@ -95,7 +96,8 @@ func (f filter) reportNoGeneration() bool {
 // needsContent reports whether the controller may care for a change that the filter drops.
 func (f filter) needsContent() bool {
 	uses := fields.Of(f.Operator, f.controller)
-	if metadata := f.events.Update(f.kind, "Labels", "Annotations", "Finalizers", "DeletionTimestamp"); f.events.Passes(f.watch, metadata).IsYes() {
+	metadata := f.events.Update(f.kind, "Labels", "Annotations", "Finalizers", "DeletionTimestamp")
+	if f.events.Passes(f.watch, metadata).IsYes() {
 		return uses.UsesContent(f.kind)
 	}
 	return !uses.OnlyLooksFor(f.kind)
@@ -106,13 +108,18 @@ func (f filter) reportDeletion() bool {
 		return false
 	}
 	drops := f.drops("DeletionTimestamp", "DeletionGracePeriodSeconds")
-	if drops.IsNo() || !f.removesFinalizer() || !f.Yes(drops) {
+	if drops.IsNo() {
+		return false
+	}
+	removes := fields.Of(f.Operator, f.controller).RemovesFinalizer(f.kind) || drops.IsYes() && f.removesByHand()
+	if !removes || !f.Yes(drops) {
 		return false
 	}
 	for read, r := range f.reads() {
 		if f.Yes(r.IfFinds(read, progress.Object{}, nil).MayEndIdle()) {
-			f.report(drops.At, "the filter drops the update that marks a %s for deletion, so its finalizer stays and it is "+
-				"never deleted; pass updates with a deletion timestamp").
+			f.report(drops.At,
+				"the filter drops the update that marks a %s for deletion, so its finalizer stays and it is "+
+					"never deleted; pass updates with a deletion timestamp").
 				Note(read, "the reconcile of a live %s can end with no requeue", f.kind.Name)
 			return true
 		}
@@ -120,14 +127,17 @@ func (f filter) reportDeletion() bool {
 	return false
 }
 
-func (f filter) removesFinalizer() bool {
-	// widget.Finalizers = without(widget.Finalizers, name)
+// removesByHand reports whether a deletion edits the finalizers without the library's helper:
+// widget.Finalizers = without(widget.Finalizers, name)
+func (f filter) removesByHand() bool {
 	isByHand := func(edit progress.Edit) bool { return edit.Field == "Finalizers" && !edit.IsRemoval() }
 	for read, r := range f.reads() {
-		deleting := r.IfFinds(read, progress.Object{Deleting: true}, nil)
-		if slices.ContainsFunc(deleting.Edits, isByHand) && slices.ContainsFunc(deleting.Writes(), r.IsOnPrimary) {
+		deleting := r.IfFinds(read, progress.Object{Deleting: true}, func(work progress.Work) bool {
+			return work.Writes && !work.Status && r.IsOnPrimary(work)
+		})
+		if deleting.Stopped && slices.ContainsFunc(deleting.Edits, isByHand) {
 			return true
 		}
 	}
-	return fields.Of(f.Operator, f.controller).RemovesFinalizer(f.kind)
+	return false
 }

@@ -30,7 +30,7 @@ func (f filter) reportWait() bool {
 	return reported || f.reportStatus()
 }
 
-// isWritten reports whether the controller may write the status of the kind.
+// isWritten reports whether the status of the kind may be the controller's own to write.
 func (f filter) isWritten() bool {
 	return f.Kinds.IsOwn(f.kind) || slices.ContainsFunc(f.controller.Trees, func(tree *code.Tree) bool {
 		r := progress.Of(f.Operator, f.controller, tree)
@@ -50,7 +50,9 @@ func (f filter) dropsOnly(part string) (code.Step, bool) {
 
 // undone returns a write that some object leads to, and the one that the reconcile waits with does not.
 func undone(r *progress.Reconcile, read code.Step, waiting *progress.Continuation) (code.Step, *progress.Continuation) {
-	other := r.IfFinds(read, progress.Object{}, func(work progress.Work) bool { return work.Writes && !waiting.Does(work) })
+	other := r.IfFinds(read, progress.Object{}, func(work progress.Work) bool {
+		return work.Writes && !waiting.Does(work)
+	})
 	if beyond := other.Beyond(waiting); len(beyond) > 0 {
 		return beyond[0].At, other
 	}
@@ -58,7 +60,8 @@ func undone(r *progress.Reconcile, read code.Step, waiting *progress.Continuatio
 }
 
 func (f filter) reportUndone(dropped, read, work code.Step, message string) *check.Finding {
-	return f.report(dropped, message).Note(read, "the %s is read here", f.kind.Name).Note(work, "this work is left undone")
+	return f.report(dropped, message).Note(read, "the %s is read here", f.kind.Name).Note(work,
+		"this work is left undone")
 }
 
 // reportStatus reports a reconcile that needs a status which another controller writes.
@@ -74,13 +77,17 @@ func (f filter) reportStatus() bool {
 		}
 		work, other := undone(r, read, waiting)
 		// widget.Status.Ready = deployment.Status.ReadyReplicas > 0
-		mirrors := slices.IndexFunc(other.Edits, func(edit progress.Edit) bool { return edit.Part == "Status" && !waiting.Makes(edit) })
-		if !work.Valid() && mirrors >= 0 && len(waiting.Writes()) > 0 && fields.Of(f.Operator, f.controller).UsesStatus(f.kind) {
+		mirrors := slices.IndexFunc(other.Edits, func(edit progress.Edit) bool {
+			return edit.Part == "Status" && !waiting.Makes(edit)
+		})
+		savesMirror := mirrors >= 0 && len(waiting.Writes()) > 0
+		if !work.Valid() && savesMirror && fields.Of(f.Operator, f.controller).UsesStatus(f.kind) {
 			work = other.Edits[mirrors].At
 		}
 		if work.Valid() {
-			f.reportUndone(dropped, read, work, "the filter drops changes to the status of a %s, but Reconcile stops with "+
-				"no requeue until that status is set; pass status changes too")
+			f.reportUndone(dropped, read, work,
+				"the filter drops changes to the status of a %s, but Reconcile stops with "+
+					"no requeue until that status is set; pass status changes too")
 			return true
 		}
 	}
@@ -104,8 +111,9 @@ func (f filter) reportAnnotation() bool {
 		if work.Valid() && !slices.ContainsFunc(waiting.Writes(), func(write progress.Work) bool {
 			return !write.Deferred && code.OnOnePath(write.At, work)
 		}) {
-			f.reportUndone(dropped, read, work, "the filter drops changes to the annotations of a %s, but Reconcile stops "+
-				"with no requeue until one is set; add AnnotationChangedPredicate with Or")
+			f.reportUndone(dropped, read, work,
+				"the filter drops changes to the annotations of a %s, but Reconcile stops "+
+					"with no requeue until one is set; add AnnotationChangedPredicate with Or")
 			return true
 		}
 	}
@@ -126,8 +134,10 @@ func (f filter) reportPause() bool {
 		// An annotation that the reconcile sets itself marks finished work.
 		free := r.IfFinds(read, progress.Object{Empty: []string{"Annotations"}}, nil)
 		if len(free.Writes()) > 0 && !free.Changes("Annotations") {
-			finding := f.reportUndone(dropped, read, free.Writes()[0].At, "Reconcile stops with no requeue while a %s has "+
-				"some annotation, but the filter drops the update that removes it; add AnnotationChangedPredicate with Or")
+			finding := f.reportUndone(dropped, read, free.Writes()[0].At,
+				"Reconcile stops with no requeue while a %s has "+
+					"some annotation, but the filter drops the update that removes it; "+
+					"add AnnotationChangedPredicate with Or")
 			finding.Note(held.At, "the annotation is tested here").Severity = check.Warning
 			return true
 		}
@@ -147,15 +157,18 @@ func (f filter) reportOwnUpdate(part, addition string) bool {
 			isOwn := r.KindsOf(work).Has(f.kind) && work.Verb != "create"
 			return work.Writes && (!isOwn || work.Status && !dropsStatus)
 		})
-		raisesGeneration := slices.ContainsFunc(first.Edits, func(edit progress.Edit) bool { return edit.Part == "Spec" })
+		raisesGeneration := slices.ContainsFunc(first.Edits, func(edit progress.Edit) bool {
+			return edit.Part == "Spec"
+		})
 		if len(first.Outcomes) == 0 || raisesGeneration || !f.Yes(first.NeverRetries()) {
 			continue
 		}
 		edit := first.Edits[slices.IndexFunc(first.Edits, func(edit progress.Edit) bool { return edit.Field == part })]
 		// What comes before the edit is left out for some other reason.
 		if work, _ := undone(r, read, first); work.Valid() && (part == "Finalizers" || !r.MayPrecede(work, edit.At)) {
-			f.reportUndone(dropped, read, work, "Reconcile adds "+addition+" to a %s and stops with no requeue, but the "+
-				"filter drops that update, so the work never starts; requeue or go on after the write").
+			f.reportUndone(dropped, read, work,
+				"Reconcile adds "+addition+" to a %s and stops with no requeue, but the "+
+					"filter drops that update, so the work never starts; requeue or go on after the write").
 				Note(edit.At, "the change that it waits for is made here")
 			return true
 		}
@@ -172,12 +185,15 @@ func (f filter) reportOwnStatus() bool {
 	for read, r := range f.reads() {
 		handover, handsOver := r.HandsOver(read, func(work progress.Work) bool {
 			written := r.KindsOf(work)
-			isWatched := slices.ContainsFunc(written.List, func(kind kinds.Kind) bool { return len(f.controller.WatchesOf(kind)) > 0 })
+			isWatched := slices.ContainsFunc(written.List, func(kind kinds.Kind) bool {
+				return len(f.controller.WatchesOf(kind)) > 0
+			})
 			return isWatched || written.Open && work.Verb != "" || f.controller.Open()
 		})
 		if f.Yes(handsOver) {
-			f.report(dropped, "Reconcile saves the status of a %s and stops with no requeue, but the filter drops that "+
-				"update, so the next step never starts; requeue after the status write").
+			f.report(dropped,
+				"Reconcile saves the status of a %s and stops with no requeue, but the filter drops that "+
+					"update, so the next step never starts; requeue after the status write").
 				Note(handover.Saved, "the status is saved here").
 				Note(handover.Next, "only the next pass gets here")
 			return true

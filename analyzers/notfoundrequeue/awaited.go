@@ -33,7 +33,8 @@ func (r read) isReferenced() bool {
 func (r read) standsForPrimary(name []references.Source) bool {
 	_, isGiven := controllers.GivenObject(r.reconcile.Tree)
 	_, hasPrimary := r.reconcile.Controller.Primary()
-	if isGiven || hasPrimary || !code.Every(name, func(source references.Source) bool { return source.Part == references.Setting }) {
+	isFixed := code.Every(name, func(source references.Source) bool { return source.Part == references.Setting })
+	if isGiven || hasPrimary || !isFixed {
 		return false
 	}
 	return r.reconcile.Requests()[0].At == r.at && r.Kinds.IsOwn(r.kind)
@@ -76,7 +77,9 @@ func (r read) isRecordOfPrimary(name []references.Source) bool {
 		return false
 	}
 	has := func(parts ...references.Part) bool {
-		return slices.ContainsFunc(name, func(source references.Source) bool { return slices.Contains(parts, source.Part) })
+		return slices.ContainsFunc(name, func(source references.Source) bool {
+			return slices.Contains(parts, source.Part)
+		})
 	}
 	isDerived := has(references.Key, references.Name) && has(references.Setting)
 	return isDerived || has(references.Annotation)

@@ -102,7 +102,9 @@ func (r read) fault() (fault, bool) {
 	}
 	// An object that is one of many was there a moment ago, and has been deleted.
 	mayGoOn := r.Kinds.IsOwn(r.kind) && len(r.watches) == 0 && !r.reconcile.IsInLoop(r.at)
-	missing := r.ifMissing(func(work progress.Work) bool { return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work) })
+	missing := r.ifMissing(func(work progress.Work) bool {
+		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
+	})
 	idle := missing.NeverRetries()
 	if !r.Yes(idle) || r.endsForLackOfOwner(idle.At) {
 		return fault{}, false
@@ -141,7 +143,8 @@ func (r read) mayCreate(work progress.Work) bool {
 func (r read) isBeyondStatus(work progress.Work) bool {
 	refreshesPrimary := !work.Writes && r.reconcile.IsOnPrimary(work)
 	savesPrimary := work.Verb == "update" && work.OnFailure && r.reconcile.IsOnPrimary(work) && r.isReferenced()
-	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !savesPrimary && !r.reconcile.IsEvent(work)
+	return !work.Status && !work.Helper && !work.Deferred && !refreshesPrimary && !savesPrimary &&
+		!r.reconcile.IsEvent(work)
 }
 
 // needsObject reports whether work is a write that is worth waiting for. Changing the missing object is none, unless
@@ -182,9 +185,10 @@ func (r read) leavesWork(missing *progress.Failure) (leaves bool) {
 // reportsWaiting reports whether one write saves a status that says which of the two has happened.
 func (r read) reportsWaiting(missing *progress.Failure, found *progress.Continuation) bool {
 	saysMissing := slices.ContainsFunc(missing.Edits, func(edit progress.Edit) bool {
-		return edit.Part == "Status" && missing.Causes(edit.At) && slices.ContainsFunc(found.Edits, func(other progress.Edit) bool {
-			return other.Field == edit.Field && other.IsStated() && !missing.Makes(other)
-		})
+		return edit.Part == "Status" && missing.Causes(edit.At) &&
+			slices.ContainsFunc(found.Edits, func(other progress.Edit) bool {
+				return other.Field == edit.Field && other.IsStated() && !missing.Makes(other)
+			})
 	})
 	return saysMissing && len(missing.Writes()) > 0 && r.isReferenced()
 }
@@ -212,8 +216,10 @@ func (f fault) report() {
 	var finding *check.Finding
 	switch {
 	case len(f.watches) > 0:
-		finding = f.Report(site, subject, "%s is read as %s but watched as %s, so the read can miss a new object and no "+
-			"event will follow; read it as it is watched, or requeue on NotFound", name, f.kind.Form, f.formIn(f.watches[0]))
+		finding = f.Report(site, subject,
+			"%s is read as %s but watched as %s, so the read can miss a new object and no "+
+				"event will follow; read it as it is watched, or requeue on NotFound", name, f.kind.Form,
+			f.formIn(f.watches[0]))
 		finding.Note(f.watches[0].At, "the watch has an informer of its own").Severity = check.Warning
 	case f.waits:
 		finding = f.Report(site, subject, "a missing %s ends the reconcile with no error and no requeue, "+

@@ -43,9 +43,10 @@ func judge(pass *check.Pass, c *controllers.Controller, w *controllers.Watch, ki
 	for _, event := range []string{"Update", "Create"} {
 		field, needs := filters.About(pass.Operator).NeedsStatus(w, kind, event)
 		if pass.Yes(needs) && fields.Of(pass.Operator, c).Sets(field) && writesFirstStatus(pass, c, kind) {
-			pass.Report(needs.At, kind.String(), "this test of Status.%s rejects the %s event of a %s that has no status yet, "+
-				"and only this controller gives it one, so one that missed its first reconcile is never woken; "+
-				"let an empty status pass", field, strings.ToLower(event), kind.Name).
+			pass.Report(needs.At, kind.String(),
+				"this test of Status.%s rejects the %s event of a %s that has no status yet, "+
+					"and only this controller gives it one, so one that missed its first reconcile is never woken; "+
+					"let an empty status pass", field, strings.ToLower(event), kind.Name).
 				Note(w.At, "the filter is on the watch of the primary kind").
 				Note(write, "the controller writes the status")
 			return
@@ -70,7 +71,8 @@ func writesFirstStatus(pass *check.Pass, c *controllers.Controller, kind kinds.K
 	return slices.ContainsFunc(c.Trees, func(tree *code.Tree) bool {
 		r := progress.Of(pass.Operator, c, tree)
 		reads, isWrite := r.Reads(kind), func(work progress.Work) bool { return work.Writes }
-		return len(reads) == 0 || !r.IfFinds(reads[0], progress.Object{Empty: []string{"Status"}}, isWrite).Complete().IsYes()
+		return len(reads) == 0 ||
+			!r.IfFinds(reads[0], progress.Object{Empty: []string{"Status"}}, isWrite).Complete().IsYes()
 	})
 }
 

@@ -36,7 +36,8 @@ func reportPanics(pass *check.Pass, handler controllers.DeleteHandler) (reported
 		isFallback := slices.ContainsFunc(assertions, func(other filters.Assertion) bool {
 			return code.RunsBefore(other.Step, assertion.Step) && !other.IsForTombstonePointer()
 		})
-		if !assertion.Panics() || assertion.HoldsForTombstone() || isFallback || events.IsScreened(handler.Object, assertion) {
+		if !assertion.Panics() || assertion.HoldsForTombstone() || isFallback ||
+			events.IsScreened(handler.Object, assertion) {
 			continue
 		}
 		// The type as written keeps a generic handler to one finding.

@@ -29,8 +29,10 @@ func run(pass *check.Pass) {
 				if wait.Form == deadlines.SleepLoop {
 					remedy = "bound its attempts"
 				}
-				finding := pass.Report(r.PlaceToBound(wait), string(wait.Form), "Reconcile reaches this %s with no deadline, "+
-					"so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", wait.Form, remedy).
+				finding := pass.Report(r.PlaceToBound(wait), string(wait.Form),
+					"Reconcile reaches this %s with no deadline, "+
+						"so it can hold a worker for ever; %s, or return RequeueAfter instead of waiting", wait.Form,
+					remedy).
 					Via(wait.At, tree.Top).
 					Note(wait.At, "the %s", wait.Form).
 					Note(c.SetUp, "the controller is set up here")

@@ -69,7 +69,8 @@ func (r Reconcile) isEndless(value flow.Value, stored bool, seen map[flow.Value]
 			return r.isEndless(r.embeddedContext(origin), stored, seen)
 		}
 		// Anything else that was kept from before the reconcile lives as long as its owner.
-		isPollsOwn := origin.Op() == summary.Param && origin.Type().Is(summary.Context) && origin.Frame.Entry == flow.Callback
+		isPollsOwn := origin.Op() == summary.Param && origin.Type().Is(summary.Context) &&
+			origin.Frame.Entry == flow.Callback
 		return stored && origin.Role() != library.WithDeadline && !isPollsOwn
 	})
 }
@@ -94,8 +95,9 @@ func (r Reconcile) embeddedContext(wrapper flow.Origin) flow.Value {
 func isCancelledElsewhere(derive flow.Ref) bool {
 	function := derive.Frame.Func
 	return slices.ContainsFunc(function.Uses(derive.Index), func(result int) bool {
-		return function.Instrs[result].Type.Class == summary.Signature && slices.ContainsFunc(function.Uses(result), func(use int) bool {
-			return function.Instrs[use].Op == summary.Store || function.Instrs[use].Op == summary.Call
-		})
+		return function.Instrs[result].Type.Class == summary.Signature &&
+			slices.ContainsFunc(function.Uses(result), func(use int) bool {
+				return function.Instrs[use].Op == summary.Store || function.Instrs[use].Op == summary.Call
+			})
 	})
 }

@@ -33,7 +33,9 @@ func (r Reconcile) onlyPauses(at code.Step) bool {
 	if in := at.Instr(); in.Op != summary.Recv && (in.Op != summary.Select || in.Int == 0) {
 		return false
 	}
-	ending := slices.DeleteFunc(at.Args(), func(channel code.Step) bool { return r.neverEnds(channel.Whole()) && !r.isTick(channel, at) })
+	ending := slices.DeleteFunc(at.Args(), func(channel code.Step) bool {
+		return r.neverEnds(channel.Whole()) && !r.isTick(channel, at)
+	})
 	return code.Every(ending, func(channel code.Step) bool {
 		return r.isTick(channel, at) || len(ending) == 1 && r.isRewound(channel, at)
 	})
@@ -46,7 +48,8 @@ func (r Reconcile) isRewound(channel, wait code.Step) bool {
 		return false
 	}
 	return slices.ContainsFunc(code.Users(origins[0].Ref), func(use code.Step) bool {
-		return use.Instr().IsCall() && use.Arg(-1).Type().Named == library.Duration && loops[0].Contains(int(use.Instr().Block))
+		return use.Instr().IsCall() && use.Arg(-1).Type().Named == library.Duration &&
+			loops[0].Contains(int(use.Instr().Block))
 	})
 }
 
@@ -69,9 +72,10 @@ func (r Reconcile) countsListed(at code.Step, rounds round) bool {
 		return false
 	}
 	return slices.ContainsFunc(r.LocalOrigins(at.Arg(0).Whole()), func(origin flow.Origin) bool {
-		isRefilled := origin.Type().Is(summary.ObjectList) && slices.ContainsFunc(code.Users(origin.Ref), func(use code.Step) bool {
-			return use.Instr().Op == summary.Box && rounds.contains(use)
-		})
+		isRefilled := origin.Type().Is(summary.ObjectList) &&
+			slices.ContainsFunc(code.Users(origin.Ref), func(use code.Step) bool {
+				return use.Instr().Op == summary.Box && rounds.contains(use)
+			})
 		return isRefilled || origin.Role() == library.Request && rounds.contains(origin.Ref)
 	})
 }
@@ -102,14 +106,16 @@ func (r Reconcile) isLimit(value code.Step, rounds round) bool {
 // isCount reports whether a step is arithmetic whose result is carried into the next round.
 func (r Reconcile) isCount(at code.Step, rounds round) bool {
 	if in := at.Instr(); in.Op != summary.BinOp || in.Type.Class != summary.Number {
-		return in.Type.Class == summary.Number && in.Op == summary.Call && at.Role() == library.None && len(at.Args()) > 0 &&
+		return in.Type.Class == summary.Number && in.Op == summary.Call && at.Role() == library.None &&
+			len(at.Args()) > 0 &&
 			at.Arg(0).Type().Class == summary.Pointer && !at.Arg(0).Type().Is(summary.Object) // attempts.Add(1)
 	}
 	isKept := func(use code.Step) bool {
 		switch function := use.Frame.Func; use.Instr().Op {
 		case summary.Phi: // for attempt := 0; ; attempt++
 			loops := use.Loops()
-			return rounds.loop != nil && function == rounds.frame.Func && len(loops) > 0 && loops[0].Header == rounds.loop.Header
+			return rounds.loop != nil && function == rounds.frame.Func && len(loops) > 0 &&
+				loops[0].Header == rounds.loop.Header
 		case summary.Store: // attempts++, in a closure or a method
 			variable := use.Frame.At(function.Base(use.Instr().Args[0]))
 			return !code.Every(r.LocalOrigins(variable.Whole()), func(o flow.Origin) bool {
@@ -143,7 +149,8 @@ func (r Reconcile) isBounded(rounds round) bool {
 		for i := block.Start; i < block.End; i++ {
 			at := rounds.frame.At(i)
 			listens := (at.Instr().Op == summary.Select || at.Instr().Op == summary.Recv) && !r.onlyPauses(at)
-			if listens && slices.ContainsFunc(at.Args(), mayEnd) || at.Instr().IsCall() && slices.ContainsFunc(at.Args(), hasDeadline) {
+			passesDeadline := at.Instr().IsCall() && slices.ContainsFunc(at.Args(), hasDeadline)
+			if passesDeadline || listens && slices.ContainsFunc(at.Args(), mayEnd) {
 				return true
 			}
 		}

@@ -48,7 +48,11 @@ func (r Reconcile) Waits() (waits []Wait) {
 // HasDeadline reports whether a poll or a wait for a cache may be ended by its own timeout, or by that of its context.
 func (r Reconcile) HasDeadline(wait Wait) bool {
 	call := wait.At.Library()
-	if timeout, ok := call.Operand("timeout"); ok && len(r.Origins(wait.At.Arg(timeout).Whole())) > 0 || !ok && call.Bound {
+	isBound := call.Bound
+	if timeout, ok := call.Operand("timeout"); ok {
+		isBound = len(r.Origins(wait.At.Arg(timeout).Whole())) > 0
+	}
+	if isBound {
 		return true
 	}
 	return call.Text != "endless" && !r.neverEnds(wait.At.Subject().Whole())
@@ -61,7 +65,9 @@ func (r Reconcile) GivesUp(poll Wait) bool {
 		rounds := round{frame: frame}
 		return slices.ContainsFunc(frame.Func.Blocks, func(block summary.Block) bool {
 			last := frame.At(block.End - 1) // if attempts > 10, or return attempts > 10, nil
-			return frame.Func.Matters(last.Index) && slices.ContainsFunc(last.Args(), func(v code.Step) bool { return r.isLimit(v, rounds) })
+			return frame.Func.Matters(last.Index) && slices.ContainsFunc(last.Args(), func(v code.Step) bool {
+				return r.isLimit(v, rounds)
+			})
 		})
 	})
 }
@@ -73,7 +79,9 @@ func (r Reconcile) IsRepeatedEndlessly(pause Wait) bool {
 			return r.goesThroughItems(round{step.Frame, &loop})
 		})
 		if len(loops) > 0 || step.Frame.Entry == flow.Callback {
-			return slices.ContainsFunc(loops, func(loop program.Loop) bool { return !r.isBounded(round{step.Frame, &loop}) })
+			return slices.ContainsFunc(loops, func(loop program.Loop) bool {
+				return !r.isBounded(round{step.Frame, &loop})
+			})
 		}
 	}
 	return false

@@ -80,7 +80,8 @@ func (c Controller) isOnlyNamed(object code.Step, seen map[code.Step]bool) bool 
 			return false
 		case in.Op == summary.Store:
 			return use.Arg(0) != object
-		case in.Op == summary.Box, in.Op == summary.Phi, isField(use) && in.Name == code.MetadataField, c.returnsIt(use, object):
+		case in.Op == summary.Box, in.Op == summary.Phi, isField(use) &&
+			in.Name == code.MetadataField, c.returnsIt(use, object):
 			return !c.isOnlyNamed(use, seen)
 		}
 		return use.Instr().Op != summary.BinOp && use.Instr().Op != summary.Extract
@@ -89,13 +90,16 @@ func (c Controller) isOnlyNamed(object code.Step, seen map[code.Step]bool) bool 
 
 // returnsIt reports whether a call only gives back the object that it is passed.
 func (c Controller) returnsIt(call, object code.Step) bool {
-	return call.Instr().IsCall() && code.Every(c.Code.Origins(call.Whole()), func(o flow.Origin) bool { return o.Ref == object })
+	return call.Instr().IsCall() && code.Every(c.Code.Origins(call.Whole()), func(o flow.Origin) bool {
+		return o.Ref == object
+	})
 }
 
 // RemovesFinalizer reports whether it takes a finalizer off objects of a kind.
 func (c Controller) RemovesFinalizer(kind kinds.Kind) bool {
 	return c.has(func(at code.Step) bool {
-		return at.Role() == library.ChangeFinalizer && at.Library().Text == "remove" && c.Kinds.Of(at.Subject().Whole()).Has(kind)
+		return at.Role() == library.ChangeFinalizer && at.Library().Text == "remove" &&
+			c.Kinds.Of(at.Subject().Whole()).Has(kind)
 	})
 }
 

@@ -38,7 +38,8 @@ func (m *Questions) stepsGiven(parameter code.Step, frame *code.Frame) (steps []
 			continue
 		}
 		steps = append(steps, at)
-		runsClosure := at.Instr().Op == summary.CallValue && at.Arg(0).Instr().Op == summary.Closure // go func() { ... }()
+		// go func() { ... }()
+		runsClosure := at.Instr().Op == summary.CallValue && at.Arg(0).Instr().Op == summary.Closure
 		if runsClosure || at.Instr().IsCall() && at.Role() == library.None && m.isPassed(at, parameter) {
 			for _, callee := range m.Callees(at).Frames {
 				steps = append(steps, m.stepsGiven(parameter, callee)...)
@@ -50,7 +51,8 @@ func (m *Questions) stepsGiven(parameter code.Step, frame *code.Frame) (steps []
 
 func (m *Questions) isPassed(call, parameter code.Step) bool {
 	return slices.ContainsFunc(call.Args(), func(arg code.Step) bool {
-		if t := arg.Instr().Type; !t.Abstract() && !t.Is(summary.Object) && library.EventOf(t) == "" || t.Is(summary.Context) {
+		if t := arg.Instr().Type; !t.Abstract() && !t.Is(summary.Object) && library.EventOf(t) == "" ||
+			t.Is(summary.Context) {
 			return false
 		}
 		_, ok := m.partOf(arg, parameter)
@@ -94,7 +96,9 @@ func (a Assertion) tests(accept func(*summary.Type) bool) bool {
 // MayHoldFor reports whether it may succeed for an object of one of the kinds.
 func (a Assertion) MayHoldFor(delivered kinds.Set) bool {
 	return delivered.Open || a.tests(func(t *summary.Type) bool {
-		isDelivered := slices.ContainsFunc(delivered.List, func(kind kinds.Kind) bool { return kind.GoType() == t.Named })
+		isDelivered := slices.ContainsFunc(delivered.List, func(kind kinds.Kind) bool {
+			return kind.GoType() == t.Named
+		})
 		return isDelivered || t.Abstract() || !t.Is(summary.Object)
 	})
 }
@@ -102,7 +106,8 @@ func (a Assertion) MayHoldFor(delivered kinds.Set) bool {
 // HoldsForTombstone reports whether it succeeds for a tombstone, which is passed by value.
 func (a Assertion) HoldsForTombstone() bool {
 	return a.tests(func(t *summary.Type) bool {
-		return t.Named == library.Tombstone && t.Class == summary.Struct || t.Class == summary.Interface && len(t.Methods) == 0
+		return t.Named == library.Tombstone && t.Class == summary.Struct || t.Class == summary.Interface &&
+			len(t.Methods) == 0
 	})
 }
 

@@ -71,7 +71,8 @@ func (m *Questions) raisesGeneration(kind kinds.Kind, part string) bool {
 // ContentUpdate returns an update of everything but the metadata.
 func (m *Questions) ContentUpdate(kind kinds.Kind) Event {
 	machine, event := m.Machine, m.Update(kind, library.SpecField)
-	event.New = machine.Set(machine.Symbol("new content", 0), machine.Select(event.New, code.MetadataField), code.MetadataField)
+	metadata := machine.Select(event.New, code.MetadataField)
+	event.New = machine.Set(machine.Symbol("new content", 0), metadata, code.MetadataField)
 	return event
 }
 

@@ -54,7 +54,9 @@ func (m *Questions) newJudge(query eval.Query) *judge {
 	onBranch := query.Branch
 	query.Exact, query.Smooth, query.Steps = true, true, progress.ContinuationSteps
 	query.Enter = func(_ *eval.State, callee *code.Frame, _ []*eval.Val, _ bool) bool {
-		answers := slices.ContainsFunc(callee.Caller.Type().Results(), func(t *summary.Type) bool { return !t.IsError() })
+		answers := slices.ContainsFunc(callee.Caller.Type().Results(), func(t *summary.Type) bool {
+			return !t.IsError()
+		})
 		reaches := m.Reaches(callee.Func)
 		return answers && reaches&program.Requests == 0 || reaches&program.Requeues != 0
 	}
@@ -94,7 +96,7 @@ func stockUpdate(call *eval.Call) (field string, ok bool) {
 	if method != "Update" || len(call.Args) != 2 {
 		return "", false
 	}
-	if receiver := call.Args[0]; receiver.Op == eval.Box {
+	if receiver := call.Args[0]; receiver.Op == eval.Box && receiver.Type != nil {
 		owner = receiver.Type.Named
 	}
 	return comparedField(owner)
@@ -125,7 +127,8 @@ func (j *judge) isUnchanged(field string, old, updated *eval.Val) *eval.Val {
 
 // isLookedUp reports whether a value is what a table that is not known has for an injected key: final[status.Phase]
 func isLookedUp(v *eval.Val) bool {
-	isSearch := v.Op == eval.Addr || v.Op == eval.Term && (v.Name == "has" || library.Lookup(v.Name).Role == library.FindCondition)
+	isSearch := v.Op == eval.Addr || v.Op == eval.Term &&
+		(v.Name == "has" || library.Lookup(v.Name).Role == library.FindCondition)
 	return isSearch && v.Y != nil && v.Y.Is(eval.Injected) && !v.X.Is(eval.Injected) && v.X.Op != eval.List
 }
 
@@ -199,7 +202,7 @@ func (j *judge) predicate(v verdict, p *controllers.Predicate, event Event) (ver
 		v.at = placeOf(p.Origin)
 		return j.unknown(v, p)
 	}
-	if v.pass = true; len(functions.Frames) == 0 {
+	if v.pass = true; len(functions.Frames) == 0 || code.Every(functions.Frames, onlyPasses) {
 		return []verdict{v}
 	}
 	for _, frame := range functions.Frames {
@@ -211,6 +214,12 @@ func (j *judge) predicate(v verdict, p *controllers.Predicate, event Event) (ver
 		}
 	}
 	return verdicts
+}
+
+// onlyPasses reports whether a predicate is there for its effects, and always returns true.
+func onlyPasses(predicate *code.Frame) bool {
+	f := predicate.Func
+	return code.Every(f.Returns(), func(exit int) bool { return f.Instrs[f.Result(exit, 0)].Op == summary.Const })
 }
 
 // unknown gives both verdicts of a predicate or a watch that is not known.

@@ -90,7 +90,8 @@ func isEquality(at code.Step) bool {
 // taken to compare them, if the other side of the event goes unused.
 func comparedBy(at code.Step, readsBothSides bool) []code.Step {
 	switch in := at.Instr(); {
-	case isEquality(at), in.Op == summary.BinOp && (in.Name[0] == '<' || in.Name[0] == '>') && in.Type.Class == summary.Bool:
+	case isEquality(at), in.Op == summary.BinOp && (in.Name[0] == '<' || in.Name[0] == '>') &&
+		in.Type.Class == summary.Bool:
 		return at.Args()
 	case in.IsCall() && at.Role() == library.None && !readsBothSides:
 		return slices.DeleteFunc(at.Args(), func(arg code.Step) bool { return !arg.Instr().Type.Refers() })
@@ -107,7 +108,8 @@ func IsOnlyCompared(value, comparison code.Step) bool {
 func onlyFeeds(value, comparison code.Step) bool {
 	return !slices.ContainsFunc(code.Users(value), func(use code.Step) bool {
 		in := use.Instr()
-		isTypeTest := in.Op == summary.Extract && in.Type.Class == summary.Bool && use.Arg(0).Instr().Op == summary.Assert
+		isTypeTest := in.Op == summary.Extract && in.Type.Class == summary.Bool &&
+			use.Arg(0).Instr().Op == summary.Assert
 		if use == comparison || isTypeTest || !use.Frame.Func.Matters(use.Index) {
 			return false
 		}
@@ -161,7 +163,9 @@ func (t *twins) resolved(value code.Step) code.Step {
 	case in.Op == summary.Param && value.Frame.Args[value.Index].Valid() && value.Frame.Args[value.Index].Path.Empty():
 		return t.resolved(value.Frame.Args[value.Index].Ref)
 	case in.Op == summary.Extract && value.Arg(0).Instr().Op == summary.Call: // old, updated := both(e)
-		origins := slices.DeleteFunc(t.returned(value), func(result code.Step) bool { return result.Instr().Op == summary.Zero })
+		origins := slices.DeleteFunc(t.returned(value), func(result code.Step) bool {
+			return result.Instr().Op == summary.Zero
+		})
 		if len(origins) == 1 {
 			return t.resolved(origins[0])
 		}

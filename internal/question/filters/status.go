@@ -13,7 +13,9 @@ import (
 
 // NeedsStatus asks whether some event passes a watch with a status and is rejected with none, all else being
 // equal. The witness is the first test of the status on the way, and field is what that tests.
-func (m *Questions) NeedsStatus(w *controllers.Watch, kind kinds.Kind, eventType string) (field string, _ question.Answer) {
+func (m *Questions) NeedsStatus(
+	w *controllers.Watch, kind kinds.Kind, eventType string,
+) (field string, _ question.Answer) {
 	machine := m.Machine
 	status := machine.Symbol("status", eval.Injected)
 	note := func(s *eval.State, at code.Step, cond *eval.Val) {

@@ -83,7 +83,8 @@ func (m *Questions) SkipsTombstone(object code.Step) (Skip, question.Answer) {
 	}
 	for _, work := range slices.Backward(usual) {
 		// The answer of a call that is only asked something leads to the effect, if there is one.
-		if isAsked := len(code.Users(work)) > 0 && work.Role() == library.None; !isAsked && !slices.Contains(done, work) {
+		if isAsked := len(code.Users(work)) > 0 && work.Role() == library.None; !isAsked &&
+			!slices.Contains(done, work) {
 			skip.Work = work
 			return skip, question.Yes(skip.Test)
 		}

@@ -18,7 +18,8 @@ func IsFiltered(w *controllers.Watch) bool { return len(w.Predicates) > 0 || w.F
 
 // SoleOption returns the option that gives a watch on one fixed kind all its predicates, if there is one.
 func SoleOption(w *controllers.Watch) code.Step {
-	if len(w.Predicates) != 1 || !w.Object.Valid() || w.Object.Instr().Op != summary.Box || w.Object.Arg(0).Type().Abstract() {
+	if len(w.Predicates) != 1 || !w.Object.Valid() || w.Object.Instr().Op != summary.Box ||
+		w.Object.Arg(0).Type().Abstract() {
 		return code.Step{}
 	}
 	for _, use := range code.Users(w.Predicates[0].Ref) {

@@ -55,7 +55,8 @@ func (e Edit) IsStated() bool { return e.constant != nil || e.At.Role() == libra
 
 // IsRemoval reports whether the edit takes away a finalizer, or an entry of a map.
 func (e Edit) IsRemoval() bool {
-	return e.At.Instr().Op == summary.Builtin || e.At.Role() == library.ChangeFinalizer && e.At.Library().Text == "remove"
+	return e.At.Instr().Op == summary.Builtin || e.At.Role() == library.ChangeFinalizer &&
+		e.At.Library().Text == "remove"
 }
 
 // After follows the reconcile from a step on, until it ends or comes to work that until accepts.
@@ -129,7 +130,8 @@ func (c *Continuation) stop() {
 
 func editOf(at code.Step, address, value *eval.Val) (Edit, bool) {
 	_, path := address.Owner()
-	if len(path) < 2 || !slices.Contains([]string{library.SpecField, library.StatusField, code.MetadataField}, path[0]) {
+	if len(path) < 2 ||
+		!slices.Contains([]string{library.SpecField, library.StatusField, code.MetadataField}, path[0]) {
 		return Edit{}, false
 	}
 	if value.Op != eval.Const && value.Op != eval.Zero {
@@ -154,7 +156,9 @@ func (c *Continuation) Makes(edit Edit) bool { return c.made[edit] }
 
 // Changes reports whether the continuation may edit that field of an object's metadata.
 func (c *Continuation) Changes(field string) bool {
-	return slices.ContainsFunc(c.Edits, func(edit Edit) bool { return edit.Part == code.MetadataField && edit.Field == field })
+	return slices.ContainsFunc(c.Edits, func(edit Edit) bool {
+		return edit.Part == code.MetadataField && edit.Field == field
+	})
 }
 
 // Writes lists the work that writes.

@@ -52,14 +52,17 @@ func (r *Reconcile) IsKeptForReturn(request code.Step) bool {
 	return kept
 }
 
-// IsAlwaysTried reports whether a deferred function goes to a request whatever the reconcile has done, and heeds its error.
+// IsAlwaysTried reports whether a deferred function makes a request whatever the reconcile has done, and heeds
+// its error.
 func (r *Reconcile) IsAlwaysTried(request, handler code.Step) bool {
 	_, errs := code.Results(handler)
 	isWaived := len(handler.Type().Results()) > 0 && !slices.ContainsFunc(errs, func(err code.Step) bool {
 		return len(code.Users(err)) > 0
 	})
 	call := request.Chain(r.deferralOf(request).Frame)[1:]
-	return !isWaived && len(call) > 0 && !slices.ContainsFunc(call[0].Guards(), func(g flow.Guard) bool { return !g.TestsError() })
+	return !isWaived && len(call) > 0 && !slices.ContainsFunc(call[0].Guards(), func(g flow.Guard) bool {
+		return !g.TestsError()
+	})
 }
 
 func (r *Reconcile) deferralOf(request code.Step) code.Step {

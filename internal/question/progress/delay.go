@@ -74,7 +74,8 @@ func (r *Reconcile) sharedRequeues() []controllers.Requeue {
 		for _, frame := range r.Tree.Frames {
 			for index := range frame.Func.Instrs {
 				at := frame.At(index)
-				if in := at.Instr(); in.Op != summary.Load || !isResult(in.Type) || at.Arg(0).Instr().Op != summary.Global {
+				if in := at.Instr(); in.Op != summary.Load || !isResult(in.Type) ||
+					at.Arg(0).Instr().Op != summary.Global {
 					continue
 				}
 				delays := r.Origins(at.Select(flow.Field("RequeueAfter")))

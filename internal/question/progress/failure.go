@@ -216,7 +216,9 @@ func (m *Questions) passesOn(site code.Site, reason string) bool {
 			Steps:  ContinuationSteps,
 			Smooth: true,
 			Enter: func(_ *eval.State, callee *code.Frame, args []*eval.Val, _ bool) bool {
-				return callee.Caller != call && slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Is(eval.Injected) })
+				return callee.Caller != call && slices.ContainsFunc(args, func(arg *eval.Val) bool {
+					return arg.Is(eval.Injected)
+				})
 			},
 			Call: func(_ *eval.State, next *eval.Call) {
 				if next.At == call {

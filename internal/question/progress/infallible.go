@@ -84,7 +84,9 @@ func (r *Reconcile) isImpossibleFrom(call code.Step, guards []flow.Guard) bool {
 		if test.Role() != library.TestError || test.Library().Text != NotFound {
 			return false
 		}
-		isTested := slices.ContainsFunc(r.LocalOrigins(lastStored(test.Arg(0)).Whole()), func(o flow.Origin) bool { return o.Ref == call })
+		isTested := slices.ContainsFunc(r.LocalOrigins(lastStored(test.Arg(0)).Whole()), func(o flow.Origin) bool {
+			return o.Ref == call
+		})
 		return isTested && isNotFound == (call.Library().Verb == "list")
 	})
 }

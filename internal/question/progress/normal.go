@@ -110,8 +110,9 @@ func (r *Reconcile) alwaysRequeues() question.Answer {
 		return question.No
 	}
 	outcomes := r.runNormally(nil, eval.Query{})
+	mayStop := func(o eval.Outcome) bool { return !r.certainlyRequeues(o) && !o.IsSet(o.Err()) }
 	switch {
-	case slices.ContainsFunc(outcomes, func(o eval.Outcome) bool { return !r.certainlyRequeues(o) && !o.IsSet(o.Err()) }):
+	case slices.ContainsFunc(outcomes, mayStop):
 		return question.No
 	case r.Machine.Cut:
 		return question.Unknown(r.Top.At(0), "the reconcile could not be followed to its end")

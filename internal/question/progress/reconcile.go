@@ -137,10 +137,11 @@ func (r *Reconcile) Requests() []Work { return r.requests }
 
 // Requeues lists the places at which the reconcile asks for another run.
 func (r *Reconcile) Requeues() []controllers.Requeue {
-	own := slices.DeleteFunc(slices.Clone(r.Controllers.Requeues(r.Controller)), func(requeue controllers.Requeue) bool {
-		frame := requeue.At.Frame
-		return !frame.Within(r.Top) || !requeue.Queued && !frame.Blocks(r.Top)
-	})
+	own := slices.DeleteFunc(slices.Clone(r.Controllers.Requeues(r.Controller)),
+		func(requeue controllers.Requeue) bool {
+			frame := requeue.At.Frame
+			return !frame.Within(r.Top) || !requeue.Queued && !frame.Blocks(r.Top)
+		})
 	return append(own, r.sharedRequeues()...)
 }
 
@@ -187,7 +188,8 @@ func (r *Reconcile) Views(kind kinds.Kind) []code.Step {
 	views := r.Reads(kind)
 	for _, work := range r.requests {
 		isList := work.Verb == "list" && work.At.Library().Style != library.Lister
-		if seen, ok := r.KindsOf(work).One(); ok && seen == kind && (isList || work.At.Role() == library.CreateOrUpdate) {
+		if seen, ok := r.KindsOf(work).One(); ok && seen == kind &&
+			(isList || work.At.Role() == library.CreateOrUpdate) {
 			views = append(views, work.At)
 		}
 	}

@@ -46,7 +46,8 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 				return
 			}
 			s.Marks &^= ignored
-			asks, fails := r.asksForRequeue(s, at, results), isCertain(s, eval.Outcome{Return: at, Results: results}.Err())
+			asks := r.asksForRequeue(s, at, results)
+			fails := isCertain(s, eval.Outcome{Return: at, Results: results}.Err())
 			switch {
 			case !asks && s.Marks == 0, asks && s.Marks == 0 && fails && !requeue.After.Valid():
 				s.End()
@@ -58,7 +59,7 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 				arrives = true
 				r.Machine.Stop()
 			case at.Frame != r.Top:
-				if s.Marks = returned; returnsResult(at.Frame.Func) && ignoresResult(at.Frame.Caller, requeue) {
+				if s.Marks = returned; ignoresResult(at.Frame.Caller, requeue) {
 					s.Marks |= ignored
 				}
 				s.Remember(eval.Note{Topic: topic, At: at, Value: r.Machine.Number(int64(at.Frame.Depth))})
@@ -94,7 +95,9 @@ func isResult(t *summary.Type) bool { return t.Named == library.Result }
 
 func returnsResult(f *program.Func) bool {
 	exits := f.Returns()
-	return len(exits) > 0 && slices.ContainsFunc(f.Instrs[exits[0]].Args, func(arg int) bool { return isResult(f.Instrs[arg].Type) })
+	return len(exits) > 0 && slices.ContainsFunc(f.Instrs[exits[0]].Args, func(arg int) bool {
+		return isResult(f.Instrs[arg].Type)
+	})
 }
 
 func (r *Reconcile) asksForRequeue(s *eval.State, exit code.Step, results []*eval.Val) bool {
@@ -140,7 +143,8 @@ func usesOfResult(call code.Step) (uses []code.Step) {
 				return other.Instr().Op == summary.Store || !call.Frame.Func.Precedes(use.Index, other.Index)
 			})...)
 		case use.Instr().Op == summary.Load && use.Arg(0).Instr().Op == summary.Alloc:
-			uses = append(uses, slices.DeleteFunc(code.Users(use), func(other code.Step) bool { return slices.Contains(uses, other) })...)
+			isListed := func(other code.Step) bool { return slices.Contains(uses, other) }
+			uses = append(uses, slices.DeleteFunc(code.Users(use), isListed)...)
 		}
 	}
 	return uses

@@ -60,7 +60,8 @@ func (r *Reconcile) handsOverFrom(
 		if !ok || !r.IsIdle(o) || saved.Value == status {
 			continue
 		}
-		if next := r.advance(read, r.Machine.Set(content, r.withConditionsListed(saved.Value), library.StatusField), first, o); next.Valid() {
+		left := r.Machine.Set(content, r.withConditionsListed(saved.Value), library.StatusField)
+		if next := r.advance(read, left, first, o); next.Valid() {
 			if complete := first.Complete(); !complete.IsYes() {
 				return Handover{}, complete, nil
 			}
@@ -76,7 +77,9 @@ func isPhase(status *eval.Val) bool {
 }
 
 // advance returns a step that every pass takes which finds what the first one left, and that the first cannot take.
-func (r *Reconcile) advance(read code.Step, content *eval.Val, first *Continuation, ended eval.Outcome) (next code.Step) {
+func (r *Reconcile) advance(
+	read code.Step, content *eval.Val, first *Continuation, ended eval.Outcome,
+) (next code.Step) {
 	reach := func(s *eval.State, at code.Step) {
 		s.End()
 		if !next.Valid() {

@@ -150,7 +150,8 @@ func (s *search) inObject(origin flow.Origin) (source Source, ok bool) {
 	return source, source.At.Valid()
 }
 
-// IsBinding reports whether a field of a built-in object is filled in only with the name of an existing object of the kind.
+// IsBinding reports whether a field of a built-in object is filled in only with the name of an existing object
+// of the kind.
 func (s Source) IsBinding(kind kinds.Kind) bool {
 	return s.Part == Spec && kind.IsBuiltIn() && slices.ContainsFunc(s.Of.List, func(of kinds.Kind) bool {
 		return of.IsBuiltIn() && kubernetes.IsBoundTo(of.Name, kind.Name)
@@ -183,10 +184,11 @@ func IsSoughtAmongOwners(o *operator.Operator, read, exit code.Step) bool {
 		if !code.RunsBefore(read, guard.Branch) {
 			break
 		}
-		if !guard.TestsError() && slices.ContainsFunc(o.Code.LocalSources(guard.Cond().Whole(), nil), func(origin flow.Origin) bool {
-			source, _ := s.inObject(origin)
-			return source.Part == OwnerReference
-		}) {
+		if !guard.TestsError() &&
+			slices.ContainsFunc(o.Code.LocalSources(guard.Cond().Whole(), nil), func(origin flow.Origin) bool {
+				source, _ := s.inObject(origin)
+				return source.Part == OwnerReference
+			}) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -83,6 +84,29 @@ func (r *FilterForPrimary) SetupWithManager(mgr ctrl.Manager) error {
 }
 
 func (r *FilterForPrimary) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Phase = "Ready"
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+// Quiet: FilterForOwned wants no event of its primary.
+type FilterForOwned struct{ client.Client }
+
+func (r *FilterForOwned) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Owns(&batchv1.Job{}).
+		WithEventFilter(predicate.NewPredicateFuncs(func(o client.Object) bool {
+			job, ok := o.(*batchv1.Job)
+			return ok && job.Status.Active == 0
+		})).
+		Complete(r)
+}
+
+func (r *FilterForOwned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	w := &appv1.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)

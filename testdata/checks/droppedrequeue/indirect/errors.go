@@ -3,6 +3,7 @@ package indirect
 import (
 	"context"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -135,6 +136,30 @@ func (r *DeferredStatus) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	}()
 	w.Status.Ready = true
 	return ctrl.Result{}, nil
+}
+
+// Quiet: GivesUp says as best it can why it stops.
+type GivesUp struct{ client.Client }
+
+func (r *GivesUp) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+func (r *GivesUp) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if _, err := time.ParseDuration(w.Spec.Options["period"]); err != nil {
+		w.Status.Message = err.Error()
+		if err := r.Status().Update(ctx, w); err != nil {
+			log.FromContext(ctx).Error(err, "Could not save the status")
+		}
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Create(ctx, &corev1.ConfigMap{})
 }
 
 // Quiet: LastExtra ends with best-effort work.

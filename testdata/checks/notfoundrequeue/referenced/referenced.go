@@ -4,6 +4,7 @@ package referenced
 import (
 	"context"
 	"errors"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -258,6 +259,72 @@ func (s *scope) load(ctx context.Context) bool {
 	err := s.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.SecretName}, &corev1.Secret{}) // want "ends the reconcile"
 	s.err = client.IgnoreNotFound(err)
 	return err == nil
+}
+
+// UnrelatedDelay requeues only for a status that a waiting object does not have.
+type UnrelatedDelay struct{ client.Client }
+
+func (r *UnrelatedDelay) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+func (r *UnrelatedDelay) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var result ctrl.Result
+	if w.Status.Phase == "Done" {
+		result.RequeueAfter = time.Hour
+	}
+	if err := r.start(ctx, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	if w.Status.Ready {
+		result.RequeueAfter = time.Minute
+	}
+	return result, nil
+}
+
+func (r *UnrelatedDelay) start(ctx context.Context, w *appv1.Widget) error {
+	s := &corev1.Secret{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.SecretName}, s); err != nil { // want "ends the reconcile"
+		return client.IgnoreNotFound(err)
+	}
+	return r.Create(ctx, &corev1.ConfigMap{BinaryData: s.Data})
+}
+
+// Quiet: DelayUntilReady requeues for an empty status.
+type DelayUntilReady struct{ client.Client }
+
+func (r *DelayUntilReady) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+func (r *DelayUntilReady) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.begin(ctx, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !w.Status.Ready {
+		return ctrl.Result{RequeueAfter: time.Minute}, nil
+	}
+	return ctrl.Result{}, nil
+}
+
+func (r *DelayUntilReady) begin(ctx context.Context, w *appv1.Widget) error {
+	s := &corev1.Secret{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.SecretName}, s); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return r.Create(ctx, &corev1.ConfigMap{BinaryData: s.Data})
 }
 
 // Quiet: DefaultMessage goes on with a default.
