@@ -160,7 +160,9 @@ func (m *Questions) leavesProgram(use *flow.Use) bool {
 	// slices.Contains(widget.Finalizers, finalizer) removes nothing.
 	isUnknownCall := in.IsCall() && use.At.Role() == library.None && !library.IsCore(in.Name) &&
 		len(m.Callees(use.At).Frames) == 0
-	return isUnknownCall || in.Op == summary.Composite && in.Fields != nil
+	// config.WithFinalizers(finalizer): any later apply without it removes it.
+	isApplied := in.IsCall() && in.Type.Is(summary.ApplyConfiguration)
+	return isUnknownCall || isApplied || in.Op == summary.Composite && in.Fields != nil
 }
 
 // Protects asks whether the program puts a finalizer on objects of a kind that may keep them for as long as

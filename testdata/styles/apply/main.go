@@ -27,5 +27,8 @@ func main() {
 	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("counting").
 		For(&appsv1.Deployment{}).
 		Complete(&counting{mgr.GetClient()}))
+	utilruntime.Must(ctrl.NewControllerManagedBy(mgr).Named("releasing").
+		For(&appsv1.Deployment{}).
+		Complete(&releasing{mgr.GetClient()}))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
 }

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
 const owner = client.FieldOwner("example")
@@ -59,3 +60,19 @@ type applyPatch struct{ configuration any }
 
 func (p applyPatch) Type() types.PatchType              { return types.ApplyPatchType }
 func (p applyPatch) Data(client.Object) ([]byte, error) { return json.Marshal(p.configuration) }
+
+// releasing gives up its finalizer by leaving it out of the next apply.
+type releasing struct{ client.Client }
+
+func (r *releasing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	d := &appsv1.Deployment{}
+	if err := r.Get(ctx, req.NamespacedName, d); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	held := appsv1ac.Deployment(d.Name, d.Namespace)
+	if d.DeletionTimestamp.IsZero() {
+		controllerutil.AddFinalizer(d, "example.com/held")
+		held.WithFinalizers("example.com/held")
+	}
+	return ctrl.Result{}, r.Apply(ctx, held, client.FieldOwner("releasing"))
+}

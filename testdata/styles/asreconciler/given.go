@@ -13,7 +13,7 @@ import (
 type trusting struct{ client.Client }
 
 func (r *trusting) Reconcile(ctx context.Context, d *appsv1.Deployment) (ctrl.Result, error) {
-	d.Labels["example.com/seen"] = "true" // want "nilmap:"
+	d.Labels["example.com/seen"] = "true"                  // want "nilmap:"
 	controllerutil.AddFinalizer(d, "example.com/clinging") // want "stuckfinalizer:"
 	return ctrl.Result{}, r.Update(ctx, d)
 }
