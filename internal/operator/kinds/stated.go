@@ -33,7 +33,7 @@ func (m *Resolver) statedOf(object flow.Value, holders []flow.Ref, seen map[flow
 		}
 		if origin.Type().Is(summary.ObjectList) && slices.Contains(origin.Path.Fields(), "Items") {
 			// &list.Items[i]
-			if items := m.of(origin.Ref.Whole()); len(items.List) > 0 {
+			if items := m.of(origin.Whole()); len(items.List) > 0 {
 				kinds.Merge(items)
 				continue
 			}
