@@ -36,7 +36,7 @@ func run(pass *check.Pass) {
 			continue
 		}
 		for _, kind := range pass.Requests.KindsOf(read).List {
-			if pass.Managers.ReadSource(read, kind) != requests.Cached {
+			if !pass.Yes(ask.IsCached(read, kind)) {
 				continue
 			}
 			pass.Report(read, kind.String(), "%s is read from the cache before the manager starts, which fails with "+

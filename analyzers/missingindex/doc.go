@@ -38,5 +38,6 @@
 // that only a flag turns on changes nothing, since the binary also runs without it.
 //
 // An index counts in any function that the binary can reach, whenever that runs and whichever
-// manager it is given to.
+// manager it is given to. One in a function that is not called counts only if another of the
+// analysed binaries calls it.
 package missingindex

@@ -37,15 +37,26 @@ func run(pass *check.Pass) {
 		}
 		// Among several kinds, nothing says which goes with which key.
 		kind, ok := pass.Requests.KindsOf(list).One()
-		if !ok || pass.Managers.CacheOf(list, kind) == nil {
+		if !ok || pass.Managers.ManagerOf(list) == nil {
 			continue
 		}
 		for _, key := range keys {
-			if pass.No(ask.IsIndexed(kind, key.Name)) && !ask.IsSwitchedOff(list) {
+			switch isIndexed := ask.IsIndexed(kind, key.Name); {
+			case isIndexed.IsYes():
+				// A benchmark or a tool that imports the same function and does not call it may never get here.
+				pass.Report(list, subject(kind, key, true), "a binary registers the index").Withdrawn = true
+			case pass.Yes(ask.IsCached(list, kind)) && pass.No(isIndexed) && !ask.IsSwitchedOff(list):
 				report(pass, list, kind, key).Via(list, tree.Top)
 			}
 		}
 	}
+}
+
+func subject(kind kinds.Kind, key usage.FieldKey, isUncalled bool) string {
+	if isUncalled {
+		return kind.String() + " " + key.Name + " uncalled"
+	}
+	return kind.String() + " " + key.Name
 }
 
 func report(pass *check.Pass, list code.Step, kind kinds.Kind, key usage.FieldKey) *check.Finding {
@@ -53,10 +64,12 @@ func report(pass *check.Pass, list code.Step, kind kinds.Kind, key usage.FieldKe
 	if kind.Form != kinds.Typed {
 		name += " (" + string(kind.Form) + ")"
 	}
-	finding := pass.Report(list, kind.String()+" "+key.Name,
+	uncalled := pass.Usage.UncalledIndex(kind, key.Name)
+	finding := pass.Report(list, subject(kind, key, uncalled.Valid()),
 		"the cache has no index %q for %s, so this List always fails; "+
 			"register it with mgr.GetFieldIndexer().IndexField",
 		key.Name, name)
+	finding.Note(uncalled, "this would register it, but is never called")
 	if key.At.Pos().Line != list.Pos().Line {
 		finding.Note(key.At, "the selector is made here")
 	}

@@ -60,6 +60,16 @@ func (m *Model) Indexes() []Index {
 	})
 }
 
+// UncalledIndex returns an index for a kind and a key in a function that the binary never runs, if there is one.
+func (m *Model) UncalledIndex(kind kinds.Kind, key string) code.Step {
+	for _, call := range m.CallSites(program.Boot, library.IndexField) {
+		if !m.mayRun(call.Frame.Func) && m.indexAt(call).Serves(kind, key) {
+			return call
+		}
+	}
+	return code.Step{}
+}
+
 // forwardsIndex reports whether a first-party cache only passes on the index that it is given. Its
 // callers call IndexField too, unless they call it as the concrete type.
 func forwardsIndex(call flow.Ref) bool {

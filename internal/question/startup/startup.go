@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
+	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/operator/usage"
 	"github.com/opvet/opvet/internal/question"
 )
@@ -17,6 +18,15 @@ type Questions struct{ *operator.Operator }
 
 // About returns the questions about an operator.
 func About(o *operator.Operator) Questions { return Questions{o} }
+
+// IsCached asks whether a cache answers a read of a kind.
+func (q Questions) IsCached(read code.Step, kind kinds.Kind) question.Answer {
+	source := q.Managers.ReadSource(read, kind)
+	if source == requests.UnknownSource {
+		return question.Unknown(read, "it is not known whether the cache answers this read")
+	}
+	return question.Whether(source == requests.Cached)
+}
 
 // IsIndexed asks whether the binary has an index for a kind and a key.
 func (q Questions) IsIndexed(kind kinds.Kind, key string) question.Answer {
