@@ -158,8 +158,9 @@ func (m *Model) requestNeeds(at flow.Ref, top *flow.Frame, doubt string) (needs 
 	}
 	accesses := m.accesses(at)
 	for _, t := range m.targetsOf(at) {
-		// What another account does to unknown kinds says nothing of this one's rules.
-		if t.resource.Names[0] == rbac.Unknown && m.everyClient(at, m.Managers.IsAbroad) {
+		// What another account does to unknown kinds says nothing of this one's rules, and the kinds
+		// that a wrapper passes on are counted where it is called.
+		if t.resource.Names[0] == rbac.Unknown && (m.everyClient(at, m.Managers.IsAbroad) || passesOn(at)) {
 			continue
 		}
 		for _, access := range accesses {

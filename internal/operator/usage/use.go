@@ -67,3 +67,9 @@ func (m *Model) everyClient(request flow.Ref, test func(flow.Value) bool) bool {
 func isInWrapper(request flow.Ref) bool {
 	return code.IsHandedAs(request, func(t *summary.Type) bool { return t.Is(summary.Client) })
 }
+
+// passesOn reports whether a request is the one that a wrapper's method stands for: the Create in its Create.
+func passesOn(request flow.Ref) bool {
+	_, method := summary.SplitName(request.Frame.Func.Name)
+	return request.Frame.Entry == flow.Handed && isInWrapper(request) && method == code.CallName(request)
+}

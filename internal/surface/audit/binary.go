@@ -148,7 +148,8 @@ func grantsOf(rules []rbac.Rule) (grants []grant) {
 // serves reports whether the grant may be what meets a need.
 func (g grant) serves(need Need) bool {
 	// No request goes to "finalizers": admission asks for update on it, and for nothing else.
-	if strings.HasSuffix(g.resource, "/finalizers") && need.Resource.Subresource != "finalizers" {
+	isRequest := need.Resource.Subresource != "finalizers" && need.Cause != usage.ByDelegation
+	if strings.HasSuffix(g.resource, "/finalizers") && isRequest {
 		if need.Verbs[0] != rbac.Unknown || !g.rule.Allows(need.Resource, "update") {
 			return false
 		}
