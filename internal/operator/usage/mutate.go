@@ -24,6 +24,9 @@ func (m *Model) accesses(at flow.Ref) (accesses []requests.Access) {
 		if access.Subresource != "" {
 			changes = status
 		}
+		if access.Verb == "create" && m.wasRead(request.Object) {
+			access.Certain, changes = false, requests.Maybe // unless it has been deleted since
+		}
 		if access.Certain || changes != requests.No {
 			access.Certain = access.Certain || changes == requests.Yes
 			accesses = append(accesses, access)
@@ -52,20 +55,48 @@ func (m *Model) changesOf(request requests.Request) (object, status requests.Cer
 		if code.AnyInstr(m.Reachable(frame.Func), isStatus) {
 			status = max(status, requests.Maybe)
 		}
-		for index, in := range frame.Func.Instrs {
-			switch step := frame.At(index); {
-			case in.Op == summary.Store && m.isInStatus(step.Arg(0), request.Object):
-				status = requests.Yes
-			case in.Op == summary.Store, in.Op == summary.MapUpdate, in.Op == summary.Builtin, in.IsCall():
-				if holdsObjects(frame.Func) {
-					object = requests.Yes
-				} else if m.isGlobal(request.Object) {
-					object = max(object, requests.Maybe)
+		touched := m.partsTouched(frame, request.Object)
+		if touched[inStatus] {
+			status = requests.Yes
+		}
+		// What it does to other values may be done to the object, which it can reach in many ways.
+		switch mayReach := holdsObjects(frame.Func); {
+		case touched[outsideStatus], touched[elsewhere] && mayReach && !touched[inStatus]:
+			object = requests.Yes
+		case touched[elsewhere] && (mayReach || m.isGlobal(request.Object)):
+			object = max(object, requests.Maybe)
+		}
+	}
+	return object, status
+}
+
+// part is where a value lies, as seen from an object.
+type part uint8
+
+const (
+	elsewhere part = iota
+	inStatus
+	outsideStatus
+)
+
+// partsTouched says what a function stores to, or lets other functions change.
+func (m *Model) partsTouched(frame *flow.Frame, object flow.Ref) map[part]bool {
+	touched := map[part]bool{}
+	for index, in := range frame.Func.Instrs {
+		switch step := frame.At(index); {
+		case in.Op == summary.Store, in.Op == summary.MapUpdate:
+			touched[m.partOf(step.Arg(0), object)] = true
+		case in.Op == summary.Builtin, in.IsCall():
+			touched[elsewhere] = true
+			for _, arg := range step.Args() {
+				// meta.SetStatusCondition(&widget.Status.Conditions, ...)
+				if class := arg.Instr().Type.Class; class == summary.Pointer || class == summary.Interface {
+					touched[m.partOf(arg, object)] = true
 				}
 			}
 		}
 	}
-	return object, status
+	return touched
 }
 
 // holdsObjects reports whether a function has a receiver or a captured variable that may lead to an object.
@@ -85,15 +116,24 @@ func (m *Model) isGlobal(object flow.Ref) bool {
 	})
 }
 
-// isInStatus reports whether an address lies in the status of an object.
-func (m *Model) isInStatus(address, object flow.Ref) bool {
-	for ; address.Instr().Op == summary.FieldAddr; address = address.Arg(0) {
-		if address.Instr().Name == "Status" && address.Arg(0).Instr().Type.Is(summary.Object) {
-			objects := m.Origins(object.Whole())
-			return slices.ContainsFunc(m.Origins(address.Arg(0).Whole()), func(holder flow.Origin) bool {
-				return slices.ContainsFunc(objects, func(o flow.Origin) bool { return o.Value == holder.Value })
-			})
+func (m *Model) partOf(value, object flow.Ref) part {
+	objects := m.Origins(object.Whole())
+	isObject := func(origin flow.Origin) bool {
+		return slices.ContainsFunc(objects, func(o flow.Origin) bool { return o.Value == origin.Value })
+	}
+	for found := outsideStatus; ; value = value.Arg(0) {
+		switch in := value.Instr(); {
+		case in.Type.Is(summary.Object) && slices.ContainsFunc(m.Origins(value.Whole()), isObject):
+			return found
+		case in.Op == summary.FieldAddr && in.Name == "Status" && value.Arg(0).Instr().Type.Is(summary.Object):
+			found = inStatus
+		case !slices.Contains([]summary.Op{summary.FieldAddr, summary.IndexAddr, summary.Load, summary.Box}, in.Op):
+			return elsewhere
 		}
 	}
-	return false
+}
+
+// wasRead reports whether an object has certainly come from a Get or a List.
+func (m *Model) wasRead(object flow.Ref) bool {
+	return code.Every(m.Origins(object.Whole()), func(origin flow.Origin) bool { return m.objectsRead()[origin.Ref] })
 }

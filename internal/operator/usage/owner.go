@@ -176,14 +176,17 @@ func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 
 // objectsRead returns the origins of the objects that a Get or List fills or returns.
 func (m *Model) objectsRead() map[flow.Ref]bool {
-	read := map[flow.Ref]bool{}
-	for at := range code.Sites(m.Controllers.Whole(), library.Request) {
-		request, _ := m.Requests.Of(at)
-		if read[at] = request.IsRead(); read[at] && request.Object.Valid() {
-			for _, origin := range m.Origins(request.Object.Whole()) {
-				read[origin.Ref] = true
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() map[flow.Ref]bool {
+		read := map[flow.Ref]bool{}
+		for at := range code.Sites(m.Controllers.Whole(), library.Request) {
+			request, _ := m.Requests.Of(at)
+			if read[at] = request.IsRead(); read[at] && request.Object.Valid() {
+				for _, origin := range m.Origins(request.Object.Whole()) {
+					read[origin.Ref] = true
+				}
 			}
 		}
-	}
-	return read
+		return read
+	})
 }

@@ -75,6 +75,7 @@ func TestNeedsWithoutACall(t *testing.T) {
 func TestWhatMayBeNeededIsNotUnused(t *testing.T) {
 	for name, want := range map[string]struct{ unused, uncertain []string }{
 		"unknown":    {[]string{"pods create"}, []string{"pods delete"}},
+		"wrapped":    {[]string{"secrets create"}, nil},
 		"kubectl":    {nil, []string{"pods create"}},
 		"delegating": {[]string{"secrets get"}, []string{"tokenreviews.authentication.k8s.io create"}},
 		"indirect":   {nil, []string{"cronjobs.batch delete", "endpoints list,watch", "namespaces get"}},
