@@ -117,13 +117,13 @@ func (m *Model) isGlobal(object flow.Ref) bool {
 }
 
 func (m *Model) partOf(value, object flow.Ref) part {
-	objects := m.Origins(object.Whole())
+	objects := m.AllOrigins(object.Whole()) // an item of a list counts as unset
 	isObject := func(origin flow.Origin) bool {
 		return slices.ContainsFunc(objects, func(o flow.Origin) bool { return o.Value == origin.Value })
 	}
 	for found := outsideStatus; ; value = value.Arg(0) {
 		switch in := value.Instr(); {
-		case in.Type.Is(summary.Object) && slices.ContainsFunc(m.Origins(value.Whole()), isObject):
+		case in.Type.Is(summary.Object) && slices.ContainsFunc(m.AllOrigins(value.Whole()), isObject):
 			return found
 		case in.Op == summary.FieldAddr && in.Name == "Status" && value.Arg(0).Instr().Type.Is(summary.Object):
 			found = inStatus
@@ -135,5 +135,5 @@ func (m *Model) partOf(value, object flow.Ref) part {
 
 // wasRead reports whether an object has certainly come from a Get or a List.
 func (m *Model) wasRead(object flow.Ref) bool {
-	return code.Every(m.Origins(object.Whole()), func(origin flow.Origin) bool { return m.objectsRead()[origin.Ref] })
+	return code.Every(m.AllOrigins(object.Whole()), func(o flow.Origin) bool { return m.objectsRead()[o.Ref] })
 }

@@ -143,7 +143,7 @@ func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 	wasRead, adopted := m.objectsRead(), map[flow.Ref]bool{}
 	for _, object := range changes {
 		changed.Merge(m.Kinds.Of(object.Whole()))
-		for _, origin := range m.Origins(object.Whole()) {
+		for _, origin := range m.AllOrigins(object.Whole()) {
 			adopted[origin.Ref] = wasRead[origin.Ref]
 		}
 	}
@@ -155,7 +155,7 @@ func (m *Model) changeNeeds(changes []flow.Ref, others []Need) (needs []Need) {
 		if !rewrites || !isRequest || write.Cause != ByRequest || write.Resource.Subresource != "" {
 			continue
 		}
-		adopts := request.Object.Valid() && slices.ContainsFunc(m.Origins(request.Object.Whole()), isAdopted)
+		adopts := request.Object.Valid() && slices.ContainsFunc(m.AllOrigins(request.Object.Whole()), isAdopted)
 		for _, t := range targets {
 			need := write
 			need.Verbs, need.Cause = []string{"delete"}, ByOwner
