@@ -134,13 +134,12 @@ func isPart(v *eval.Val) bool {
 	return ok
 }
 
-// leadsTo reports whether a value is an object, holds it, or leads into the given part of it.
-func leadsTo(v *eval.Val, target eval.Place) bool {
+// leadsTo reports whether a value, which may have a place, is an object, holds it, or leads into the given part of it.
+func leadsTo(v *eval.Val, place, target eval.Place) bool {
 	if v == target.Object || target.Object.IsPartOf(v) {
 		return true
 	}
-	place, ok := v.Place()
-	return ok && place.Object == target.Object && eval.Overlap(place.Path, target.Path)
+	return place.Object == target.Object && eval.Overlap(place.Path, target.Path)
 }
 
 // holdsFunc reports whether any of the values is, or holds, a function that passes the test.

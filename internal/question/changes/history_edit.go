@@ -73,8 +73,20 @@ func (t *tracker) within(s *eval.State, values ...*eval.Val) []*edit {
 }
 
 func editsIn(s *eval.State, held []*eval.Val) []*edit {
+	if len(s.Traces()) == 0 {
+		return nil
+	}
+	places := make([]eval.Place, len(held))
+	for i, v := range held {
+		places[i], _ = v.Place()
+	}
 	return slices.DeleteFunc(editsOn(s), func(e *edit) bool {
-		return !slices.ContainsFunc(held, func(v *eval.Val) bool { return leadsTo(v, e.Place) })
+		for i, v := range held {
+			if leadsTo(v, places[i], e.Place) {
+				return false
+			}
+		}
+		return true
 	})
 }
 

@@ -183,7 +183,8 @@ func returnsFunc(f *program.Func) bool {
 }
 
 func (u *upsertCall) leadsToObject(v *eval.Val) bool {
-	return leadsTo(v, eval.Place{Object: u.object}) || v.IsPartOf(u.object)
+	place, _ := v.Place()
+	return leadsTo(v, place, eval.Place{Object: u.object}) || v.IsPartOf(u.object)
 }
 
 func mutating(s *eval.State) *upsertCall {
