@@ -112,9 +112,9 @@ type Machine struct {
 	start                flow.Ref
 	entered              map[*program.Func]int
 	gaveUp               bool
-	// spare and joined are kept only for their room.
-	spare  []*State
-	joined map[[2]*Val]*Val
+	// spare and joining are kept only for their room.
+	spare   []*State
+	joining joining
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut  bool
 	gap  Gap

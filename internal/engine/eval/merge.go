@@ -104,6 +104,18 @@ func decides(v *Val) bool {
 type joining struct {
 	a, b   *State
 	joined map[[2]*Val]*Val
+	pairs  [][2]*Val
+}
+
+// begin forgets the last join but keeps the room of its map, which clear would go through in full.
+func (j *joining) begin(a, b *State) {
+	if j.joined == nil {
+		j.joined = map[[2]*Val]*Val{}
+	}
+	for _, pair := range j.pairs {
+		delete(j.joined, pair)
+	}
+	j.a, j.b, j.pairs = a, b, j.pairs[:0]
 }
 
 func (j *joining) either(x, y *Val) *Val {
@@ -129,7 +141,7 @@ func (j *joining) either(x, y *Val) *Val {
 		m.joins++
 		value = &Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags}
 	}
-	j.joined[[2]*Val{x, y}] = value
+	j.joined[[2]*Val{x, y}], j.pairs = value, append(j.pairs, [2]*Val{x, y})
 	return value
 }
 
@@ -161,12 +173,8 @@ func (j *joining) eitherStruct(x, y *Val) *Val {
 
 // join makes a stand for both states.
 func (m *Machine) join(a, b *State) {
-	// Clearing costs as much as a map has ever held.
-	if m.joined == nil || len(m.joined) > 256 {
-		m.joined = map[[2]*Val]*Val{}
-	}
-	clear(m.joined)
-	either := (&joining{a, b, m.joined}).either
+	m.joining.begin(a, b)
+	either := m.joining.either
 	for i := range a.env {
 		if other := b.counterpart(i, a.env[i].at); other != nil && other != a.env[i].value {
 			a.env[i].value = either(a.env[i].value, other)
@@ -182,7 +190,9 @@ func (m *Machine) join(a, b *State) {
 	}
 	a.traces = a.traces.union(b.traces, len(a.memory.traceNumbers))
 	a.facts = a.facts.common(b.facts)
-	a.notes = common(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value })
+	a.notes = common(a.notes, b.notes, func(x, y Note) bool {
+		return x.Object == y.Object && x.Topic == y.Topic && x.Value == y.Value
+	})
 }
 
 // existing returns what a place in memory holds, or nil if it is a variable that this path never made.

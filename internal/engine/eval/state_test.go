@@ -88,3 +88,24 @@ func TestForksHaveNotesAndTracesOfTheirOwn(t *testing.T) {
 	assert.Equal(t, []any{"first"}, s.Traces())
 	assert.Equal(t, []any{"second"}, twin.Traces())
 }
+
+func TestOnlyTheLatestFactsAreKept(t *testing.T) {
+	s := blankState()
+	condition := func(i int) *Val { return s.m.Symbol(indexName(int64(i)), 0) }
+	for i := range maxFacts {
+		s.Assume(condition(i), true, flow.Ref{})
+	}
+	twin := s.Fork()
+	s.Assume(condition(-1), true, flow.Ref{})
+	twin.Assume(condition(-1), false, flow.Ref{})
+	for _, path := range []*State{s, twin} {
+		path.Assume(condition(-2), false, flow.Ref{})
+	}
+	s.m.join(s, twin)
+
+	var want []Fact
+	for i := 2; i < maxFacts; i++ {
+		want = append(want, Fact{Cond: condition(i), Holds: true})
+	}
+	assert.Equal(t, append(want, Fact{Cond: condition(-2)}), s.Facts())
+}

@@ -44,7 +44,9 @@ func (m *Questions) added(edit flow.Ref) (name flow.Value, adds bool) {
 	if call := edit.Library(); call.Role == library.ChangeFinalizer {
 		return edit.Arg(1).Whole(), call.Text == "add"
 	}
-	for _, origin := range m.LocalOrigins(edit.Arg(1).Whole()) {
+	type key struct{ flow.Ref }
+	origins := code.Memo(m.Code, key{edit}, func() []flow.Origin { return m.LocalOrigins(edit.Arg(1).Whole()) })
+	for _, origin := range origins {
 		if origin.Op() != summary.Builtin || len(origin.Loops()) > 0 {
 			continue
 		}
