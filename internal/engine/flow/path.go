@@ -72,6 +72,9 @@ func (p Path) Fields() []string {
 	return names
 }
 
+// Has reports whether the step is on the path.
+func (p Path) Has(step Step) bool { return !p.Empty() && (p.first() == step || p.rest().Has(step)) }
+
 // Member returns which of a call's results the path starts with.
 func (p Path) Member() int { return max(p.first().member-1, 0) }
 

@@ -155,6 +155,7 @@ func (m *Resolver) ofOrigin(origin flow.Origin) Set {
 func (m *Resolver) derived(origin flow.Origin) Set {
 	in := origin.Instr()
 	switch {
+	case isInsideObject(origin):
 	case in.Op == summary.Const:
 		if apiVersion, kind := kubernetes.TypeOfManifest(in.Name); kind != "" {
 			return Set{List: []Kind{{Name: kind, Form: Unstructured}}}.withGroup(parseGroupVersion(apiVersion))
@@ -184,6 +185,20 @@ func (m *Resolver) derived(origin flow.Origin) Set {
 		return m.OfResources(m.ResourcesOf(origin.Ref)).InForm(Unstructured)
 	}
 	return Set{Open: true}
+}
+
+// isInsideObject reports whether an origin is a part of an object, which may be another object of any kind:
+// json.Unmarshal(widget.Spec.Manifest.Raw, object)
+func isInsideObject(origin flow.Origin) bool {
+	fields := origin.Path.Fields()
+	isOwnField := func(name string) bool { return name != "Object" && name != "Items" }
+	if slices.ContainsFunc(fields, isOwnField) {
+		return true
+	}
+	// content["template"]
+	isMap := func(t *summary.Type) bool { return t.Class == summary.Map }
+	isContent := slices.Contains(fields, "Object") || slices.ContainsFunc(origin.Type().Results(), isMap)
+	return isContent && origin.Path.Has(flow.Elem) && !slices.Contains(fields, "Items")
 }
 
 // givesItems reports whether a call is that of a list's generated accessor, such as GetItems().

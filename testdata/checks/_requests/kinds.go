@@ -199,4 +199,13 @@ func unknown(ctx context.Context, c client.Client, widget *appv1.Widget) {
 	parsed := &unstructured.Unstructured{}
 	json.Unmarshal([]byte(widget.Spec.Image), parsed)
 	c.Create(ctx, parsed) // unresolved kind
+
+	// A part of an object does not have that object's kind.
+	made, _ := kinds.Scheme.New(appv1.GroupVersion.WithKind("Widget"))
+	embedded := &unstructured.Unstructured{}
+	json.Unmarshal([]byte(made.(*appv1.Widget).Spec.Image), embedded)
+	c.Create(ctx, embedded) // unresolved kind
+
+	template := blank(issuer).UnstructuredContent()["template"].(map[string]any)
+	c.Create(ctx, &unstructured.Unstructured{Object: template}) // unresolved kind
 }
