@@ -40,7 +40,7 @@
 // # Limits
 //
 // The check is quiet when the exit requeues or waits for a watched kind, and when it depends on
-// something else, such as a pause.
+// something else, such as a pause or a status that is still empty.
 //
 // A missing object counts only if its name comes from the spec or is that of the reconciled object,
 // if the reconcile does not create it first, and if the program puts no finalizer on its

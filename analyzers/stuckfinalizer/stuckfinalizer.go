@@ -59,6 +59,10 @@ func missingReference(pass *check.Pass, reconcile *finalizers.Reconcile) {
 		if !ok || removal == nil || !reconcile.IsRelease(removal) || !reconcile.IsReferredTo(get.At) {
 			continue
 		}
+		// What is read only to fill the status in is not read again.
+		if reconcile.IsInitialisation(get.At) {
+			continue
+		}
 		at, _ := code.Parting(get.At, removal.At)
 		mayMake := func(create *finalizers.Step) bool {
 			made, known := reconcile.KindOf(create.At)

@@ -14,7 +14,7 @@ const (
 	MakesQuantity Trait = "makes-quantity" // gives a Quantity that is not in the form in which the server stores it
 	MergesByKey   Trait = "merges-by-key"  // makes a patch that merges lists by their keys
 	AnyObject     Trait = "any-object"     // an interface in which a webhook is given its object
-	Delivery      Trait = "delivery"       // an event, whose fields hold objects from the cluster
+	Delivery      Trait = "delivery"       // an event that holds objects from the cluster, or a call that decodes one
 )
 
 // The details of Order.

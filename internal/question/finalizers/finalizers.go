@@ -188,6 +188,7 @@ func (r *Reconcile) IsRelease(removal *Step) bool {
 // IsInitialisation reports whether a step is taken only in one state of the object, as when its status is still empty.
 func (r *Reconcile) IsInitialisation(at code.Step) bool {
 	return slices.ContainsFunc(at.GuardsFrom(r.Top), func(guard flow.Guard) bool {
+		guard.Always = true // status.Image == nil || status.Ports == nil
 		value, _, ok := parts.Pinned(guard)
 		if !ok || value.Instr().Type.Class == summary.Bool {
 			return false

@@ -42,7 +42,8 @@ func (m *Questions) mayImply(guard flow.Guard, part parts.Part, use Use) bool {
 			return parts.Local(input.Arg(0)) == part
 		case in.Op == summary.Load && use == Dereference:
 			return mayTellVariant(guard) && mayGoWith(input, part)
-		case !in.IsCall(), input.Role() != library.None, library.ReadsOnlyIdentity(in.Name):
+		case !in.IsCall(), input.Role() != library.None, library.ReadsOnlyIdentity(in.Name),
+			library.Has(in.Name, library.Delivery):
 		case use == Dereference || !guard.TestsError():
 			return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool {
 				rest, holds := parts.Local(arg).Holds(part)

@@ -129,6 +129,11 @@ func (m *Questions) assigned(store, value flow.Ref, rest string, part parts.Part
 	return m.before(store, parts.Local(value).Select(rest), use)
 }
 
+// isDecoding reports whether a mention fills an object from an admission request.
+func isDecoding(mn mention) bool {
+	return mn.part.Path == "" && mn.at.Instr().IsCall() && library.Has(mn.at.Instr().Name, library.Delivery)
+}
+
 func built(at flow.Ref, part parts.Part) state {
 	if !part.Root.Instr().Type.Is(summary.Object) {
 		return safe
@@ -146,7 +151,17 @@ func (m *Questions) initially(point flow.Ref, part parts.Part, use Use) state {
 	case in.Op == summary.Param, in.Op == summary.Free:
 		return state{input: part}
 	case in.Op == summary.Alloc:
+		if at := slices.IndexFunc(m.mentionsOf(root), isDecoding); at >= 0 {
+			return state{source: Delivered, from: m.mentionsOf(root)[at].at, object: root, path: part.Path}
+		}
 		return built(root, part)
+	case in.Op == summary.Phi && in.Type.Is(summary.Object):
+		// var old *v1.Widget; if isUpdate { old = ... }
+		if others := slices.DeleteFunc(root.Args(), parts.IsConstant); len(others) == 1 && root.Loops() == nil {
+			if s := m.before(root, parts.Local(others[0]).Select(part.Path), use); s.source == Delivered {
+				return s
+			}
+		}
 	case call.Role == library.DeepCopy:
 		original := parts.Local(root.Arg(0)).Select(part.Path)
 		// for key := range original.Data { copied.Data[key] = ... }
@@ -271,7 +286,8 @@ func (m *Questions) calleeEffect(mn mention, rest string, use Use) (found state)
 	callees := m.calleesOf(mn.at)
 	if len(callees) == 0 {
 		name := mn.at.Instr().Name
-		return state{safe: !library.ReadsOnlyIdentity(name) && library.OrderOf(name) != library.Encodes}
+		onlyReads := library.ReadsOnlyIdentity(name) || library.OrderOf(name) == library.Encodes
+		return state{safe: !onlyReads && !isDecoding(mn)}
 	}
 	for _, callee := range callees {
 		input, ok := parts.Parameter(mn.at, mn.operand, callee)

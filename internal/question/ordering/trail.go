@@ -211,7 +211,9 @@ func (t *trail) use(at flow.Ref, operand int, path string) {
 			t.add(at, "."+in.Fields[operand]+path)
 		}
 	case summary.Store:
-		if operand == 1 {
+		if operand == 1 && parts.Local(at.Arg(0)) == parts.Local(at.Arg(1)) {
+			t.add(at.Arg(0), path) // a variable that a function literal captures
+		} else if operand == 1 {
 			t.store(at.Arg(0), path)
 		}
 	case summary.MapUpdate:

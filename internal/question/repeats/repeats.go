@@ -172,7 +172,7 @@ func (m *Questions) Remembers(c Create) question.Answer {
 			for _, callee := range m.Callees(at).Frames {
 				reaches := m.Reaches(callee.Func)
 				waits := reaches&program.Waits != 0 && reaches&program.Writes == 0 && step.Frame.Func.Precedes(step.Index, index)
-				if waits || reaches&program.Writes == 0 && !givesData(at) && m.keepsRecord(callee.Func) {
+				if waits || reaches&program.Writes == 0 && !worksOnData(at) && m.keepsRecord(callee.Func) {
 					return question.Yes(at)
 				}
 			}
@@ -181,9 +181,13 @@ func (m *Questions) Remembers(c Create) question.Answer {
 	return question.No
 }
 
-// givesData reports whether a call returns more than a yes, a no or an error, as a look-up in some cache does.
-func givesData(call flow.Ref) bool {
-	return slices.ContainsFunc(call.Instr().Type.Results(), func(t *summary.Type) bool { return t.Refers() && !t.IsError() })
+// worksOnData reports whether a call has some other job than a record has: it returns more than a yes, a no or
+// an error, or is given objects without being the method of a field, as r.expectations.Expect(pod) is.
+func worksOnData(call flow.Ref) bool {
+	isData := func(t *summary.Type) bool { return t.Refers() && !t.IsError() }
+	isObject := func(arg flow.Ref) bool { return arg.Instr().Type.Is(summary.Object) }
+	return slices.ContainsFunc(call.Instr().Type.Results(), isData) ||
+		slices.ContainsFunc(call.Args(), isObject) && parts.Local(call.Arg(0)).Path == ""
 }
 
 func (m *Questions) keepsRecord(f *program.Func) bool {

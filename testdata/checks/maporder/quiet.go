@@ -345,3 +345,23 @@ func SetupComparedAsSet(mgr ctrl.Manager) error {
 func sameSet(a, b []corev1.ObjectReference) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(a, func(item corev1.ObjectReference) bool { return !slices.Contains(b, item) })
 }
+
+// SortsField sorts a field of an object that a function literal captures.
+type SortsField struct{ client.Client }
+
+func (r *SortsField) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	account := &corev1.ServiceAccount{}
+	for name := range w.Spec.Options {
+		account.Secrets = append(account.Secrets, corev1.ObjectReference{Name: name})
+	}
+	sort.Slice(account.Secrets, func(i, j int) bool { return account.Secrets[i].Name < account.Secrets[j].Name })
+	return ctrl.Result{}, r.Update(ctx, account)
+}
+
+func SetupSortsField(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&SortsField{Client: mgr.GetClient()})
+}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"example.com/fixtures/api/v1"
 )
@@ -94,4 +95,16 @@ func sharesNothing(pod *corev1.Pod) error {
 		return errors.New("not allowed")
 	}
 	return nil
+}
+
+// Decodes takes the old object, if there is one, from an admission request.
+func Decodes(decoder admission.Decoder, req admission.Request) (bool, error) {
+	var old *corev1.Pod
+	if len(req.OldObject.Raw) > 0 {
+		old = &corev1.Pod{}
+		if err := decoder.DecodeRaw(req.OldObject, old); err != nil {
+			return false, err
+		}
+	}
+	return old != nil && *old.Spec.HostUsers, nil // want "the Pod's Spec.HostUsers"
 }

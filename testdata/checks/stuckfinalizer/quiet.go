@@ -219,3 +219,32 @@ func (r *MakesFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 func SetupMakesFirst(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&MakesFirst{Client: mgr.GetClient()})
 }
+
+// Resolves needs the Gadget only until the status is filled in.
+type Resolves struct{ client.Client }
+
+func (r *Resolves) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if w.Status.LastOperation == nil || w.Status.Phase == "" {
+		if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.GadgetName}, &v1.Gadget{}); err != nil {
+			return ctrl.Result{}, err
+		}
+		w.Status.LastOperation, w.Status.Phase = &v1.Operation{}, "Resolved"
+		if err := r.Status().Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	if w.DeletionTimestamp.IsZero() {
+		controllerutil.AddFinalizer(w, finalizer)
+	} else {
+		controllerutil.RemoveFinalizer(w, finalizer)
+	}
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func SetupResolves(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Resolves{Client: mgr.GetClient()})
+}

@@ -81,3 +81,6 @@ packages:
   - path: sigs.k8s.io/controller-runtime/pkg/event
     rows:
       - {names: "*Event", is: delivery}
+  - path: sigs.k8s.io/controller-runtime/pkg/webhook/admission
+    rows:
+      - {of: Decoder, names: [Decode, DecodeRaw], is: delivery}
