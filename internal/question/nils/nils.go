@@ -142,8 +142,12 @@ func (m *Questions) isDelivered(input flow.Ref) bool {
 		return false
 	}
 	_, method := summary.SplitName(function.Name)
-	isObject := t.Is(summary.Object) || library.Has(t.Named, library.AnyObject)
-	return library.Has(t.Named, library.Delivery) || isObject && library.IsWebhookMethod(method) && len(m.Calls(function)) == 0
+	isWebhook := library.IsWebhookMethod(method) && len(m.Calls(function)) == 0
+	return library.Has(t.Named, library.Delivery) || isWebhook && isObject(t)
+}
+
+func isObject(t *summary.Type) bool {
+	return t.Is(summary.Object) || library.Has(t.Named, library.AnyObject)
 }
 
 // isReconciled reports whether a framework passes the object that it has read for a reconcile for the parameter.
@@ -295,7 +299,7 @@ func (m *Questions) mayBePartOfObject(value flow.Ref) bool {
 		t = t.Elem
 	}
 	isScalarPointer := t.Class == summary.Pointer && !t.Elem.Refers()
-	return t.Is(summary.Object) || t.Class == summary.Map || isScalarPointer || t.Named != "" && m.IsAPIType(t.Named)
+	return isObject(t) || t.Class == summary.Map || isScalarPointer || t.Named != "" && m.IsAPIType(t.Named)
 }
 
 // calleesOf lists the functions that a call runs, or the function of a literal; none if that is not known.

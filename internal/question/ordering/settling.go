@@ -15,18 +15,20 @@ import (
 // KeepsOldOrder reports whether the function of a loop over a map also goes through the stored list,
 // as one does that adds only the entries which are missing from it.
 func (m *Questions) KeepsOldOrder(source Source, arrival Arrival) bool {
-	isStored := func(list flow.Ref) bool {
-		part := parts.Local(list)
-		return parts.Spell(part.Path) == arrival.Path && part.Root.Instr().Op != summary.Call
-	}
-	function := source.At.Frame.Func
-	for at := range parts.Instructions(source.At.Frame) {
-		if at.Instr().Op != summary.IndexAddr || len(at.Loops()) == 0 {
-			continue
+	seen := map[flow.Ref]bool{}
+	var isStored func(list flow.Ref) bool
+	isStored = func(list flow.Ref) bool {
+		if list.Instr().Op != summary.Param || seen[list] {
+			part := parts.Local(list)
+			return parts.Spell(part.Path) == arrival.Path && part.Root.Instr().Op != summary.Call
 		}
-		list := at.Arg(0)
-		isPassed := func(call code.Site) bool { return isStored(m.RootRef(call).Arg(list.Index)) }
-		if isStored(list) || list.Instr().Op == summary.Param && slices.ContainsFunc(m.Calls(function), isPassed) {
+		seen[list] = true
+		return slices.ContainsFunc(m.Calls(list.Frame.Func), func(call code.Site) bool {
+			return isStored(m.RootRef(call).Arg(list.Index))
+		})
+	}
+	for at := range parts.Instructions(source.At.Frame) {
+		if at.Instr().Op == summary.IndexAddr && len(at.Loops()) > 0 && isStored(at.Arg(0)) {
 			return true
 		}
 	}
