@@ -28,7 +28,7 @@ func run(pass *check.Pass) {
 		kind := pass.Requests.KindName(retry.Write)
 		var finding *check.Finding
 		switch {
-		case second.Skips && !second.Writes, !second.Reread.Valid() && questions.IsDecidedByEditor(retry):
+		case second.Skips && !second.Writes && !second.MayReread, !second.Reread.Valid() && questions.IsDecidedByEditor(retry):
 			finding = pass.Report(retry.Step(), "skipped", "each attempt changes the same %s and writes only if that "+
 				"changed it, so after a failed write the next attempt sees no change and reports success without saving; "+
 				"read it again in each attempt, or retry only the write", kind)

@@ -21,6 +21,8 @@ type SecondAttempt struct {
 	Writes, Skips bool
 	// Reread is a read between the two writes, of their own kind if there is one.
 	Reread code.Step
+	// MayReread is set when a Get between them may be of their kind.
+	MayReread bool
 	// Refreshes is set when the second write may carry another resourceVersion, or none.
 	Refreshes bool
 	// StaleMetadata is where a whole Field of an older copy's metadata replaces that of a fresh object.
@@ -60,6 +62,9 @@ func (m *Questions) after(r *Retry, reason string) (second SecondAttempt) {
 			if !r.isWrite(call.At) {
 				if hasFailed && mayRead(call) && (!second.Reread.Valid() || m.ReadsWritten(r, call.At)) {
 					second.Reread = call.At
+				}
+				if hasFailed && call.Verb == "get" {
+					second.MayReread = second.MayReread || m.ReadsWritten(r, call.At) || m.Requests.KindsOf(call.At).Open
 				}
 				return
 			}

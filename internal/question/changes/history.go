@@ -235,12 +235,23 @@ func (t *tracker) leave(outcome eval.Outcome) {
 		case slices.Contains(returned, e):
 			e.left = outcome.Return
 		case e.original != nil:
-		case !o.read.Valid() || o.hasEscaped(e.At):
+		case !o.read.Valid() || o.hasEscaped(e.At) || t.isListed(e.At):
 			e.left = outcome.Return
 		case e.Field.IsFinalizers():
 			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(o.read), Evidence: o.read})
 		}
 	}
+}
+
+// isListed reports whether a function that makes a change also collects the object, as for a later write. Paths
+// lose track of such a list when they merge.
+func (t *tracker) isListed(change flow.Ref) bool {
+	return slices.ContainsFunc(change.Chain(t.top), func(step flow.Ref) bool {
+		f := step.Frame.Func
+		return slices.ContainsFunc(step.Instr().Args, func(arg int) bool {
+			return f.Instrs[f.Base(arg)].Type.Is(summary.Object) && t.effectsOf(f).values[f.Base(arg)]&isListed != 0
+		})
+	})
 }
 
 func (t *tracker) record(e *edit, loss Loss) {

@@ -164,3 +164,20 @@ func Defaulted(ctx context.Context, c client.Client, key client.ObjectKey) error
 	w.Status.Ready = true
 	return c.Status().Update(ctx, w)
 }
+
+// Quiet: the changed objects are collected for other code to save.
+func Collected(ctx context.Context, c client.Client, keys []client.ObjectKey, save func(...client.Object)) error {
+	var released []client.Object
+	for _, key := range keys {
+		w := &appv1.Widget{}
+		if err := c.Get(ctx, key, w); err != nil {
+			return err
+		}
+		if !w.DeletionTimestamp.IsZero() {
+			w.SetFinalizers(nil)
+			released = append(released, w)
+		}
+	}
+	save(released...)
+	return nil
+}
