@@ -35,8 +35,8 @@ func run(pass *check.Pass) {
 		// Once a part is reported, a change to the whole object says nothing new.
 		reported[changed], reported[part{source: mutation.Source}] = true, true
 		kind := kinds.NameOf(mutation.Kinds)
-		finding := pass.Report(mutation.At, kind,
-			"this changes the %s in an informer's cache, for every reader and without the API server; change a DeepCopy", kind).
+		finding := pass.Report(mutation.At, kind, "this changes the %s in an informer's cache, for every reader and "+
+			"without the API server; change a DeepCopy", kind).
 			Note(mutation.Source, "the cache's own %s comes from here", kind).
 			Via(mutation.At, nil)
 		if mutation.At.Frame == mutation.Source.Frame {

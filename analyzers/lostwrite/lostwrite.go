@@ -2,6 +2,7 @@ package lostwrite
 
 import (
 	_ "embed"
+	"strings"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
@@ -30,8 +31,8 @@ func run(pass *check.Pass) {
 	}
 	for _, reread := range questions.History().Rereads {
 		if kind := kinds.NameOf(reread.Kinds); !reread.ChangesAgain {
-			pass.Report(reread.Get, kind, "Get overwrites the %s's desired %s, so Update sends back what is already there; "+
-				"read into another variable", kind, reread.Field).
+			pass.Report(reread.Get, kind, "Get overwrites the %s's desired %s, so Update sends back what is "+
+				"already there; read into another variable", kind, reread.Field).
 				Note(reread.Update, "this Update changes nothing").
 				Via(reread.Update, nil).Via(reread.Get, nil)
 		}
@@ -72,7 +73,8 @@ func report(pass *check.Pass, change *changes.Change, loss changes.Loss) {
 	if loss.Cause == changes.Unsaved {
 		finding.Note(loss.Evidence, "the %s is read here", kind)
 	} else {
-		finding.Note(change.At, "%s is changed here", change.Field).Note(loss.Evidence, "this write no longer has the change")
+		finding.Note(change.At, "%s is changed here", change.Field).
+			Note(loss.Evidence, "this write no longer has the change")
 	}
 	finding.Via(change.At, nil).Via(loss.At, nil)
 	// A helper may have other callers, whose changes it does save.
@@ -88,6 +90,8 @@ func message(field changes.Field, loss changes.Loss, kind string) string {
 		return change + " is never saved, so the API server keeps the old list; follow it with Update or Patch"
 	case loss.Cause == changes.Overwritten && call == "Get":
 		return "Get overwrites " + change + " before it is saved; make the change after the Get"
+	case loss.Cause == changes.Overwritten && strings.HasPrefix(call, "CreateOr"):
+		return call + " reads over " + change + " before it is saved; make the change in the mutate function"
 	case loss.Cause == changes.Overwritten:
 		return "the reply to " + call + " overwrites " + change + " before it is saved; make the change after this call"
 	case field.IsStatus():
@@ -107,6 +111,7 @@ func offerStatus(finding *check.Finding, write code.Step) {
 			"$c.Status().Apply($ctx, $obj, $p.FieldOwner($o), $p.ForceOwnership)",
 		},
 	} {
-		finding.Offer("Write to the status subresource", check.Rewrite{At: write.Pos(), Match: rewrite[0], Replace: rewrite[1]})
+		finding.Offer("Write to the status subresource",
+			check.Rewrite{At: write.Pos(), Match: rewrite[0], Replace: rewrite[1]})
 	}
 }

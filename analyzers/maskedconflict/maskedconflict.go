@@ -35,9 +35,9 @@ func run(pass *check.Pass) {
 		kind := pass.Requests.KindName(retry.Write)
 		var finding *check.Finding
 		if conflict.Hider.Valid() {
-			finding = pass.Report(conflict.Hider, "hidden", "this error hides a conflict on the %s from the retry around it, "+
-				"so nothing is retried and the conflict fails the whole pass; return the API error itself, or wrap it with %%w",
-				kind)
+			finding = pass.Report(conflict.Hider, "hidden", "this error hides a conflict on the %s from the retry "+
+				"around it, so nothing is retried and the conflict fails the whole pass; return the API error itself, "+
+				"or wrap it with %%w", kind)
 			if questions.FailsReconcile(retry) {
 				finding.Severity = check.Note
 			}
@@ -46,8 +46,8 @@ func run(pass *check.Pass) {
 				finding.Fix = &check.Fix{Message: "Wrap the error with %w", Edits: []check.Edit{edit}}
 			}
 		} else {
-			finding = pass.Report(conflict.Success, "dropped", "after a conflict on the %s this returns nil, so the retry "+
-				"ends in success with the write lost; return the error of the write", kind)
+			finding = pass.Report(conflict.Success, "dropped", "after a conflict on the %s this returns nil, so "+
+				"the retry ends in success with the write lost; return the error of the write", kind)
 		}
 		finding.Note(retry.At, "the retry waits for a conflict").
 			Via(retry.Write, retry.Attempt).

@@ -41,6 +41,9 @@
 // optimistic lock may be resent, as may any write whose retry excludes conflicts. A function that
 // retries by calling itself is not recognised.
 //
+// In a retry that may also Create, the object from outside is taken for desired state, whose labels
+// may replace those that were read.
+//
 // A function value that cannot be resolved is assumed to change the outer object if it receives
 // that object and its result decides the write.
 //

@@ -26,20 +26,23 @@ func run(pass *check.Pass) {
 			continue
 		}
 		kind := pass.Requests.KindName(retry.Write)
+		isSkipped := second.Skips && !second.Writes && !second.MayReread
 		var finding *check.Finding
 		switch {
-		case second.Skips && !second.Writes && !second.MayReread, !second.Reread.Valid() && questions.IsDecidedByEditor(retry):
+		case isSkipped, !second.Reread.Valid() && questions.IsDecidedByEditor(retry):
 			finding = pass.Report(retry.Step(), "skipped", "each attempt changes the same %s and writes only if that "+
-				"changed it, so after a failed write the next attempt sees no change and reports success without saving; "+
-				"read it again in each attempt, or retry only the write", kind)
+				"changed it, so after a failed write the next attempt sees no change and reports success without "+
+				"saving; read it again in each attempt, or retry only the write", kind)
 		case !second.OnConflict:
 			continue
 		case second.Writes && !second.Refreshes && pass.Requests.CanConflict(retry.Write):
 			finding = reportStale(pass, retry, second, kind)
+		case retry.Creates:
+			continue // the object from outside is the desired one, for when there is none
 		case second.StaleMetadata.Valid() && !retry.IsOfSubresource():
-			finding = pass.Report(second.StaleMetadata, "metadata", "the %s that was read again is given all the %s of "+
-				"the stale copy, which undoes what the other writer changed; set only your own entries, on the fresh object",
-				kind, strings.ToLower(second.Field))
+			finding = pass.Report(second.StaleMetadata, "metadata", "the %s that was read again is given all the "+
+				"%s of the stale copy, which undoes what the other writer changed; set only your own entries, on the "+
+				"fresh object", kind, strings.ToLower(second.Field))
 		default:
 			continue
 		}
@@ -76,8 +79,8 @@ func reportStale(pass *check.Pass, retry *attempts.Retry, second attempts.Second
 				repeats+"read into the variable from outside the retry", read, write(same))
 		}
 		for _, other := range []string{"&$stale", "$stale"} {
-			finding.Reword("the retry reads the "+kind+" into $fresh but sends $stale, "+repeats+"change and write $fresh",
-				read, write(other))
+			finding.Reword("the retry reads the "+kind+" into $fresh but sends $stale, "+repeats+
+				"change and write $fresh", read, write(other))
 		}
 	}
 	return finding

@@ -22,8 +22,9 @@ var Check = &check.Check{Name: "statusloop", Doc: doc, Severity: check.Warning, 
 var Analyzer = adapter.Analyzer(Check)
 
 var loops = map[changes.NewValue]string{
-	changes.Counter:     "each reconcile adds to the %s's %s, and the update starts the next one, for ever",
-	changes.Alternation: "each reconcile gives the %s's %s two values in turn, and the updates start the next one, for ever",
+	changes.Counter: "each reconcile adds to the %s's %s, and the update starts the next one, for ever",
+	changes.Alternation: "each reconcile gives the %s's %s two values in turn, and the updates start the next one, " +
+		"for ever",
 	changes.Timestamp: "each reconcile writes the time to the %s's %s, and the update starts another " +
 		"whenever a reconcile takes a second or more",
 }

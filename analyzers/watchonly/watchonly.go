@@ -42,12 +42,13 @@ func judge(pass *check.Pass, c *controllers.Controller, tree *code.Tree) {
 			continue
 		}
 		judged.List = append(judged.List, kept.Kind)
-		if memory.IsRefreshedByTimer(kept) || !pass.No(progress.Of(pass.Operator, c, tree).MayRequeueAfter(kept.Store)) {
+		if memory.IsRefreshedByTimer(kept) ||
+			!pass.No(progress.Of(pass.Operator, c, tree).MayRequeueAfter(kept.Store)) {
 			continue
 		}
 		pass.Report(kept.Store, reconciler+" "+kept.Kind.String(), "%s keeps a copy of %s in memory that only a watch "+
-			"event refreshes, so a lost or late event leaves it wrong; return RequeueAfter on success and read through "+
-			"the API reader", reconciler, kept.Kind).
+			"event refreshes, so a lost or late event leaves it wrong; return RequeueAfter on success and read "+
+			"through the API reader", reconciler, kept.Kind).
 			Via(kept.Store, tree.Top).
 			Note(kept.Read, "it is read here").
 			Note(kept.Reader, "%s relies on the copy", code.FuncName(kept.Reader.Frame)).

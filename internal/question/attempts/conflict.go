@@ -50,7 +50,8 @@ func (m *Questions) AfterConflict(r *Retry) (c Conflict) {
 			case call.Role == library.TestError && call.Text == library.Conflict:
 				cause, hider := call.Args[0].Cause()
 				isOwn := call.At.Frame == r.body() || call.At.Frame == r.Attempt || !call.At.Frame.Within(r.Attempt)
-				if c.IsTested = c.IsTested || cause != nil && hider == nil && isOwn; hider != nil && (r.IsLoop || r.IsPoll) {
+				c.IsTested = c.IsTested || cause != nil && hider == nil && isOwn
+				if hider != nil && (r.IsLoop || r.IsPoll) {
 					c.Hider = hider.Ref
 				}
 			}
@@ -115,7 +116,8 @@ func verbOf(errorf flow.Ref, operand int) (start, end code.Pos) {
 	}
 	literal := errorf.Arg(0).Instr().Owner
 	text := func(verb []int) string { return literal[verb[0]:verb[1]] }
-	verbs := slices.DeleteFunc(eval.Verbs.FindAllStringIndex(literal, -1), func(v []int) bool { return text(v) == "%%" })
+	verbs := eval.Verbs.FindAllStringIndex(literal, -1)
+	verbs = slices.DeleteFunc(verbs, func(v []int) bool { return text(v) == "%%" })
 	if operand > len(verbs) || strings.Contains(literal, "%w") || strings.Contains(literal, "\n") {
 		return start, end
 	}

@@ -32,15 +32,15 @@ type Retry struct {
 	Write          code.Step
 	// Attempt is the retried function; for a loop, the one that holds it or was passed to it.
 	Attempt *code.Frame
-	// Alone is set when the retried code has no other write.
-	Alone bool
+	// Alone is set when the retried code has no other write, and Creates when it has a Create.
+	Alone, Creates bool
 }
 
 // Retries lists the updates and patches that the root package's functions may retry.
 func (m *Questions) Retries() []*Retry {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() (retries []*Retry) {
-		seen, writes := map[string]bool{}, map[flow.Ref]int{}
+		seen, writes, creates := map[string]bool{}, map[flow.Ref]int{}, map[flow.Ref]bool{}
 		for write := range code.Sites(m.Local(program.Writes), library.Request, library.CreateOrUpdate) {
 			if write.Library().IsRead() {
 				continue
@@ -50,6 +50,7 @@ func (m *Questions) Retries() []*Retry {
 				continue
 			}
 			writes[retry.At]++
+			creates[retry.At] = creates[retry.At] || write.Library().Verb == "create"
 			if call := write.Library(); call.Verb != "update" && call.Verb != "patch" || call.Helper {
 				continue
 			}
@@ -64,7 +65,7 @@ func (m *Questions) Retries() []*Retry {
 			}
 		}
 		for _, retry := range retries {
-			retry.Alone = writes[retry.At] == 1
+			retry.Alone, retry.Creates = writes[retry.At] == 1, creates[retry.At]
 		}
 		return retries
 	})
@@ -85,7 +86,8 @@ func (m *Questions) retryAround(write flow.Ref) *Retry {
 		// for _, delay := range delays { ...; time.Sleep(delay) }
 		mayRetry := func(loop program.Loop) bool { return !f.Iterates(loop) || code.Pauses(f, loop) }
 		if i := slices.IndexFunc(loops, mayRetry); i >= 0 {
-			retry := &Retry{At: at.Frame.At(f.Blocks[loops[i].Header].Start), IsLoop: true, Write: write, Attempt: at.Frame}
+			header := at.Frame.At(f.Blocks[loops[i].Header].Start)
+			retry := &Retry{At: header, IsLoop: true, Write: write, Attempt: at.Frame}
 			if at.Instr().Op == summary.CallValue && inner != nil {
 				retry.Attempt = inner
 			}

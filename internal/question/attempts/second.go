@@ -63,8 +63,8 @@ func (m *Questions) after(r *Retry, reason string) (second SecondAttempt) {
 				if hasFailed && mayRead(call) && (!second.Reread.Valid() || m.ReadsWritten(r, call.At)) {
 					second.Reread = call.At
 				}
-				if hasFailed && call.Verb == "get" {
-					second.MayReread = second.MayReread || m.ReadsWritten(r, call.At) || m.Requests.KindsOf(call.At).Open
+				if hasFailed && call.Verb == "get" && !second.MayReread {
+					second.MayReread = m.ReadsWritten(r, call.At) || m.Requests.KindsOf(call.At).Open
 				}
 				return
 			}

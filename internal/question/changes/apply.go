@@ -37,8 +37,10 @@ func (m *Questions) StatusApplies() (found []StatusApply) {
 		case at.Library().Status:
 			toStatus = append(toStatus, set)
 		default:
-			saved := m.saves(at, Field{library.StatusField})
-			found = append(found, StatusApply{At: at, Kinds: m.Requests.KindsOf(at), Set: set, HasMore: hasMore, Saved: saved})
+			found = append(found, StatusApply{
+				At: at, Kinds: m.Requests.KindsOf(at), Set: set, HasMore: hasMore,
+				Saved: m.saves(at, Field{library.StatusField}),
+			})
 		}
 	}
 	for i, apply := range found {

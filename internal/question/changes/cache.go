@@ -88,9 +88,8 @@ func (m *Questions) skipsDeepCopy(read flow.Ref) bool {
 		return false
 	}
 	options := read.Arg(-1)
-	return options.Type().Class == summary.Slice && slices.ContainsFunc(m.Concrete(options.Select(flow.Elem)), func(o flow.Origin) bool {
-		return library.Has(o.Type().Named, library.SharesCache)
-	})
+	shares := func(o flow.Origin) bool { return library.Has(o.Type().Named, library.SharesCache) }
+	return options.Type().Class == summary.Slice && slices.ContainsFunc(m.Concrete(options.Select(flow.Elem)), shares)
 }
 
 // takesShared reports whether a function reads a cache's objects, or calls one that gives them to it.
@@ -109,7 +108,7 @@ func (m *Questions) takesShared(f *program.Func) bool {
 		case at.Role() != library.None:
 			return isSharedRead(at.Library()) || m.skipsDeepCopy(at)
 		case at.Instr().IsCall() && m.Reaches(f)&program.SharedReads != 0:
-			return slices.ContainsFunc(m.Callees(at).Frames, func(callee *flow.Frame) bool { return m.givesShared(callee.Func) })
+			return slices.ContainsFunc(m.Callees(at).Frames, func(f *flow.Frame) bool { return m.givesShared(f.Func) })
 		}
 		return false
 	})
@@ -287,7 +286,10 @@ func (r *cacheRun) isUnstructured(convert *eval.Call) bool {
 	if object := convert.Args[convert.Arg]; object.Op == eval.Box {
 		return object.Type.Named == library.Unstructured
 	}
-	return isSharedRead(source.Library()) && slices.ContainsFunc(r.Kinds.InformerCalls(source.Arg(0).Whole()), func(call flow.Ref) bool {
+	if !isSharedRead(source.Library()) {
+		return false
+	}
+	return slices.ContainsFunc(r.Kinds.InformerCalls(source.Arg(0).Whole()), func(call flow.Ref) bool {
 		return kinds.Form(library.Detail(call.Instr().Name, library.InformerForm)) == kinds.Unstructured
 	})
 }
@@ -295,11 +297,10 @@ func (r *cacheRun) isUnstructured(convert *eval.Call) bool {
 func (r *cacheRun) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 	place, isPlace := address.Place()
 	source := r.source(address)
-	if wrapper := place.Object; !source.Valid() && isPlace && wrapper.Ref.Valid() && wrapper.Ref.Type().Named == library.Unstructured {
-		// (&unstructured.Unstructured{Object: shared}).SetLabels(labels)
-		if place.Holder == nil {
-			source = r.source(s.Load(wrapper, unstructuredContent))
-		}
+	// (&unstructured.Unstructured{Object: shared}).SetLabels(labels)
+	isWrapper := isPlace && place.Object.Ref.Valid() && place.Object.Ref.Type().Named == library.Unstructured
+	if isWrapper && !source.Valid() && place.Holder == nil {
+		source = r.source(s.Load(place.Object, unstructuredContent))
 	}
 	switch {
 	case !source.Valid():
@@ -329,7 +330,8 @@ func isResultOf(list *eval.Val, read flow.Ref) bool {
 
 func (r *cacheRun) isInCache(m Mutation, place eval.Place) question.Answer {
 	source := m.Source
-	isTyped := !m.Kinds.Open && !slices.ContainsFunc(m.Kinds.List, func(k kinds.Kind) bool { return k.Form == kinds.Unstructured })
+	isUnstructured := func(k kinds.Kind) bool { return k.Form == kinds.Unstructured }
+	isTyped := !m.Kinds.Open && !slices.ContainsFunc(m.Kinds.List, isUnstructured)
 	isOwnStore := func(store flow.Origin) bool { return library.MakesOwnStore(store.Instr().Name) }
 	switch {
 	case source.Role() == library.StoreRead && slices.ContainsFunc(r.Origins(source.Arg(0).Whole()), isOwnStore):

@@ -75,11 +75,7 @@ func (m *Questions) begin(query eval.Query) *eval.State {
 func (m *Questions) spare(call *eval.Call) (all bool) {
 	all = true
 	for i, arg := range call.Args {
-		var done effect
-		for _, callee := range call.Callees {
-			done |= m.onArgument(callee.Func, i, len(call.Args))
-		}
-		if done&(changes|changesPart|requests|handsOn) != 0 {
+		if m.onCall(call, i)&(changes|changesPart|requests|handsOn) != 0 {
 			all = false
 		} else if call.At.Arg(i).Type().Is(summary.Object) {
 			call.Spares = append(call.Spares, arg.Unboxed())

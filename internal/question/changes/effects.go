@@ -3,6 +3,7 @@ package changes
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
@@ -79,6 +80,14 @@ func (m *Questions) effectsOf(f *program.Func) *effects {
 // onArgument returns what a callee does to one of the given number of arguments.
 func (m *Questions) onArgument(callee *program.Func, position, args int) effect {
 	return m.effectsOf(callee).values[max(callee.Params-args+position, 0)]
+}
+
+// onCall returns what the functions that a run steps over do to an argument.
+func (m *Questions) onCall(call *eval.Call, position int) (done effect) {
+	for _, callee := range call.Callees {
+		done |= m.onArgument(callee.Func, position, len(call.Args))
+	}
+	return done
 }
 
 // onResult returns what is done to the result of a call, also by the callers that it is returned to.
@@ -251,15 +260,16 @@ func (t *effectTracer) fillsIn(store int, field *summary.Instr) bool {
 			return false
 		}
 		old := &t.f.Instrs[cond.Args[0]]
-		isValue := old.Op == summary.Load && old.Type.Class != summary.Map
-		return isValue && guard.Taken == 0 && field.Op == summary.FieldAddr && t.f.Instrs[old.Args[0]].Name == field.Name
+		wasEmpty := old.Op == summary.Load && old.Type.Class != summary.Map && guard.Taken == 0
+		return wasEmpty && field.Op == summary.FieldAddr && t.f.Instrs[old.Args[0]].Name == field.Name
 	}
 	return false
 }
 
 func (t *effectTracer) isStatus(address int) bool {
 	in := &t.f.Instrs[address]
-	return in.Op == summary.FieldAddr && in.Name == library.StatusField && t.f.Instrs[in.Args[0]].Type.Is(summary.Object)
+	isNamed := in.Op == summary.FieldAddr && in.Name == library.StatusField
+	return isNamed && t.f.Instrs[in.Args[0]].Type.Is(summary.Object)
 }
 
 // function counts what a closure does to the values that it captures as done where it is made.

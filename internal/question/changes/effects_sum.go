@@ -68,8 +68,9 @@ func (t *effectTracer) inputs() map[int]bool {
 // with it but its changes.
 func (t *effectTracer) followCopies() {
 	for _, c := range slices.Backward(t.copies) {
-		own := slices.DeleteFunc(slices.Clone(t.events), func(e event) bool { return t.class(e.value) != t.class(c.part) })
-		if t.inputs()[t.class(c.part)] || slices.ContainsFunc(own, func(e event) bool { return e.effect&returns != 0 }) {
+		class := t.class(c.part)
+		own := slices.DeleteFunc(slices.Clone(t.events), func(e event) bool { return t.class(e.value) != class })
+		if t.inputs()[class] || slices.ContainsFunc(own, func(e event) bool { return e.effect&returns != 0 }) {
 			t.join(c.part, c.whole)
 			continue
 		}

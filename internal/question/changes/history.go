@@ -187,7 +187,8 @@ func (m *Questions) newTracker(top *flow.Frame, entered map[*program.Func]bool) 
 
 func (t *tracker) follow(all *History) {
 	query := eval.Query{
-		Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply, Branch: t.branch, Return: t.returned,
+		Enter: t.enter, Change: t.change, Read: t.read, Call: t.call, Reply: t.reply,
+		Branch: t.branch, Return: t.returned,
 	}
 	start := t.begin(query)
 	if t.isGivenObject(t.top.Func) {
@@ -258,7 +259,8 @@ func (t *tracker) record(e *edit, loss Loss) {
 	if len(e.Losses) == 0 {
 		t.found.Changes = append(t.found.Changes, e.Change)
 	}
-	if !slices.ContainsFunc(e.Losses, func(other Loss) bool { return other.At == loss.At && other.Cause == loss.Cause }) {
+	isSame := func(other Loss) bool { return other.At == loss.At && other.Cause == loss.Cause }
+	if !slices.ContainsFunc(e.Losses, isSame) {
 		e.Losses = append(e.Losses, loss)
 	}
 }

@@ -50,7 +50,8 @@ func (t *tracker) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 func (t *tracker) bearsOn(s *eval.State, arg *eval.Val, input flow.Ref, done, later effect) bool {
 	object, parameter := arg.Unboxed(), input.Instr().Type
 	place, isPlace := object.Place()
-	isNew := parameter.Is(summary.Object) && (object.Op == eval.Cell || object.Op == eval.Unknown) && !t.object(object).filled
+	isWhole := object.Op == eval.Cell || object.Op == eval.Unknown
+	isNew := parameter.Is(summary.Object) && isWhole && !t.object(object).filled
 	switch {
 	case isNew && done&(leavesStatus|requests|isBase|returns) == 0:
 		return false // to fill a new object is not to change one
@@ -133,9 +134,12 @@ func (t *tracker) call(s *eval.State, call *eval.Call) {
 			delete(t.bases, base)
 		}
 	case library.CreateOrUpdate:
-		// What it reads over is for Upserts to tell.
 		for _, e := range t.within(s, call.Object()) {
-			e.settle(s, call.At)
+			if e.Field.IsFinalizers() && e.isPending() && e.Object == call.Object() {
+				t.lose(s, e, Loss{Cause: Overwritten, At: call.At})
+			} else {
+				e.settle(s, call.At) // the desired state that it reads over is for Upserts to tell
+			}
 		}
 		*t.object(call.Object()) = object{filled: true}
 	case library.None, library.Retry, library.Poll, library.Once, library.Spawn, library.Periodic, library.Convert:
@@ -175,10 +179,7 @@ func (t *tracker) stepOver(s *eval.State, call *eval.Call) {
 		t.spare(call)
 	}
 	for i, arg := range call.Args {
-		var done effect
-		for _, callee := range call.Callees {
-			done |= t.onArgument(callee.Func, i, len(call.Args))
-		}
+		done := t.onCall(call, i)
 		if isOpen {
 			done |= unknownEffects(call.At)
 		} else if call.At.Instr().Mode == summary.Go {
@@ -279,9 +280,11 @@ func mayCompare(call flow.Ref) bool {
 
 func mayKeepArguments(call flow.Ref) bool {
 	in := call.Instr()
-	return in.Mode == summary.Go || in.Op == summary.Send || slices.ContainsFunc(in.Type.Results(), func(t *summary.Type) bool {
-		return (t.Class == summary.Pointer || t.Abstract() || t.Class == summary.Signature) && !t.IsError() && !t.Is(summary.Object)
-	})
+	mayHold := func(t *summary.Type) bool {
+		refers := t.Class == summary.Pointer || t.Abstract() || t.Class == summary.Signature
+		return refers && !t.IsError() && !t.Is(summary.Object)
+	}
+	return in.Mode == summary.Go || in.Op == summary.Send || slices.ContainsFunc(in.Type.Results(), mayHold)
 }
 
 // object returns what is known of the object that a value is, or lies in.

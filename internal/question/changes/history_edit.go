@@ -112,7 +112,8 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 			}
 		}
 	}
-	if _, content := value.Parts(); address.Op == eval.Cell && at.Arg(0).Type().Is(summary.Object) && content != eval.Nil {
+	isWhole := address.Op == eval.Cell && at.Arg(0).Type().Is(summary.Object)
+	if _, content := value.Parts(); isWhole && content != eval.Nil {
 		t.inherit(address, content) // for _, item := range list.Items
 	}
 	place, ok := address.Place()
@@ -144,8 +145,8 @@ func (t *tracker) change(s *eval.State, at flow.Ref, address, value *eval.Val) {
 		t.changes[at] = change
 	}
 	_, fromObject := value.Original().Place()
-	isWhole := len(place.Path) == 1 && change.Field.IsStatus() || change.Field.IsFinalizers()
-	change.IsCarried = change.IsCarried || isWhole && fromObject
+	isWholePart := len(place.Path) == 1 && change.Field.IsStatus() || change.Field.IsFinalizers()
+	change.IsCarried = change.IsCarried || isWholePart && fromObject
 	change.IsDefault = change.IsDefault || isDesired(place.Path[0]) && hasTested(s, old)
 	t.track(s, edit{Change: change, Place: place})
 }
@@ -212,7 +213,8 @@ func (t *tracker) returned(s *eval.State, exit flow.Ref, _ []*eval.Val) {
 	for _, trace := range s.Traces() {
 		e := trace.(*edit)
 		made := e.Object.Ref
-		if made.Frame == exit.Frame && e.Object.Op == eval.Cell && t.effectsOf(made.Frame.Func).values[made.Index]&outlives == 0 {
+		isOwn := made.Frame == exit.Frame && e.Object.Op == eval.Cell
+		if isOwn && t.effectsOf(made.Frame.Func).values[made.Index]&outlives == 0 {
 			s.Erase(e)
 		}
 	}

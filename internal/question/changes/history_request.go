@@ -204,7 +204,9 @@ func (t *tracker) save(s *eval.State, e *edit, call *eval.Call, base *eval.Val) 
 }
 
 func hasEdit(s *eval.State, object *eval.Val, e *edit) bool {
-	return slices.ContainsFunc(editsOf(s, object), func(other *edit) bool { return other.Change == e.Change && other.isPending() })
+	return slices.ContainsFunc(editsOf(s, object), func(other *edit) bool {
+		return other.Change == e.Change && other.isPending()
+	})
 }
 
 // isTakenFrom reports whether an object that was just read is given a value of the base, which is no copy of it.
@@ -220,7 +222,9 @@ func isTakenFrom(s *eval.State, base *eval.Val, e *edit) bool {
 }
 
 func hasPendingAt(s *eval.State, object *eval.Val, path []string) bool {
-	return slices.ContainsFunc(editsOf(s, object), func(e *edit) bool { return e.isPending() && eval.Overlap(e.Path, path) })
+	return slices.ContainsFunc(editsOf(s, object), func(e *edit) bool {
+		return e.isPending() && eval.Overlap(e.Path, path)
+	})
 }
 
 // noteWrite adds one path to what is known of a write.
@@ -270,8 +274,10 @@ func sharesRest(s *eval.State, object, base *eval.Val) bool {
 // isGoing reports whether an object is being deleted, so that its status no longer matters.
 func isGoing(s *eval.State, object *eval.Val) bool {
 	own := editsOf(s, object)
-	return slices.ContainsFunc(own, (*edit).removesFinalizer) || s.IsSet(s.MetadataField(object, "DeletionTimestamp")) &&
-		slices.ContainsFunc(own, func(e *edit) bool { return !e.Field.IsStatus() })
+	isDeleted := s.IsSet(s.MetadataField(object, "DeletionTimestamp"))
+	return slices.ContainsFunc(own, func(e *edit) bool {
+		return e.removesFinalizer() || isDeleted && !e.Field.IsStatus()
+	})
 }
 
 func (t *tracker) writeAfterLoss(s *eval.State, e *edit, write flow.Ref) {
@@ -340,7 +346,8 @@ func (t *tracker) isMirrored(change *Change) bool {
 	for other := range code.Sites([]*flow.Tree{tree}, library.Request) {
 		call := other.Library()
 		isSave := call.Verb == "update" || call.Verb == "patch"
-		if !isSave || call.Status != change.Field.IsStatus() && !call.Helper || !code.OnOnePath(other, change.At) || t.writesChanged(other, change) {
+		isSameHalf := call.Status == change.Field.IsStatus() || call.Helper
+		if !isSave || !isSameHalf || !code.OnOnePath(other, change.At) || t.writesChanged(other, change) {
 			continue
 		}
 		kinds := t.Requests.KindsOf(other)
@@ -370,7 +377,8 @@ func (t *tracker) writesChanged(write flow.Ref, change *Change) bool {
 	return write.Library().Arg > 0 && slices.ContainsFunc(t.LocalOrigins(name), func(origin flow.Origin) bool {
 		return slices.ContainsFunc(edits, func(e *edit) bool {
 			owner, _ := e.Object.Owner()
-			return owner.Ref == origin.Ref || origin.Frame.Within(t.top) && slices.Contains(origin.Chain(t.top), owner.Ref)
+			isInside := origin.Frame.Within(t.top) && slices.Contains(origin.Chain(t.top), owner.Ref)
+			return owner.Ref == origin.Ref || isInside
 		})
 	})
 }
@@ -381,8 +389,9 @@ func changesFinalizers(write, except flow.Ref) bool {
 		for index := range call.Frame.Func.Instrs {
 			at := call.Frame.At(index)
 			isField := at.Instr().Op == summary.Store && at.Arg(0).Instr().Name == "Finalizers"
-			isCall := at.Role() == library.ChangeFinalizer || at.Role() == library.Setter && at.Library().Text == "Finalizers"
-			if (isField || isCall) && at != except && code.OnOnePath(at, except) && call.Frame.Func.Precedes(index, call.Index) {
+			isSetter := at.Role() == library.Setter && at.Library().Text == "Finalizers"
+			isOther := (isField || isSetter || at.Role() == library.ChangeFinalizer) && at != except
+			if isOther && code.OnOnePath(at, except) && call.Frame.Func.Precedes(index, call.Index) {
 				return true
 			}
 		}

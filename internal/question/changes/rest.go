@@ -48,8 +48,9 @@ func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []Statu
 	if !r.findLeads() {
 		return nil
 	}
-	query := eval.Query{Smooth: true, Enter: r.enter, Call: r.call, Change: r.change, Branch: r.branch, Return: r.returned}
-	start := m.begin(query)
+	start := m.begin(eval.Query{
+		Smooth: true, Enter: r.enter, Call: r.call, Change: r.change, Branch: r.branch, Return: r.returned,
+	})
 	if m.Machine.Run(start, tree.Top, r.arguments(start)...); m.Machine.GaveUp() {
 		return nil
 	}
@@ -180,7 +181,8 @@ func (r *restRun) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ b
 		result = results[0]
 	}
 	isPure := reaches&(program.Requests|program.SharedReads) == 0
-	givesValue := result.Class != summary.Tuple && result.Class != summary.Bool && !result.IsError() && result.Named != library.Result
+	isVerdict := result.Class == summary.Bool || result.IsError() || result.Named == library.Result
+	givesValue := result.Class != summary.Tuple && !isVerdict
 	mayGiveTime := reaches&program.Clock != 0 && givesValue && (isPure || r.IsAPIType(result.Named))
 	if mayGiveTime || isPure && result.Named == library.Condition {
 		return true
@@ -228,7 +230,8 @@ func (r *restRun) call(s *eval.State, call *eval.Call) {
 	case call.Mutates() && r.objects[call.Object()]:
 		if call.Verb == "patch" && patchBase(call) == nil {
 			// The body of a raw patch is not followed.
-			r.sets = append(r.sets, setField{call.At, Field{library.MetadataField}}, setField{call.At, Field{library.SpecField}})
+			r.sets = append(r.sets, setField{call.At, Field{library.MetadataField}},
+				setField{call.At, Field{library.SpecField}})
 		}
 		r.fill(s, call.Object())
 		call.Results = []*eval.Val{eval.Nil}
@@ -262,13 +265,12 @@ func (r *restRun) stepOver(s *eval.State, call *eval.Call) {
 		if r.objects[arg] {
 			call.Spares = append(call.Spares, arg)
 		}
-		changesIt := func(callee *flow.Frame) bool { return r.onArgument(callee.Func, i, len(call.Args))&changesPart != 0 }
-		if call.At.Arg(i).Type().Class == summary.Slice && slices.ContainsFunc(call.Callees, changesIt) {
+		done := r.onCall(call, i)
+		if call.At.Arg(i).Type().Class == summary.Slice && done&changesPart != 0 {
 			s.Store(arg, r.Machine.Symbol("changed elements", 0)) // it may put the old times back
 		}
 		place, _ := arg.Place()
-		readsIt := func(callee *flow.Frame) bool { return r.onArgument(callee.Func, i, len(call.Args))&readsStatus != 0 }
-		if r.isOfObject(arg) && (isUnknown || isPart(arg) || slices.ContainsFunc(call.Callees, readsIt)) {
+		if r.isOfObject(arg) && (isUnknown || isPart(arg) || done&readsStatus != 0) {
 			r.given[call.At] = append(r.given[call.At], place.Path)
 		}
 		if library.Has(call.At.Instr().Name, library.SetsCondition) {
@@ -339,7 +341,8 @@ func (r *restRun) write(s *eval.State, call *eval.Call) {
 	}
 	s.Remember(eval.Note{Topic: lastWritten, Value: status})
 	write := r.newIn(s, status, before, Field{library.StatusField})
-	if base := patchBase(call); base != nil && s.Load(base, write.Field...).Original() == s.Load(object, write.Field...).Original() {
+	sent := s.Load(object, write.Field...).Original()
+	if base := patchBase(call); base != nil && s.Load(base, write.Field...).Original() == sent {
 		write = StatusWrite{}
 	} else if base == nil && call.Verb == "patch" && !call.Helper && !r.isApply(call.At) {
 		write = StatusWrite{} // the body of a raw patch is not followed

@@ -97,6 +97,8 @@ func (r *restRun) restsOn(b *branch, v *eval.Val) {
 			b.reads = append(b.reads, v.Ref)
 		case v.Ref.Instr().Op == summary.Phi, library.TriesLock(v.Ref.Instr().Name):
 			// A loop's counter, or a lock that keeps reconciles apart.
+		case len(r.objects) == 0 && v.Ref.Instr().Op == summary.Extract && v.Ref.Arg(0).Instr().Op == summary.Select:
+			// Before the object is read: select { case <-r.started: case <-ctx.Done(): return }
 		default:
 			b.isUnknown, b.fields = true, append(b.fields, r.given[v.Ref]...)
 		}

@@ -15,14 +15,15 @@ import (
 func (r *restRun) newIn(s *eval.State, value, before *eval.Val, field Field) (found StatusWrite) {
 	names, _ := value.Parts()
 	for _, name := range names {
-		part := r.newIn(s, r.Machine.Select(value, name), r.Machine.Select(before, name), append(slices.Clip(field), name))
+		inner := append(slices.Clip(field), name)
+		part := r.newIn(s, r.Machine.Select(value, name), r.Machine.Select(before, name), inner)
 		if part.Value > found.Value {
 			found = part
 		}
 	}
 	// Paths that each hold the time have been merged.
 	isMerged := value.Op == eval.Unknown && !value.Ref.Valid() && value.Is(eval.Clock)
-	isMergedTime := isMerged && slices.ContainsFunc(r.timed, func(timed Field) bool { return eval.Overlap(timed, field) })
+	isMergedTime := isMerged && slices.ContainsFunc(r.timed, func(f Field) bool { return eval.Overlap(f, field) })
 	switch value = value.Original(); {
 	case len(names) > 0:
 		return found

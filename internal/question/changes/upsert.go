@@ -122,7 +122,9 @@ func (r *upsertRun) results() (found []Upsert) {
 		for i := range u.Presets {
 			p := &u.Presets[i]
 			p.SetAgain = call.setsAgain(p.Field)
-			p.IsImmutable = slices.ContainsFunc(u.Kinds.List, func(k kinds.Kind) bool { return r.isImmutable(k, p.Field) })
+			p.IsImmutable = slices.ContainsFunc(u.Kinds.List, func(k kinds.Kind) bool {
+				return r.isImmutable(k, p.Field)
+			})
 		}
 		found = append(found, u)
 	}
@@ -146,7 +148,7 @@ func (m *Questions) isImmutable(kind kinds.Kind, field Field) bool {
 	definition, _ := m.Kinds.Definition(kind)
 	for end := range field {
 		schema := definition.Schema.Field(field[:end+1]...)
-		if schema != nil && slices.ContainsFunc(schema.Rules, func(rule string) bool { return strings.Contains(rule, "oldSelf") }) {
+		if schema != nil && strings.Contains(strings.Join(schema.Rules, " "), "oldSelf") {
 			return true
 		}
 	}

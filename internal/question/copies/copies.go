@@ -116,7 +116,8 @@ func (m *Questions) outlives(store *flow.Use, top *flow.Frame) bool {
 	}
 	origins := m.Origins(holder.Arg(0).Whole())
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
-		return o.Op() != summary.Param && o.Op() != summary.Global && (o.Frame.Within(top) || m.runBy(top.Func)[o.Frame.Func])
+		isMade := o.Op() != summary.Param && o.Op() != summary.Global
+		return isMade && (o.Frame.Within(top) || m.runBy(top.Func)[o.Frame.Func])
 	})
 }
 
@@ -150,7 +151,9 @@ func handlesEvents(f *program.Func) bool {
 func isStore(user, address flow.Ref) bool {
 	in := user.Instr()
 	if in.Op == summary.Load {
-		return slices.ContainsFunc(code.Users(user), func(next flow.Ref) bool { return next.Instr().Op == summary.MapUpdate })
+		return slices.ContainsFunc(code.Users(user), func(next flow.Ref) bool {
+			return next.Instr().Op == summary.MapUpdate
+		})
 	}
 	return (in.Op == summary.Store || library.Holds(in.Name)) && user.Arg(0) == address
 }
@@ -158,7 +161,9 @@ func isStore(user, address flow.Ref) bool {
 // IsForAnotherController reports whether a reconcile other than the one that keeps a copy relies on it.
 func (m *Questions) IsForAnotherController(kept Copy) bool {
 	return slices.ContainsFunc(m.Controllers.All(), func(c *controllers.Controller) bool {
-		return slices.ContainsFunc(c.Trees, func(tree *code.Tree) bool { return m.runBy(tree.Top.Func)[kept.Reader.Frame.Func] })
+		return slices.ContainsFunc(c.Trees, func(tree *code.Tree) bool {
+			return m.runBy(tree.Top.Func)[kept.Reader.Frame.Func]
+		})
 	})
 }
 

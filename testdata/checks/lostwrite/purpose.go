@@ -181,3 +181,13 @@ func Collected(ctx context.Context, c client.Client, keys []client.ObjectKey, sa
 	save(released...)
 	return nil
 }
+
+// ReleasedThenUpserted has its change read over by the call that saves the status.
+func ReleasedThenUpserted(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	controllerutil.RemoveFinalizer(w, finalizer)
+	_, err := controllerutil.CreateOrPatch(ctx, c, w, func() error { // want "reads over"
+		w.Status.Phase = "Released"
+		return nil
+	})
+	return err
+}

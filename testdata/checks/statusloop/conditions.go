@@ -241,3 +241,27 @@ func (r *Plain) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, e
 	note.Status.Phase = "Seen at " + time.Now().String()
 	return ctrl.Result{}, r.Update(ctx, note) // want "the time"
 }
+
+// AfterStart waits for a signal before it reads its object.
+type AfterStart struct {
+	client.Client
+	started chan struct{}
+}
+
+func (r *AfterStart) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
+}
+
+func (r *AfterStart) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	select {
+	case <-r.started:
+	case <-ctx.Done():
+		return ctrl.Result{}, ctx.Err()
+	}
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Status.Attempts++
+	return ctrl.Result{}, r.Status().Update(ctx, w) // want "for ever"
+}

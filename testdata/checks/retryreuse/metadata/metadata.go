@@ -69,6 +69,20 @@ func OneLabel(ctx context.Context, c client.Client, widget *appv1.Widget) error 
 	})
 }
 
+// CreateOrRelabel is quiet: an object that may be created is desired state.
+func CreateOrRelabel(ctx context.Context, c client.Client, desired *appv1.Widget) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		current := &appv1.Widget{}
+		if err := c.Get(ctx, client.ObjectKeyFromObject(desired), current); client.IgnoreNotFound(err) != nil {
+			return err
+		} else if err != nil {
+			return c.Create(ctx, desired)
+		}
+		current.Labels = desired.Labels
+		return c.Update(ctx, current)
+	})
+}
+
 // DesiredLabels is quiet: the labels are what the operator wants, not what it once read.
 func DesiredLabels(ctx context.Context, c client.Client, key client.ObjectKey) error {
 	desired := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": key.Name}}}
