@@ -244,14 +244,20 @@ func (t *tracker) leave(outcome eval.Outcome) {
 	}
 }
 
-// isListed reports whether a function that makes a change also collects the object, as for a later write. Paths
+// isListed reports whether a function that makes a change goes on to collect the object, as for a later write. Paths
 // lose track of such a list when they merge.
 func (t *tracker) isListed(change flow.Ref) bool {
 	return slices.ContainsFunc(change.Chain(t.top), func(step flow.Ref) bool {
 		f := step.Frame.Func
-		return slices.ContainsFunc(step.Instr().Args, func(arg int) bool {
+		isInList := slices.ContainsFunc(step.Instr().Args, func(arg int) bool {
 			return f.Instrs[f.Base(arg)].Type.Is(summary.Object) && t.effectsOf(f).values[f.Base(arg)]&isListed != 0
 		})
+		for index, in := range f.Instrs {
+			if isInList && in.Op == summary.Builtin && in.Name == "append" && f.Precedes(step.Index, index) {
+				return true
+			}
+		}
+		return false
 	})
 }
 
