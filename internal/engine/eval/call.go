@@ -162,13 +162,16 @@ func (m *Machine) usuallyFollows(frame *flow.Frame, args []*Val) bool {
 	if function.IsLiteral() || m.query.Follow != nil && m.query.Follow(function) {
 		return true
 	}
+	// A long run no longer works out how manifests are rendered or specs are validated.
+	isDetail := m.isLong() && !m.flow.MakesRequests(function) && !decidesOrRequeues(frame.Caller.Instr().Type)
 	for i, arg := range args {
-		if parameter := function.Params - len(args) + i; parameter >= 0 && m.bearsOn(frame.At(parameter), arg) {
+		parameter := function.Params - len(args) + i
+		if parameter >= 0 && (m.isFollowed(frame.At(parameter), arg) || !isDetail && m.isChanged(frame.At(parameter), arg)) {
 			return true
 		}
 	}
 	switch {
-	case m.flow.MakesManyRequests(function):
+	case isDetail, m.flow.MakesManyRequests(function):
 		return false
 	case m.flow.MakesRequests(function), m.flow.Reaches(function)&program.Clock != 0:
 		return true
@@ -176,13 +179,22 @@ func (m *Machine) usuallyFollows(frame *flow.Frame, args []*Val) bool {
 	return !m.flow.Builds(function)
 }
 
-// bearsOn reports whether a function may do something with an argument that the run must know of.
-func (m *Machine) bearsOn(parameter flow.Ref, arg *Val) bool {
+func decidesOrRequeues(results *summary.Type) bool {
+	return slices.ContainsFunc(results.Results(), func(t *summary.Type) bool {
+		return t.Class == summary.Bool || t.Named == library.Result || t.Named == library.Duration
+	})
+}
+
+// isFollowed reports whether an argument is one that the run follows into any function.
+func (m *Machine) isFollowed(parameter flow.Ref, arg *Val) bool {
 	t, inner := parameter.Type(), arg.Unboxed()
 	isTracked := arg.Is(Injected) || m.query.Tracks != nil && m.query.Tracks(inner)
-	if isTracked || inner.Op == Func || t.Named == library.Result || t.IsError() {
-		return true
-	}
+	return isTracked || inner.Op == Func || t.Named == library.Result || t.IsError()
+}
+
+// isChanged reports whether an argument is an object, or a part of one, that the function may change.
+func (m *Machine) isChanged(parameter flow.Ref, arg *Val) bool {
+	t, inner := parameter.Type(), arg.Unboxed()
 	isObject := t.Is(summary.Object) || arg.Op == Box && arg.Type.Is(summary.Object) || inner.Is(Shared)
 	isPart := inner.Op == Addr || inner.Op == Part && t.Class == summary.Map
 	return (isObject || isPart) && m.flow.MayWrite(parameter.Frame.Func, parameter.Index)
