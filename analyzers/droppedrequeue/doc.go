@@ -40,8 +40,8 @@
 // nothing after it can requeue.
 //
 // A failure that is logged is best effort if the work goes on. At the end of the reconcile it is
-// reported only for the primary's status, or when the controller writes nothing else. An error that
-// is assigned to _ is taken to be waived.
+// reported only for a deferred write of the primary's status, or for a write that is all the
+// controller does. An error that is assigned to _ is taken to be waived.
 //
 // Some errors need no retry: a conflict on a watched object, since the write that won causes an
 // event; the error of a cached read, which is only ever NotFound and is left to notfoundrequeue; any

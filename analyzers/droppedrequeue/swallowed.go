@@ -82,8 +82,8 @@ func swallowedAt(
 	// if err := r.release(ctx); err != nil { log.Error(err, "...") }; return ctrl.Result{}, err
 	call := request.At.Chain(failure.Exit.Frame)[0]
 	isShadowed := !r.IsInLoop(call) && failure.ReturnsOtherError()
-	// A status that only says why the reconcile gives up is best effort.
-	isNoExtra := !r.FollowsError(request.At) && (savesStatus(r, request) || isWholeJob(r, handler))
+	// A status that is saved on the way out, as a rule to say why, is best effort.
+	isNoExtra := !request.Status && !request.Helper && isWholeJob(r, handler)
 	if request.Writes && reason == progress.Unavailable && (isShadowed || isNoExtra) {
 		return call
 	}

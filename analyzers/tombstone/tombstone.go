@@ -41,7 +41,7 @@ func reportPanics(pass *check.Pass, handler controllers.DeleteHandler) (reported
 			continue
 		}
 		// The type as written keeps a generic handler to one finding.
-		written := assertion.Instr().Types[0]
+		written := assertion.Written()
 		finding := pass.Report(assertion.Step, written.Name, "after a missed delete the informer passes a "+
 			"DeletedFinalStateUnknown, and this assertion to %s panics; unwrap the tombstone and check the assertion",
 			code.TypeName(written))

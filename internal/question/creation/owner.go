@@ -113,7 +113,13 @@ func (s *ownerSearch) follow(create, object code.Step) {
 	mayControl := slices.ContainsFunc(assigned.Helpers, setsController) || slices.ContainsFunc(assigned.Values, func(list flow.Value) bool {
 		return len(s.Origins(list.Select(flow.Elem, flow.Step{Field: controllerFlag}))) > 0
 	})
-	if !all || mayControl {
+	// stored.OwnerReferences = desired.OwnerReferences
+	isCopied := slices.ContainsFunc(assigned.Values, func(list flow.Value) bool {
+		return slices.ContainsFunc(s.AllOrigins(list.Select(flow.Elem)), func(origin flow.Origin) bool {
+			return slices.Contains(origin.Path.Fields(), ownerReferences)
+		})
+	})
+	if !all || mayControl || isCopied {
 		s.unfollowed = create
 		return
 	}
@@ -135,7 +141,7 @@ func (s *ownerSearch) controlled() question.Answer {
 		possible = s.handWrittenController()
 	}
 	switch {
-	case isSettled:
+	case isSettled, code.Every(s.Creates, s.getsPlainPrimary):
 		return question.No
 	case possible.Valid():
 		return question.Unknown(possible, "the kind of the object that gets this controller reference is not known")
@@ -143,6 +149,23 @@ func (s *ownerSearch) controlled() question.Answer {
 		return question.Unknown(s.unfollowed, "not all that sets the owners of this object could be followed")
 	}
 	return question.No
+}
+
+// getsPlainPrimary reports whether the library makes the primary a plain owner of a new object. That replaces any
+// other reference to the primary, so it does not matter what else has handled the object.
+func (s *ownerSearch) getsPlainPrimary(create code.Step) bool {
+	primary, known := s.controller.Primary()
+	object, _ := requests.Creates(create)
+	if !known || !object.Valid() {
+		return false
+	}
+	created := s.Origins(object.Whole())
+	return slices.ContainsFunc(s.Plain, func(call code.Step) bool {
+		isForPrimary := call.Role() == library.SetOwner && s.Kinds.Of(call.Arg(0).Whole()).Has(primary)
+		return isForPrimary && code.Every(s.Origins(call.Subject().Whole()), func(owned flow.Origin) bool {
+			return slices.ContainsFunc(created, func(origin flow.Origin) bool { return origin.Value == owned.Value })
+		})
+	})
 }
 
 // controllerCalls returns a call, anywhere in the program, that makes the primary the controller of the kind,

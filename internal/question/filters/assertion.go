@@ -86,6 +86,9 @@ func (a Assertion) Panics() bool {
 	return code.Every(uses, func(use code.Step) bool { return use.Instr().Op == summary.FieldAddr })
 }
 
+// Written returns the first type that it tests for, as the source has it.
+func (a Assertion) Written() *summary.Type { return a.Instr().Types[0] }
+
 // Asserted returns the first type that it tests for, with the type arguments put in.
 func (a Assertion) Asserted() *summary.Type { return a.Frame.Instantiate(a.Instr().Types[0]) }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -31,6 +32,8 @@ const (
 	besideError = 1 << iota
 	returned
 	ignored
+	// emptied is set when that caller has returned nothing instead.
+	emptied
 )
 
 // FateOf follows the Result that a requeue fills in.
@@ -39,13 +42,23 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 	arrives := false
 	c := r.After(requeue.At, eval.Query{
 		Enter: func(s *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
-			return usual && s.Marks&ignored == 0 || returnsResult(callee.Func)
+			isDeferred := callee.Caller.Instr().Mode == summary.Defer // it may set the named results
+			return usual && (s.Marks&ignored == 0 || isDeferred) || returnsResult(callee.Func)
 		},
 		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
-			if !requeue.At.Frame.Within(at.Frame) || s.Marks&ignored != 0 && !returnsResultOf(at, requeue.At) {
+			if !requeue.At.Frame.Within(at.Frame) {
 				return
 			}
-			s.Marks &^= ignored
+			if step, ok := s.Note(nil, topic); ok && s.Marks&ignored != 0 {
+				call := step.At.Frame.Caller
+				if call.Frame == at.Frame && code.Every(results, func(v *eval.Val) bool { return v == eval.Nil }) {
+					s.Marks |= emptied
+				}
+				if !slices.Contains(usesOfResult(call), at) {
+					return
+				}
+				s.Marks = returned
+			}
 			asks := r.asksForRequeue(s, at, results)
 			fails := isCertain(s, eval.Outcome{Return: at, Results: results}.Err())
 			switch {
@@ -81,7 +94,7 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 		case !ok:
 		case o.Marks&besideError != 0 && isComplete && !isTakenApart && r.mayRequeue(o):
 			fate.BesideError = append(fate.BesideError, Return{exit.At, o.Return})
-		case isLost && r.IsIdle(o):
+		case isLost && r.IsIdle(o), o.Marks&ignored != 0 && r.mayEndWithEmptyResult(o, exit.At.Frame.Caller):
 			fate.Dropped = append(fate.Dropped, Return{exit.At, o.Return})
 		}
 	}
@@ -89,6 +102,18 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 		fate.Known = c.Complete()
 	}
 	return fate
+}
+
+// mayEndWithEmptyResult reports whether the Result of an outcome is not known only because it is gathered from
+// several, one of which is the empty one that follows a call: result = earliest(result, next)
+func (r *Reconcile) mayEndWithEmptyResult(o eval.Outcome, call code.Step) bool {
+	at := slices.IndexFunc(o.Return.Args(), func(arg code.Step) bool { return isResult(arg.Type()) })
+	if at < 0 || call.Frame == r.Top || o.Marks&emptied == 0 || o.IsSet(o.Err()) || r.certainlyRequeues(o) {
+		return false
+	}
+	return slices.ContainsFunc(r.LocalOrigins(o.Return.Arg(at).Whole()), func(origin flow.Origin) bool {
+		return origin.Frame == call.Frame && origin.IsUnset()
+	})
 }
 
 func isResult(t *summary.Type) bool { return t.Named == library.Result }
@@ -148,11 +173,6 @@ func usesOfResult(call code.Step) (uses []code.Step) {
 		}
 	}
 	return uses
-}
-
-// returnsResultOf reports whether a return passes on the Result of the call that leads to a requeue.
-func returnsResultOf(exit, requeue code.Step) bool {
-	return slices.Contains(usesOfResult(requeue.Chain(exit.Frame)[0]), exit)
 }
 
 // isCertain reports whether an error is certainly not nil. A package-level one is taken for a sentinel.

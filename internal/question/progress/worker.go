@@ -19,7 +19,7 @@ func (r *Reconcile) RetriesErrors() question.Answer {
 	retries, fail := question.No, r.failing(run, Unavailable)
 	for _, requeue := range r.Controllers.Requeues(r.Controller) {
 		// The reconcile may put its key back by itself, before it returns the error.
-		if requeue.Queued && requeue.At.Frame.Within(r.Top) && r.FollowsError(requeue.At) {
+		if requeue.Queued && requeue.At.Frame.Within(r.Top) && r.followsError(requeue.At) {
 			return question.Yes(requeue.At)
 		}
 	}
@@ -50,7 +50,7 @@ func (r *Reconcile) isUnknownCall(call *eval.Call) bool {
 	return call.At.Instr().Op == summary.Send || call.Role == library.None && !call.Inert && len(call.Callees) == 0
 }
 
-// FollowsError reports whether a step lies behind a test that some error is set.
-func (r *Reconcile) FollowsError(at code.Step) bool {
+// followsError reports whether a step lies behind a test that some error is set.
+func (r *Reconcile) followsError(at code.Step) bool {
 	return slices.ContainsFunc(at.Chain(r.Top), func(step code.Step) bool { return len(nearestErrorTests(step)) > 0 })
 }

@@ -3,6 +3,7 @@ package indirect
 
 import (
 	"context"
+	"errors"
 	"reflect"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,6 +16,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -69,6 +71,33 @@ func differs(before, after client.Object) bool {
 	return !reflect.DeepEqual(a.Spec, b.Spec)
 }
 
+// PlainBesideHelper gives a plain owner, and writes controller references by hand for another kind.
+type PlainBesideHelper struct{ client.Client }
+
+func (r *PlainBesideHelper) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Owns(&corev1.Service{}). // want "plain owner"
+		Complete(r)
+}
+
+func (r *PlainBesideHelper) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	note, service := &appv1.Note{}, &corev1.Service{}
+	if err := service.Unmarshal([]byte(w.Spec.Options["service"])); err != nil {
+		return ctrl.Result{}, err
+	}
+	service.Namespace = w.Namespace
+	adopt(note, w)
+	if err := controllerutil.SetOwnerReference(w, service, r.Scheme()); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, errors.Join(r.Create(ctx, note), r.Create(ctx, service))
+}
+
 // FilterForPrimary drops every event of the owned kind.
 type FilterForPrimary struct{ client.Client }
 
@@ -113,6 +142,35 @@ func (r *FilterForOwned) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.
 	}
 	w.Status.Phase = "Ready"
 	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+// Quiet: CopiesOwners takes the owners from the object that it wants.
+type CopiesOwners struct{ client.Client }
+
+func (r *CopiesOwners) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Owns(&corev1.Secret{}).
+		Complete(r)
+}
+
+func (r *CopiesOwners) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	desired, stored := &corev1.Secret{}, &corev1.Secret{}
+	adopt(desired, w)
+	_, err := controllerutil.CreateOrUpdate(ctx, r.Client, stored, func() error {
+		stored.OwnerReferences = desired.OwnerReferences
+		return nil
+	})
+	return ctrl.Result{}, err
+}
+
+func adopt(o metav1.Object, w *appv1.Widget) {
+	owner := metav1.OwnerReference{Name: w.Name, UID: w.UID, Controller: ptr.To(true)}
+	o.SetOwnerReferences(append(o.GetOwnerReferences(), owner))
 }
 
 // Quiet: OwnQueue hands creates to a queue of its own.

@@ -3,6 +3,7 @@ package indirect
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -152,6 +153,79 @@ func (r *TestsDelayOnly) step(ctx context.Context, w *appv1.Widget) (ctrl.Result
 func (r *TestsDelayOnly) other(ctx context.Context, w *appv1.Widget) (ctrl.Result, error) {
 	if w.Spec.Paused {
 		return ctrl.Result{RequeueAfter: time.Hour}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+// NamedResults discards a delay before its deferred write.
+type NamedResults struct{ client.Client }
+
+func (r *NamedResults) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+func (r *NamedResults) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	return r.run(ctx, w)
+}
+
+func (r *NamedResults) run(ctx context.Context, w *appv1.Widget) (result ctrl.Result, failure error) {
+	defer func() {
+		if err := r.Status().Update(ctx, w); err != nil {
+			result, failure = ctrl.Result{}, errors.Join(failure, err)
+		}
+	}()
+	if _, err := r.step(w); err != nil { // want "is dropped, and"
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, nil
+}
+
+func (r *NamedResults) step(w *appv1.Widget) (ctrl.Result, error) {
+	w.Status.Ready = true
+	return ctrl.Result{RequeueAfter: time.Minute}, nil
+}
+
+// Gathers takes the soonest of several Results, one of which has been emptied.
+type Gathers struct{ client.Client }
+
+func (r *Gathers) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Complete(r)
+}
+
+func (r *Gathers) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	var result ctrl.Result
+	var errs []error
+	for range w.Spec.Options {
+		next, err := r.part(ctx, w)
+		if errs = append(errs, err); result.RequeueAfter == 0 {
+			result = next
+		}
+	}
+	return result, errors.Join(errs...)
+}
+
+func (r *Gathers) part(ctx context.Context, w *appv1.Widget) (ctrl.Result, error) {
+	if _, err := r.step(ctx, w); err != nil { // want "is dropped, and"
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, nil
+}
+
+func (r *Gathers) step(ctx context.Context, w *appv1.Widget) (ctrl.Result, error) {
+	if !w.Status.Ready {
+		return ctrl.Result{RequeueAfter: time.Second}, nil
 	}
 	return ctrl.Result{}, r.Status().Update(ctx, w)
 }

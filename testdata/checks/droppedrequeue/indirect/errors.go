@@ -17,27 +17,6 @@ import (
 	appv1 "example.com/fixtures/api/v1"
 )
 
-// StatusLogged only logs that its status was not saved.
-type StatusLogged struct{ client.Client }
-
-func (r *StatusLogged) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).
-		For(&appv1.Widget{}).
-		Complete(r)
-}
-
-func (r *StatusLogged) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	w := &appv1.Widget{}
-	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	w.Status.Ready = true
-	if err := r.Status().Update(ctx, w); err != nil { // want "not tried again"
-		log.FromContext(ctx).Error(err, "Failed")
-	}
-	return ctrl.Result{}, nil
-}
-
 // OnlyJob logs the failures of the one thing that it is there for.
 type OnlyJob struct{ client.Client }
 
