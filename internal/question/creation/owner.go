@@ -114,9 +114,13 @@ func (s *ownerSearch) follow(create, object code.Step) {
 		return len(s.Origins(list.Select(flow.Elem, flow.Step{Field: controllerFlag}))) > 0
 	})
 	// stored.OwnerReferences = desired.OwnerReferences
+	own := s.AllOrigins(object.Whole())
 	isCopied := slices.ContainsFunc(assigned.Values, func(list flow.Value) bool {
 		return slices.ContainsFunc(s.AllOrigins(list.Select(flow.Elem)), func(origin flow.Origin) bool {
-			return slices.Contains(origin.Path.Fields(), ownerReferences)
+			isOwn := slices.ContainsFunc(own, func(o flow.Origin) bool { return o.Ref == origin.Ref })
+			return !isOwn && slices.ContainsFunc(slices.Collect(origin.Route()), func(at code.Step) bool {
+				return at.Instr().Name == ownerReferences && slices.Contains(origin.Path.Fields(), ownerReferences)
+			})
 		})
 	})
 	if !all || mayControl || isCopied {

@@ -88,13 +88,18 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 	isTakenApart := slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
 		return o.Marks&besideError != 0 && !isCertain(o.State, o.Err())
 	})
+	// A caller further out may end with a requeue of its own.
+	hasOwnRequeue := slices.ContainsFunc(r.Requeues(), func(own controllers.Requeue) bool {
+		isCallers := own.At.Frame != requeue.At.Frame && requeue.At.Frame.Within(own.At.Frame)
+		return isCallers && r.MayPrecede(requeue.At, own.At)
+	})
 	for _, o := range c.Outcomes {
 		exit, ok := o.Note(nil, topic)
 		switch isLost := o.Marks&ignored != 0 || o.Marks&returned != 0 && isComplete && !mayRequeue; {
 		case !ok:
 		case o.Marks&besideError != 0 && isComplete && !isTakenApart && r.mayRequeue(o):
 			fate.BesideError = append(fate.BesideError, Return{exit.At, o.Return})
-		case isLost && r.IsIdle(o), o.Marks&ignored != 0 && r.mayEndWithEmptyResult(o, exit.At.Frame.Caller):
+		case isLost && r.IsIdle(o), !hasOwnRequeue && r.mayEndWithEmptyResult(o, exit.At.Frame.Caller):
 			fate.Dropped = append(fate.Dropped, Return{exit.At, o.Return})
 		}
 	}
