@@ -57,7 +57,8 @@ func (b bench) standalone(ctx context.Context, s *subject) error {
 		return err
 	}
 	if b.wants("memory") {
-		b.report.atMost("peak memory", megabytes(max(own.cold.peak, own.edit.peak, own.unchanged.peak)), float64(b.memoryMB), " MB")
+		peak := max(own.cold.peak, own.edit.peak, own.unchanged.peak)
+		b.report.atMost("peak memory", megabytes(peak), float64(b.memoryMB), " MB")
 	}
 	if !b.wants("cold", "edit", "unchanged") {
 		return nil
@@ -96,7 +97,8 @@ func (b bench) peer(ctx context.Context, name string) (tool, error) {
 		return tool{name: "go vet", args: []string{"go", "vet"}, failure: "\nvet: "}, nil
 	}
 	path := filepath.Join(b.work, name)
-	_, err := goCommand(ctx, filepath.Join(b.checkout, "bench"), "build", "-o", path, "honnef.co/go/tools/cmd/staticcheck")
+	module := filepath.Join(b.checkout, "bench")
+	_, err := goCommand(ctx, module, "build", "-o", path, "honnef.co/go/tools/cmd/staticcheck")
 	return tool{name: name, args: []string{path, "-tests=false"}, failure: "(compile)"}, err
 }
 
@@ -156,7 +158,8 @@ func (b bench) series(ctx context.Context, t tool, s *subject, unchanged, edit b
 	if t.quick {
 		coldRuns = b.runs
 	}
-	result.cold = repeat("empty caches", coldRuns, func() error { return os.RemoveAll(filepath.Join(b.caches(), t.ownCache)) })
+	empty := func() error { return os.RemoveAll(filepath.Join(b.caches(), t.ownCache)) }
+	result.cold = repeat("empty caches", coldRuns, empty)
 	if unchanged {
 		result.unchanged = repeat("nothing changed", b.runs, func() error { return nil })
 	}
