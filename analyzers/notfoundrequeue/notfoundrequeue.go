@@ -106,7 +106,7 @@ func (r read) fault() (fault, bool) {
 		return r.mayCreate(work) || !mayGoOn && r.isBeyondStatus(work)
 	})
 	idle := missing.NeverRetries()
-	if !r.Yes(idle) || r.endsForLackOfOwner(idle.At) {
+	if !r.Yes(idle) || slices.ContainsFunc(missing.Returns, r.endsForLackOfOwner) {
 		return fault{}, false
 	}
 	stops := missing.EndsIdle().IsYes() && !slices.ContainsFunc(missing.Work, r.isBeyondStatus)

@@ -32,7 +32,7 @@ func (r *Reconcile) BareDelays(requeue controllers.Requeue) (delays []BareDelay)
 		delay := BareDelay{At: requeue.At, Field: r.smallField(origin)}
 		if isBareNumber(origin) {
 			delay.Number, delay.InPlace = origin.Instr().Int, origin.Ref == requeue.After
-			if requeue.At.Frame.Within(origin.Frame) {
+			if requeue.At.Frame.Within(origin.Frame) && origin.Frame.Within(r.Top) {
 				delay.At = requeue.At.Chain(origin.Frame)[0]
 			}
 		}

@@ -24,6 +24,8 @@ type Failure struct {
 	*Continuation
 	// Exit is the first return, of the functions that lead to the request, that does not pass the error on.
 	Exit code.Step
+	// Returns are all the returns of those functions that follow the failure.
+	Returns []code.Step
 
 	// tests are the branches that took their side for an error because of it.
 	tests []flow.Guard
@@ -63,6 +65,9 @@ func (r *Reconcile) ifFails(
 			}
 		},
 		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
+			if s.Marks&failed != 0 && request.Frame.Within(at.Frame) && !slices.Contains(f.Returns, at) {
+				f.Returns = append(f.Returns, at)
+			}
 			passesOn := slices.ContainsFunc(results, func(result *eval.Val) bool { return result.Is(eval.Injected) }) ||
 				isFailure(s, eval.Outcome{Return: at, Results: results}.Err())
 			if !passesOn && s.Marks&(failed|dropped) == failed && request.Frame.Within(at.Frame) {

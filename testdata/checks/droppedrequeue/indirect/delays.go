@@ -22,7 +22,7 @@ func (r *FromField) SetupWithManager(mgr ctrl.Manager) error {
 	r.Interval = 60
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&appv1.Widget{}).
-		Complete(r) // want "nanoseconds"
+		Complete(r)
 }
 
 func (r *FromField) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -30,7 +30,7 @@ func (r *FromField) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return ctrl.Result{RequeueAfter: r.Interval}, nil
+	return ctrl.Result{RequeueAfter: r.Interval}, nil // want "nanoseconds"
 }
 
 // FromSpec takes a count from the spec for a duration.
