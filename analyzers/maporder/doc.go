@@ -38,7 +38,7 @@
 //
 // A write that waits for a change counts only if a comparison sees the order.
 //
-// opvet does not know how many entries a map has, and one that never has two is harmless. For that
-// reason an order that ends in a label is not reported, and neither is one of finalizers. A finding
-// about a status is a note.
+// opvet does not know how many entries a map or a List has, and one that never has two is harmless.
+// That is why the check is off by default, and why an order that ends in a label or in the
+// finalizers is not reported. A finding about a status is a note.
 package maporder

@@ -13,7 +13,7 @@ import (
 var doc string
 
 // Check is the check as opvet's own drivers run it.
-var Check = &check.Check{Name: "maporder", Doc: doc, Severity: check.Warning, Run: run}
+var Check = &check.Check{Name: "maporder", Doc: doc, Severity: check.Warning, OptIn: true, Run: run}
 
 // Analyzer is the check for any go/analysis driver.
 var Analyzer = adapter.Analyzer(Check)
@@ -29,8 +29,7 @@ func run(pass *check.Pass) {
 
 func judge(pass *check.Pass, questions *ordering.Questions, c *controllers.Controller, source ordering.Source) {
 	for _, arrival := range questions.Arrivals(c, source) {
-		// A label, or the finalizers, seldom have the two entries that it takes.
-		if arrival.IsFixedOnceCreated() || arrival.IsLabelOrFinalizer() {
+		if arrival.IsFixedOnceCreated() {
 			continue
 		}
 		if questions.KeepsOldOrder(source, arrival) || questions.IsTransition(c, source, arrival) {

@@ -44,7 +44,8 @@
 //
 // A missing object counts only if its name comes from the spec or is that of the reconciled object,
 // if the reconcile does not create it first, and if the program puts no finalizer on its
-// kind that may wait for the reconciled object.
+// kind that may wait for the reconciled object, nor has a webhook that may refuse its deletion. A
+// read in one of a table of functions is not reported.
 //
 // A finalizer that another controller of the same program removes is not reported. One that is left
 // to another program is: suppress that finding.

@@ -59,8 +59,8 @@ func missingReference(pass *check.Pass, reconcile *finalizers.Reconcile) {
 		if !ok || removal == nil || !reconcile.IsRelease(removal) || !reconcile.IsReferredTo(get.At) {
 			continue
 		}
-		// What is read only to fill the status in is not read again.
-		if reconcile.IsInitialisation(get.At) {
+		// What is read only to fill the status in is not read again, and a deletion may run other tasks.
+		if reconcile.IsInitialisation(get.At) || reconcile.IsOneOfSeveral(get.At) {
 			continue
 		}
 		at, _ := code.Parting(get.At, removal.At)

@@ -42,9 +42,12 @@ var valueTraits = map[Trait][]string{
 // OrderOf returns what a function does with order, or "".
 func OrderOf(function string) string { return Detail(function, Order) }
 
+// ValidateDelete is the method with which a webhook admits a deletion.
+const ValidateDelete = "ValidateDelete"
+
 // IsWebhookMethod reports whether controller-runtime calls a method of that name to admit an object.
 func IsWebhookMethod(name string) bool {
-	return name == "Default" || name == "ValidateCreate" || name == "ValidateUpdate" || name == "ValidateDelete"
+	return name == "Default" || name == "ValidateCreate" || name == "ValidateUpdate" || name == ValidateDelete
 }
 
 // DeclaredField returns the field that a method sets, if it is named as those of apply configurations are.

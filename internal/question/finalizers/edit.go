@@ -167,8 +167,8 @@ func (m *Questions) leavesProgram(use *flow.Use) bool {
 	return isUnknownCall || isApplied || in.Op == summary.Composite && in.Fields != nil
 }
 
-// Protects asks whether the program puts a finalizer on objects of a kind that may keep them for as long as
-// a reconciled object needs them. One that their own controller adds, without a look at the reconciled kind, does not.
+// Protects asks whether the program has a finalizer or a webhook that may keep objects of a kind for as long as
+// a reconciled object needs them. A finalizer that goes without a look at the reconciled kind does not.
 func (r *Reconcile) Protects(kind kinds.Kind) question.Answer {
 	holders := slices.DeleteFunc(slices.Clone(r.m.Reconciles()), func(other *Reconcile) bool { return !other.Kind.Is(kind) })
 	for _, edit := range r.m.edits() {
@@ -179,6 +179,23 @@ func (r *Reconcile) Protects(kind kinds.Kind) question.Answer {
 		isRunBy := func(other *Reconcile) bool { return r.m.Controllers.RunBy(other.Controller)[edit.Frame.Func] }
 		if held.Has(kind) && (!slices.ContainsFunc(holders, isRunBy) || slices.ContainsFunc(holders, r.mayBeAwaitedBy)) {
 			return question.Yes(edit)
+		}
+	}
+	return r.m.vetoesDeletion(kind)
+}
+
+// vetoesDeletion asks whether a webhook reads other objects before it lets one of the kind be deleted.
+func (m *Questions) vetoesDeletion(kind kinds.Kind) question.Answer {
+	for _, pkg := range m.Packages {
+		for _, f := range pkg.Funcs {
+			if _, method := summary.SplitName(f.Name); method != library.ValidateDelete || m.Reaches(f)&program.Reads == 0 {
+				continue
+			}
+			for at := range parts.Instructions(m.Root(f)) {
+				if admitted, ok := m.Kinds.OfType(at.Type()); ok && admitted.Is(kind) {
+					return question.Yes(at)
+				}
+			}
 		}
 	}
 	return question.No

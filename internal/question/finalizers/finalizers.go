@@ -176,6 +176,13 @@ func (r *Reconcile) IsReferredTo(get code.Step) bool {
 		})
 }
 
+// IsOneOfSeveral reports whether the way to a step leads through a function value that may be one of several.
+func (r *Reconcile) IsOneOfSeveral(at code.Step) bool {
+	return slices.ContainsFunc(at.Chain(r.Top), func(call flow.Ref) bool {
+		return call.Instr().Op == summary.CallValue && len(r.m.Callees(call).Frames) > 1
+	})
+}
+
 // IsRelease reports whether a Remove is certainly of the reconciled object's finalizer.
 func (r *Reconcile) IsRelease(removal *Step) bool {
 	if kind, ok := r.m.kindsAt(removal.At.Arg(0)).One(); ok {

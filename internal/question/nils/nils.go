@@ -75,6 +75,8 @@ type Unset struct {
 	Path string
 
 	field summary.Field
+	// steps is Path with the embedded metadata.
+	steps string
 	// part is in the function that came by the object.
 	part parts.Part
 }
@@ -128,7 +130,7 @@ func (m *Questions) unsetOf(n need, use Use) (Unset, bool) {
 	if s.source == Listed {
 		_, s.path, _ = strings.Cut(s.path, parts.Element)
 	}
-	unset.Path = parts.Spell(s.path)
+	unset.Path, unset.steps = parts.Spell(s.path), s.path
 	if unset.Kind, _ = m.Kinds.Of(s.object.Whole()).One(); unset.Kind.Name == "" && s.from.Role() == library.Request {
 		unset.Kind, _ = m.Requests.KindsOf(s.from).One()
 	}

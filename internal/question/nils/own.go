@@ -16,18 +16,14 @@ import (
 func (m *Questions) MayBeOwn(u Unset) bool {
 	isFetched := u.Source == Read || u.Source == Listed
 	// A Create drops the status.
-	if !isFetched || (parts.Part{Path: "." + u.Path}).InStatus() || m.isTestedNearby(u) {
+	if !isFetched || (parts.Part{Path: u.steps}).InStatus() || m.isTestedNearby(u) {
 		return false
 	}
 	if u.Kind.IsBuiltIn() && u.IsLabels() && m.buildsTemplateOf(u.Kind.Name) {
 		return true
 	}
-	path := "." + u.Path
-	if library.IsMetadataField(u.Path) {
-		path = parts.Metadata + path
-	}
 	return slices.ContainsFunc(m.variables()[u.Kind.Type], func(object flow.Ref) bool {
-		return m.isBuiltWith(parts.Part{Root: object, Path: path})
+		return m.isBuiltWith(parts.Part{Root: object, Path: u.steps})
 	})
 }
 

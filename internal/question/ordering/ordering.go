@@ -147,12 +147,6 @@ func (m *Questions) Rewrites(c *controllers.Controller, arrival Arrival) questio
 // InStatus reports whether the field lies in the object's status.
 func (a Arrival) InStatus() bool { return parts.Part{Path: "." + a.Path}.InStatus() }
 
-// IsLabelOrFinalizer reports whether the field is metadata other than an annotation.
-func (a Arrival) IsLabelOrFinalizer() bool {
-	field := strings.TrimSuffix(a.Path, "[]")
-	return field == "Labels" || field == "Finalizers"
-}
-
 // IsFixedOnceCreated reports whether the API server refuses to change the field.
 func (a Arrival) IsFixedOnceCreated() bool {
 	_, inSpec := parts.CutPath("."+a.Path, "."+library.SpecField)

@@ -78,6 +78,9 @@ func (m *Questions) isAlwaysUnder(step flow.Ref, test func(flow.Guard) bool, cou
 			known[function] = false // what a recursive call sees
 			sites := slices.Concat(m.Calls(function), m.Invokes(function), m.Mentions(function))
 			sites = slices.DeleteFunc(sites, func(site code.Site) bool { return !counts(site.Func) })
+			if len(sites) == 0 { // it stands in a table
+				sites = slices.DeleteFunc(slices.Clone(m.ValueCalls(function)), func(site code.Site) bool { return !counts(site.Func) })
+			}
 			known[function] = code.Every(sites, func(site code.Site) bool { return isUnder(m.RootRef(site)) })
 		}
 		return known[function]

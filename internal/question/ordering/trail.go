@@ -56,7 +56,9 @@ func (t *trail) add(value flow.Ref, path string) {
 	if caller := value.Frame.Caller; caller.Valid() {
 		key.caller = caller.Site()
 	}
-	if t.seen[key] || value.Instr().Type.Is(summary.Error) {
+	// A label, or the finalizers, seldom have the two entries that it takes.
+	isSmall := strings.HasSuffix(path, parts.Metadata+".Labels"+parts.Element) || strings.HasSuffix(path, parts.Metadata+".Finalizers")
+	if t.seen[key] || isSmall || value.Instr().Type.Is(summary.Error) {
 		return
 	}
 	t.seen[key] = true

@@ -191,3 +191,20 @@ func AsksHelper(ctx context.Context, c client.Client, key client.ObjectKey) erro
 }
 
 func isManaged(obj client.Object) bool { return obj.GetLabels()["managed"] == "true" }
+
+// OwnTemplate writes to the pod template of what NewDaemonSet has made.
+func OwnTemplate(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	obj := &appsv1.DaemonSet{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return err
+	}
+	obj.Spec.Template.Annotations["restarted"] = "true"
+	return c.Update(ctx, obj)
+}
+
+// NewDaemonSet makes the program's DaemonSets.
+func NewDaemonSet() *appsv1.DaemonSet {
+	return &appsv1.DaemonSet{Spec: appsv1.DaemonSetSpec{Template: corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{"made": "here"}},
+	}}}
+}

@@ -248,3 +248,29 @@ func (r *Resolves) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 func SetupResolves(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Resolves{Client: mgr.GetClient()})
 }
+
+// Tasks runs the task for its phase.
+type Tasks struct{ client.Client }
+
+func (r *Tasks) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &v1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	tasks := map[bool]func(context.Context, *v1.Widget) error{true: r.install, false: r.uninstall}
+	if err := tasks[w.DeletionTimestamp.IsZero()](ctx, w); err != nil || w.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, err
+	}
+	controllerutil.RemoveFinalizer(w, finalizer)
+	return ctrl.Result{}, r.Update(ctx, w)
+}
+
+func (r *Tasks) install(ctx context.Context, w *v1.Widget) error {
+	return r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.GadgetName}, &v1.Gadget{})
+}
+
+func (r *Tasks) uninstall(ctx context.Context, _ *v1.Widget) error { return ctx.Err() }
+
+func SetupTasks(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Complete(&Tasks{Client: mgr.GetClient()})
+}
