@@ -1,6 +1,7 @@
 package ordering
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -63,7 +64,9 @@ func (t *trail) add(value flow.Ref, path string) {
 	}
 	t.seen[key] = true
 	t.work = append(t.work, parts.Part{Root: value, Path: path})
-	if kind, ok := t.Kinds.OfType(value.Type()); ok && value.Type().Is(summary.Object|summary.ApplyConfiguration) && path != "" {
+	// A struct that embeds an object may have unexported fields, which are not sent.
+	isSent := token.IsExported(strings.TrimPrefix(first, ".")) && value.Type().Is(summary.Object|summary.ApplyConfiguration)
+	if kind, ok := t.Kinds.OfType(value.Type()); ok && isSent {
 		t.arrivals = append(t.arrivals, Arrival{At: value, Kind: kind, Path: parts.Spell(path), step: t.step})
 	}
 }
