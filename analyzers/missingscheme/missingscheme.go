@@ -34,7 +34,10 @@ func run(pass *check.Pass) {
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
 	for _, use := range pass.Usage.KindUses() {
 		scheme, lacks := ask.LacksType(use)
-		if !pass.Yes(lacks) || ask.IsSwitchedOff(use.At) || usage.IsUpToDependency(use.At) || isMeantForAnother(pass, use) {
+		if !pass.Yes(lacks) || ask.IsSwitchedOff(use.At) {
+			continue
+		}
+		if usage.IsUpToDependency(use.At) || isMeantForAnother(pass, use) {
 			continue
 		}
 		use.At = use.At.InProject()

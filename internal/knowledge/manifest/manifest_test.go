@@ -93,6 +93,11 @@ func TestWhatCannotBeReadIsUnknown(t *testing.T) {
 	}
 }
 
+func TestOnlyARoleIsUnknown(t *testing.T) {
+	const linter = "rules:\n  - id: [\n    pattern: |\n      kind: ClusterRole\n      apiGroups: x\n      verbs: y\n"
+	assert.Empty(t, module(map[string]string{"linter.yaml": linter}).Roles("."))
+}
+
 func TestRolesOfAProgram(t *testing.T) {
 	role := func(name, more string) string { return strings.Replace(podReader, "reader", name+more, 1) + "---\n" }
 	bind := func(kind, name string) string {

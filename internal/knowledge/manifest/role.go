@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,9 +62,7 @@ func (m *Module) readAccess() access {
 func (a *access) add(d document, text []byte, readErr error) {
 	roots, fragments, err := parse(text)
 	if err = cmp.Or(readErr, err); err != nil {
-		// The word "verbs" alone may be prose.
-		mayGrant := bytes.Contains(text, []byte("apiGroups")) || bytes.Contains(text, []byte("rules:"))
-		if mayGrant || readErr != nil {
+		if readErr != nil || roleKind.Match(text) || roleStart.Match(text) {
 			a.Roles = append(a.Roles, Role{Place: Place{d.File, d.Line, 1}, Unknown: "it cannot be read as YAML"})
 		}
 		return
@@ -78,6 +77,12 @@ func (a *access) add(d document, text []byte, readErr error) {
 		a.Roles[i].Template = bytes.Contains(text, []byte("{{")) || strings.Contains("/"+d.File, "/templates/")
 	}
 }
+
+// A linter's configuration has "rules" too, and may quote a role, but not at the margin.
+var (
+	roleKind  = regexp.MustCompile(`(?m)^(?:- |  |[ \t]*")?kind["']?[ \t]*:\s*["']?(?:ClusterRole|Role|List|\{\{)`)
+	roleStart = regexp.MustCompile(`(?m)^(?:rules:\s+)?- apiGroups`)
+)
 
 type writtenObject struct {
 	Kind     string

@@ -129,6 +129,14 @@ packages:
       - {names: New, effect: manager.new, options: 1}
       - {names: Manager, is: manager}
       - {names: Manager.Start, effect: manager.start}
+      # Before v0.8 a Manager declares the methods of a Cluster itself.
+      - {names: Manager.GetClient, effect: client.cached}
+      - {names: Manager.GetAPIReader, effect: client.live}
+      - {of: Manager, names: [GetCache, GetFieldIndexer], effect: manager.cache}
+      - {names: Manager.GetScheme, effect: manager.scheme}
+      - {names: Manager.GetConfig, is: {config: manager}}
+      - {names: Manager.GetRESTMapper, is: manager-mapper}
+      - {names: Manager.GetEventRecorderFor, is: {recorder: core}}
       - {of: Options, names: [AndFrom, AndFromOrDie], effect: value.same}
       - {names: [Options, Runnable, RunnableFunc], is: runs-once}
 
