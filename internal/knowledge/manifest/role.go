@@ -62,7 +62,8 @@ func (m *Module) readAccess() access {
 func (a *access) add(d document, text []byte, readErr error) {
 	roots, fragments, err := parse(text)
 	if err = cmp.Or(readErr, err); err != nil {
-		if readErr != nil || roleKind.Match(text) || roleStart.Match(text) {
+		isRole := roleKind.Match(text) && bytes.Contains(text, []byte("rules"))
+		if readErr != nil || isRole || roleStart.Match(text) {
 			a.Roles = append(a.Roles, Role{Place: Place{d.File, d.Line, 1}, Unknown: "it cannot be read as YAML"})
 		}
 		return
