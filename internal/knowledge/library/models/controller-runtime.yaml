@@ -130,13 +130,13 @@ packages:
       - {names: Manager, is: manager}
       - {names: Manager.Start, effect: manager.start}
       # Before v0.8 a Manager declares the methods of a Cluster itself.
-      - {names: Manager.GetClient, effect: client.cached}
-      - {names: Manager.GetAPIReader, effect: client.live}
-      - {of: Manager, names: [GetCache, GetFieldIndexer], effect: manager.cache}
-      - {names: Manager.GetScheme, effect: manager.scheme}
-      - {names: Manager.GetConfig, is: {config: manager}}
-      - {names: Manager.GetRESTMapper, is: manager-mapper}
-      - {names: Manager.GetEventRecorderFor, is: {recorder: core}}
+      - {of: "*Manager", names: GetClient, effect: client.cached}
+      - {of: "*Manager", names: GetAPIReader, effect: client.live}
+      - {of: "*Manager", names: [GetCache, GetFieldIndexer], effect: manager.cache}
+      - {of: "*Manager", names: GetScheme, effect: manager.scheme}
+      - {of: "*Manager", names: GetConfig, is: {config: manager}}
+      - {of: "*Manager", names: GetRESTMapper, is: manager-mapper}
+      - {of: "*Manager", names: GetEventRecorderFor, is: {recorder: core}}
       - {of: Options, names: [AndFrom, AndFromOrDie], effect: value.same}
       - {names: [Options, Runnable, RunnableFunc], is: runs-once}
 
