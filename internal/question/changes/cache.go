@@ -185,7 +185,8 @@ func (r *cacheRun) symbol(source flow.Ref) *eval.Val {
 
 func (r *cacheRun) enter(s *eval.State, callee *flow.Frame, args []*eval.Val, _ bool) bool {
 	f := callee.Func
-	if f.IsLiteral() || r.Questions.gives[f] {
+	hasConflict := slices.ContainsFunc(args, func(arg *eval.Val) bool { return arg.Is(eval.Injected) })
+	if f.IsLiteral() || r.Questions.gives[f] || hasConflict {
 		return true
 	}
 	for i, arg := range args {
