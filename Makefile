@@ -41,7 +41,7 @@ dist:
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > checksums.txt
 
-# Needs git, pre-commit, actionlint and Neovim as well.
+# Needs git, pre-commit, actionlint, Neovim and Chromium as well.
 integration: build $(GOLANGCI_LINT) dist
 	go -C integration test -count=1 -timeout=40m -v ./...
 
