@@ -185,11 +185,12 @@ func (t *effectTracer) instruction(at int) {
 	case summary.Store, summary.MapUpdate:
 		t.store(at, in)
 	case summary.Builtin:
-		if in.Name == "append" {
+		switch in.Name {
+		case "append":
 			t.join(at, in.Args[0])
 			t.hold(at, in.Args[1:]...)
 			t.note(at, at, isListed)
-		} else if in.Name == "delete" {
+		case "delete":
 			t.note(at, in.Args[0], changesPart)
 		}
 	case summary.Send:

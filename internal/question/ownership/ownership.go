@@ -140,8 +140,7 @@ func inSpec(part parts.Part) bool {
 // IsGuarded reports whether a test that may be about the scope or the namespace decides if the link is made.
 func (m *Questions) IsGuarded(link Link) bool {
 	owned := parts.Of(link.owned)
-	var isAbout func(input flow.Ref) bool
-	isAbout = func(input flow.Ref) bool {
+	isAbout := func(input flow.Ref) bool {
 		switch in := input.Instr(); {
 		case in.Op == summary.Param && in.Type.Class == summary.Bool:
 			return true

@@ -138,9 +138,10 @@ func (s *search) inObject(origin flow.Origin) (source Source, ok bool) {
 			source = Source{Part: OwnerReference, At: at}
 		case at.Arg(0).Type().Is(summary.Object):
 			source = Source{Spec, s.Kinds.Of(at.Arg(0).Whole()), at}
-			if in.Name == library.StatusField {
+			switch in.Name {
+			case library.StatusField:
 				source.Part = Status
-			} else if in.Name == code.MetadataField {
+			case library.MetadataField:
 				source.Part = Name
 			}
 		case in.Owner == library.ObjectMeta && source.Part == Name:

@@ -32,7 +32,7 @@ func (r *Report) Text(w io.Writer, style terminal.Style) error {
 		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 		_, _ = fmt.Fprintln(table, "  STATE\tRESOURCE\tVERBS\tPLACE\tWHY")
 		for _, line := range r.Lines(binary.Package) {
-			cells := []string{line.State, line.Name(), line.Verb, line.Location.String(), line.Reason}
+			cells := []string{line.State, line.Name(), line.Verb, line.String(), line.Reason}
 			for i := range cells {
 				cells[i] = terminal.Escape(cells[i])
 			}

@@ -37,19 +37,19 @@ const grace = 200 * time.Millisecond
 // untilInterrupted leaves work behind once ctx ends, since a check does not look up from its computation.
 func untilInterrupted[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
 	var result *T
-	done := make(chan error, 1)
+	var err error
+	done := make(chan struct{})
 	go func() {
-		var err error
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = internalError(cause)
 			}
-			done <- err
+			close(done)
 		}()
 		result, err = work()
 	}()
 	select {
-	case err := <-done:
+	case <-done:
 		return result, err
 	case <-ctx.Done():
 	}

@@ -27,7 +27,7 @@ var shout = &check.Check{
 	Name: "shout", Severity: check.Warning, NeedsMain: true,
 	Doc: "// Package shout reports a call of Bad.\n//\n// # Fault\n//\n// It is loud.\npackage shout",
 	Run: func(pass *check.Pass) {
-		for _, pkg := range pass.Code.Program.Packages {
+		for _, pkg := range pass.Code.Packages {
 			for _, f := range pkg.Funcs {
 				for i, in := range f.Instrs {
 					if !in.IsCall() || !strings.HasSuffix(in.Name, ".Bad") {
