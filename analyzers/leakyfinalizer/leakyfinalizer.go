@@ -47,7 +47,7 @@ func releasedEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *f
 	if removal == nil && (cleanUp.Released || cleanUp.Removed) {
 		removal = deleting.Last(cleanUp, finalizers.Remove)
 	}
-	if removal == nil || !reconcile.IsRelease(removal) {
+	if removal == nil || !reconcile.IsRelease(removal) || reconcile.DecidesWhatStays(cleanUp, removal) {
 		return
 	}
 	message := "if this call fails the finalizer is removed all the same, so the %s goes and %s is left behind; " +

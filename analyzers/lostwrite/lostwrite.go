@@ -57,6 +57,8 @@ func isFault(pass *check.Pass, change *changes.Change, loss changes.Loss) bool {
 	switch {
 	case loss.Cause != changes.WrongHalf && loss.Cause != changes.Overwritten && loss.Cause != changes.Unsaved:
 		return false // for emptypatch
+	case loss.Cause == changes.Unsaved && change.IsRollback():
+		return false
 	case loss.Empty.IsYes():
 		return true
 	case change.IsCarried:

@@ -41,8 +41,10 @@ func (j judge) isAsIfAbsent(call code.Step, frame *code.Frame, failed *serving.R
 	}
 	if frame != call.Frame {
 		// Code that takes an empty list for a failure has an answer for "not served" that was not seen.
-		rejectsEmptyList := !absent.IsError() && j.ask.React(call, call.Frame, absent).Fails()
-		if rejectsEmptyList || failed.ReturnsNothing() {
+		// So has code that asks for whichever versions the server has listed, and takes NotFound for a failure.
+		asksByName := absent.IsError() && !probe.Asks.Empty()
+		rejectsAbsence := !asksByName && j.ask.React(call, call.Frame, absent).Fails()
+		if rejectsAbsence || failed.ReturnsNothing() {
 			return false
 		}
 	}

@@ -37,7 +37,7 @@ type looping struct {
 // activate runs a function from an instruction to its returns. All states go through each block
 // together, in the order of the blocks, so that they can be merged wherever paths meet.
 func (m *Machine) activate(frame *flow.Frame, start int, states []*State) []Outcome {
-	if m.limit > 0 && m.entered[frame.Func] < paidEntries {
+	if m.limit > 0 && m.entered[frame.Func] < paidEntries && m.spent < maxPaidSteps {
 		m.entered[frame.Func]++
 		m.limit += stepsPerInstr * len(frame.Func.Instrs)
 	}

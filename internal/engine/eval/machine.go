@@ -21,6 +21,9 @@ const (
 	paidEntries   = 24
 )
 
+// maxPaidSteps is how many steps one check may take, in all its runs, before functions bring no more of their own.
+const maxPaidSteps = 4000000
+
 // longRun is the number of steps after which a run gives up detail, in order to reach its end.
 const longRun = 6000
 
@@ -108,7 +111,7 @@ type Machine struct {
 	entry map[*flow.Frame]int
 	// round tells apart the values that one instruction makes in a loop or a retry.
 	round, rounds, joins int64
-	steps, limit         int
+	steps, limit, spent  int
 	start                flow.Ref
 	entered              map[*program.Func]int
 	gaveUp               bool
@@ -127,10 +130,10 @@ type Gap struct {
 	Reason string
 }
 
-// TakeGaps returns the gaps of the runs since it was last called.
+// TakeGaps returns the gaps of the runs since it was last called, which are those of one check.
 func (m *Machine) TakeGaps() []Gap {
 	gaps := m.gaps
-	m.gaps = nil
+	m.gaps, m.spent, m.steps = nil, 0, 0
 	return gaps
 }
 
@@ -156,6 +159,7 @@ func New(fl *flow.Flow) *Machine { return &Machine{flow: fl, values: newInterned
 
 // Begin returns the state from which to run a query.
 func (m *Machine) Begin(query Query) *State {
+	m.spent += m.steps
 	m.query, m.steps, m.round, m.rounds, m.Cut = query, 0, 0, 0, false
 	m.limit, m.entered, m.gaveUp = cmp.Or(query.Steps, MaxSteps), map[*program.Func]int{}, false
 	m.gap = Gap{}

@@ -68,7 +68,7 @@ func (fl *Flow) placeOf(holder Ref) (place Place, variable Ref, field string) {
 	return place, Ref{}, field
 }
 
-func (fl *Flow) isPlace(owner string) bool { return fl.Home(owner) != nil && !fl.IsAPIType(owner) }
+func (fl *Flow) isPlace(owner string) bool { return fl.InProject(owner) && !fl.IsAPIType(owner) }
 
 // Mentioned lists the instructions that give the address or the value of a place.
 func (fl *Flow) Mentioned(place Place) []Ref {

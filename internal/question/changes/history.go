@@ -6,6 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
@@ -42,6 +43,17 @@ type Change struct {
 	// left is a return at which some path leaves the change to a caller.
 	left       flow.Ref
 	finalizers finalizerUse
+}
+
+// IsRollback reports whether a change is made because a write has just failed, to put the object back as it was.
+func (c *Change) IsRollback() bool {
+	for guard := range c.At.Dominating() {
+		if guard.TestsError() {
+			err, hasFailed := guard.Cond().Arg(0), (guard.Cond().Instr().Name == "!=") == (guard.Taken == 0)
+			return hasFailed && err.Role() == library.Request && err.Library().Verb != "create" && !err.Library().IsRead()
+		}
+	}
+	return false
 }
 
 // Survives answers whether a change may be saved in spite of a loss. That another path leaves it to a caller does

@@ -44,18 +44,39 @@ func (m *Questions) added(edit flow.Ref) (name flow.Value, adds bool) {
 	if call := edit.Library(); call.Role == library.ChangeFinalizer {
 		return edit.Arg(1).Whole(), call.Text == "add"
 	}
-	type key struct{ flow.Ref }
-	origins := code.Memo(m.Code, key{edit}, func() []flow.Origin { return m.LocalOrigins(edit.Arg(1).Whole()) })
-	for _, origin := range origins {
-		if origin.Op() != summary.Builtin || len(origin.Loops()) > 0 {
-			continue
-		}
+	appends := m.appendsTo(edit)
+	// for _, f := range widget.Finalizers { kept = append(kept, f) } only keeps some.
+	if slices.ContainsFunc(appends, func(at flow.Origin) bool { return len(at.Loops()) > 0 }) {
+		return flow.Value{}, false
+	}
+	for _, origin := range appends {
 		// append(list[:i], list[i+1:]...) removes one.
 		if list := origin.Arg(0).Instr(); list.Op != summary.Convert && origin.Arg(1).Instr().Op == summary.Convert {
 			return origin.Arg(1).Select(flow.Elem), true
 		}
 	}
 	return flow.Value{}, false
+}
+
+// appendsTo lists the appends that make the list which an edit stores.
+func (m *Questions) appendsTo(edit flow.Ref) []flow.Origin {
+	type key struct{ flow.Ref }
+	return code.Memo(m.Code, key{edit}, func() []flow.Origin {
+		return slices.DeleteFunc(m.LocalOrigins(edit.Arg(1).Whole()), func(o flow.Origin) bool { return o.Op() != summary.Builtin })
+	})
+}
+
+// DecidesWhatStays reports whether a step runs in the loop that collects the finalizers which a removal keeps.
+func (r *Reconcile) DecidesWhatStays(step, removal *Step) bool {
+	if removal.At.Role() == library.ChangeFinalizer {
+		return false
+	}
+	// if err := cleanUp(f); err != nil { kept = append(kept, f) }
+	return slices.ContainsFunc(r.m.appendsTo(removal.At), func(keep flow.Origin) bool {
+		call, _ := code.Parting(step.At, keep.Ref)
+		runsStep := func(loop program.Loop) bool { return loop.Contains(int(call.Instr().Block)) }
+		return call.Frame == keep.Frame && slices.ContainsFunc(keep.Loops(), runsStep)
+	})
 }
 
 // Name returns the finalizer that an edit adds, if that is one constant.

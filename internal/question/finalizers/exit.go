@@ -26,6 +26,9 @@ type Exit struct {
 // Exits lists the ways round the removal of the finalizer.
 func (r *Reconcile) Exits() (exits []Exit) {
 	for _, removal := range r.WhileDeleting().Of(Remove) {
+		if !r.IsRelease(removal) {
+			continue
+		}
 		for _, guard := range removal.At.GuardsFrom(r.Top) {
 			branch := guard.Branch
 			if _, deleting := r.DeletionTest(branch); !deleting || !guard.Always || branch.Instr().Op != summary.If {
@@ -50,7 +53,7 @@ func (r *Reconcile) exitsOnNotFound() (exits []Exit) {
 	deleting := r.WhileDeleting()
 	for _, step := range deleting.Of(Get, Delete) {
 		_, isOther := r.KindOf(step.At)
-		if removal := deleting.Next(step, Remove); isOther && removal != nil {
+		if removal := deleting.Next(step, Remove); isOther && removal != nil && r.IsRelease(removal) {
 			if _, ok := r.DeletionTest(step.At); ok {
 				exits = append(exits, Exit{At: step.At, Removal: removal.At, FindsNothing: true})
 			}

@@ -76,6 +76,8 @@ type assumption struct {
 	either bool
 	// fails is the reason with which the first call fails, if it does.
 	fails string
+	// untilRemoval ends the run at the first removal, for a question that asks only if there is one.
+	untilRemoval bool
 	// enters names the functions to enter, beyond those that deal with finalizers and deletion.
 	enters func(*program.Func) bool
 }
@@ -112,7 +114,7 @@ func (r *Reconcile) IfFails(call *Step) *Pass {
 }
 
 func (r *Reconcile) deleteFrom(start flow.Ref, fails string) *Pass {
-	return r.run(start, assumption{deleting: true, marks: held, fails: fails, enters: r.makesRequests})
+	return r.run(start, assumption{deleting: true, marks: held, fails: fails, untilRemoval: true, enters: r.makesRequests})
 }
 
 func (r *Reconcile) makesRequests(f *program.Func) bool { return r.m.Reaches(f)&program.Requests != 0 }
@@ -157,7 +159,10 @@ func (r *Reconcile) run(start flow.Ref, assumed assumption) *Pass {
 				p.failed[at.Frame] = true
 			}
 		},
-		Branch: func(_ *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
+		Branch: func(s *eval.State, at flow.Ref, _ *eval.Val, forced bool) {
+			if assumed.untilRemoval && s.Marks&(pendingRemoval|released) != 0 {
+				machine.Stop()
+			}
 			always, seen := p.forced[at]
 			p.forced[at] = forced && (always || !seen)
 		},

@@ -106,11 +106,15 @@ type filling struct {
 }
 
 // filledByHelpers lists the stores of entries by functions that are given the address of the options.
-func (m *Questions) filledByHelpers(options flow.Ref) (fillings []filling) {
+func (m *Questions) filledByHelpers(options flow.Ref) []filling {
 	if options.Instr().Op != summary.Load {
 		return nil
 	}
-	for _, call := range code.Users(options.Arg(0)) {
+	return m.filledThrough(options.Arg(0))
+}
+
+func (m *Questions) filledThrough(address flow.Ref) (fillings []filling) {
+	for _, call := range code.Users(address) {
 		if !call.Instr().IsCall() {
 			continue
 		}
@@ -121,6 +125,9 @@ func (m *Questions) filledByHelpers(options flow.Ref) (fillings []filling) {
 						fillings = append(fillings, filling{store, keysIn(store.Arg(1), library.EntryHolders[i+1:])})
 					}
 				}
+			}
+			if parameter := slices.Index(frame.Args, address.Whole()); parameter >= 0 && m.MayWrite(frame.Func, parameter) {
+				fillings = append(fillings, m.filledThrough(frame.At(parameter))...)
 			}
 		}
 	}

@@ -23,8 +23,10 @@ func TestDistinctKeepsTheFirstOfEachIdentity(t *testing.T) {
 	at := func(line int, name, subject, message string) check.Finding {
 		return check.Finding{Check: name, Pos: summary.Pos{Pkg: "p", File: "a.go", Line: line}, Subject: subject, Message: message}
 	}
+	repeated := at(2, "a", "Pod", "first")
+	repeated.Repeats = []check.Finding{at(2, "a", "Pod", "again")}
 	assert.Equal(t,
-		[]check.Finding{at(1, "b", "Pod", "first"), at(2, "a", "Pod", "first"), at(2, "a", "Secret", "first"), at(2, "b", "Pod", "first")},
+		[]check.Finding{at(1, "b", "Pod", "first"), repeated, at(2, "a", "Secret", "first"), at(2, "b", "Pod", "first")},
 		distinct([]check.Finding{
 			at(2, "b", "Pod", "first"), at(2, "a", "Secret", "first"), at(2, "a", "Pod", "first"),
 			at(1, "b", "Pod", "first"), at(2, "a", "Pod", "again"),

@@ -32,7 +32,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, err
 	}
 	settings = settings.DeepCopy()
-	if widget.Spec.Message != "" {
+	if widget.Spec.Message != "" && settings.Data != nil {
 		settings.Data["message"] = widget.Spec.Message
 	}
 	// excerpt:end

@@ -31,7 +31,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	if widget.Spec.Message != "" {
+	if widget.Spec.Message != "" && settings.Data != nil {
 		settings.Data["message"] = widget.Spec.Message
 	}
 	// excerpt:end
