@@ -15,7 +15,7 @@
 //	if err != nil {
 //		return ctrl.Result{}, err
 //	}
-//	if widget.Spec.Message != "" {
+//	if widget.Spec.Message != "" && settings.Data != nil {
 //		settings.Data["message"] = widget.Spec.Message
 //	}
 //
@@ -26,7 +26,7 @@
 //		return ctrl.Result{}, err
 //	}
 //	settings = settings.DeepCopy()
-//	if widget.Spec.Message != "" {
+//	if widget.Spec.Message != "" && settings.Data != nil {
 //		settings.Data["message"] = widget.Spec.Message
 //	}
 //

@@ -66,6 +66,17 @@ func (m *Questions) appendsTo(edit flow.Ref) []flow.Origin {
 	})
 }
 
+// onlyExtends reports whether an edit stores an object's list with more appended, and nothing cut out.
+func (m *Questions) onlyExtends(edit flow.Ref) bool {
+	if edit.Role() == library.ChangeFinalizer {
+		return false
+	}
+	// all := desired.GetFinalizers(); for _, f := range current.GetFinalizers() { all = append(all, f) }
+	isWholeList := func(o flow.Origin) bool { return o.Role() == library.Getter }
+	keepsAll := func(o flow.Origin) bool { return o.Arg(0).Instr().Op != summary.Convert }
+	return code.Every(m.appendsTo(edit), keepsAll) && slices.ContainsFunc(m.LocalOrigins(edit.Arg(1).Whole()), isWholeList)
+}
+
 // DecidesWhatStays reports whether a step runs in the loop that collects the finalizers which a removal keeps.
 func (r *Reconcile) DecidesWhatStays(step, removal *Step) bool {
 	if removal.At.Role() == library.ChangeFinalizer {

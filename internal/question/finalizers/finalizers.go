@@ -185,6 +185,9 @@ func (r *Reconcile) IsOneOfSeveral(at code.Step) bool {
 
 // IsRelease reports whether a Remove is certainly of the reconciled object's finalizer.
 func (r *Reconcile) IsRelease(removal *Step) bool {
+	if r.m.onlyExtends(removal.At) {
+		return false
+	}
 	if kind, ok := r.m.kindsAt(removal.At.Arg(0)).One(); ok {
 		return kind.Is(r.Kind)
 	}
