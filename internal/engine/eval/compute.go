@@ -272,7 +272,7 @@ func (m *Machine) equal(x, y *Val) *Val {
 	}
 	// The operands have no order of their own, so reuse the one seen first.
 	mirror := Val{Op: Term, Name: "==", X: y, Y: x, Tags: tagsOf(x, y) &^ Shared}
-	if mirrored, _ := m.values.find(&mirror); mirrored != nil {
+	if mirrored, _, _ := m.values.find(&mirror); mirrored != nil {
 		return mirrored
 	}
 	return m.term("==", x, y)

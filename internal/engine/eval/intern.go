@@ -10,25 +10,44 @@ import (
 // maxValues is how many values Tidy leaves alone.
 const maxValues = 20000
 
-// interned holds a machine's values by their hash, or by the next free number after it. A map with
-// Val as its key spends a sixth of a run on hashing field by field, and on moving keys as it grows.
+// maxDerived is how many values one operand lists. Further ones go in the tables.
+const maxDerived = 6
+
+// interned finds a machine's values. Most are listed by their younger operand, which the run has just had
+// in hand, and are collected with it. The rest are in tables, by their hash or the next free number after it.
 type interned struct {
 	seed             maphash.Seed
 	lasting, passing map[uint64]*Val
+	// born counts all values, and tidied those that Tidy has seen or keeps.
+	born, tidied uint32
 }
 
 func newInterned() interned {
-	return interned{maphash.MakeSeed(), map[uint64]*Val{}, map[uint64]*Val{}}
+	return interned{seed: maphash.MakeSeed(), lasting: map[uint64]*Val{}, passing: map[uint64]*Val{}}
 }
 
 func (m *Machine) make(v Val) *Val {
 	v.lasting = v.lasts()
-	known, place := m.values.find(&v)
-	if known == nil {
-		known = new(Val)
-		*known, m.values.tableOf(&v)[place] = v, known
+	known, host, place := m.values.find(&v)
+	if known != nil {
+		return known
+	}
+	known = m.values.add(v)
+	if host != nil {
+		known.sibling, host.derived = host.derived, known
+	} else {
+		m.values.tableOf(known)[place] = known
 	}
 	return known
+}
+
+// add returns a new value that nothing lists yet.
+func (in *interned) add(v Val) *Val {
+	if in.born++; v.lasting {
+		in.tidied++
+	}
+	v.birth, v.derived, v.sibling = in.born, nil, nil
+	return &v
 }
 
 func (in *interned) tableOf(v *Val) map[uint64]*Val {
@@ -38,8 +57,23 @@ func (in *interned) tableOf(v *Val) map[uint64]*Val {
 	return in.passing
 }
 
-// find returns the value that equals v, or else nil and the place for it.
-func (in *interned) find(v *Val) (known *Val, place uint64) {
+// find returns the value that equals v, or else the operand that is to list it, or else its place in a table.
+func (in *interned) find(v *Val) (known, host *Val, place uint64) {
+	if host = v.X; host == nil || v.Y != nil && v.Y.birth > host.birth {
+		host = v.Y
+	}
+	// One that lasts would keep the values of past runs alive.
+	if host != nil && !host.lasting {
+		listed := 0
+		for known = host.derived; known != nil; known = known.sibling {
+			if listed++; known.equals(v) {
+				return known, nil, 0
+			}
+		}
+		if listed < maxDerived {
+			return nil, host, 0
+		}
+	}
 	// This has neither padding nor a string, and so is hashed in one go.
 	type flat struct {
 		x, y         *Val
@@ -50,14 +84,14 @@ func (in *interned) find(v *Val) (known *Val, place uint64) {
 	place = maphash.Comparable(in.seed, flat{v.X, v.Y, v.Type, v.Ref, v.Int, int64(v.Op)<<8 | int64(v.Tags)})
 	for place ^= maphash.String(in.seed, v.Name); ; place++ {
 		if known = in.tableOf(v)[place]; known == nil || known.equals(v) {
-			return known, place
+			return known, nil, place
 		}
 	}
 }
 
 func (v *Val) equals(w *Val) bool {
-	isAlike := v.Op == w.Op && v.Tags == w.Tags && v.Int == w.Int && v.Name == w.Name && v.Type == w.Type
-	return isAlike && v.X == w.X && v.Y == w.Y && v.Ref == w.Ref
+	isAlike := v.Op == w.Op && v.X == w.X && v.Y == w.Y && v.Tags == w.Tags && v.Int == w.Int
+	return isAlike && v.Name == w.Name && v.Type == w.Type && v.Ref == w.Ref
 }
 
 // lasts reports whether a value is made of nothing but constants and a query's symbols.
@@ -70,7 +104,7 @@ func (v *Val) lasts() bool {
 
 // Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
 func (m *Machine) Tidy() {
-	if len(m.values.passing) > maxValues {
-		clear(m.values.passing)
+	if in := &m.values; in.born-in.tidied > maxValues {
+		in.passing, in.tidied = map[uint64]*Val{}, in.born
 	}
 }

@@ -33,6 +33,7 @@ type layout struct {
 	locals map[*flow.Frame][]int
 	owners int
 
+	traces       []any
 	traceNumbers map[any]int32
 }
 

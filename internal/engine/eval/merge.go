@@ -139,7 +139,7 @@ func (j *joining) either(x, y *Val) *Val {
 		}
 		// It equals no other value, so there is no need to intern it.
 		m.joins++
-		value = &Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags}
+		value = m.values.add(Val{Op: Unknown, Name: "either", Int: m.joins, Tags: tags})
 	}
 	j.joined[[2]*Val{x, y}], j.pairs = value, append(j.pairs, [2]*Val{x, y})
 	return value

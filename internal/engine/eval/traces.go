@@ -4,35 +4,44 @@ import "slices"
 
 // traces are shared between paths, and so never changed in place.
 type traces struct {
-	list []any
-	// numbers stand for them, since comparing interfaces is slow.
+	// numbers stand for the traces, since they are cheaper to compare, to copy and to collect.
 	numbers []int32
+	// list is made from them when it is asked for.
+	list []any
 }
 
 // Traces lists what a check has left on any of the paths that the state stands for. Unlike notes,
 // traces survive every merge and keep no paths apart.
-func (s *State) Traces() []any { return s.traces.list }
+func (s *State) Traces() []any {
+	if t := &s.traces; len(t.list) < len(t.numbers) {
+		t.list = make([]any, len(t.numbers))
+		for i, number := range t.numbers {
+			t.list[i] = s.memory.traces[number]
+		}
+	}
+	return s.traces.list
+}
 
 // Leave adds a trace, which must be comparable.
 func (s *State) Leave(trace any) {
 	number, ok := s.memory.traceNumbers[trace]
 	if !ok {
-		number = int32(len(s.memory.traceNumbers))
-		s.memory.traceNumbers[trace] = number
+		number = int32(len(s.memory.traces))
+		s.memory.traceNumbers[trace], s.memory.traces = number, append(s.memory.traces, trace)
 	}
-	if t := s.traces; !slices.Contains(t.numbers, number) {
-		s.traces = traces{append(slices.Clip(t.list), trace), append(slices.Clip(t.numbers), number)}
+	if !ok || !slices.Contains(s.traces.numbers, number) {
+		s.traces = traces{numbers: slices.Concat(s.traces.numbers, []int32{number})}
 	}
 }
 
 // Erase removes a trace.
 func (s *State) Erase(trace any) {
-	if at := slices.Index(s.traces.list, trace); at >= 0 {
-		s.traces = traces{without(s.traces.list, at), without(s.traces.numbers, at)}
+	if number, ok := s.memory.traceNumbers[trace]; ok {
+		if at := slices.Index(s.traces.numbers, number); at >= 0 {
+			s.traces = traces{numbers: slices.Concat(s.traces.numbers[:at], s.traces.numbers[at+1:])}
+		}
 	}
 }
-
-func without[T any](list []T, at int) []T { return slices.Concat(list[:at], list[at+1:]) }
 
 // union takes the count of the run's traces.
 func (t traces) union(other traces, count int) traces {
@@ -43,10 +52,10 @@ func (t traces) union(other traces, count int) traces {
 	for _, number := range t.numbers {
 		has[number] = true
 	}
-	t.list, t.numbers = slices.Clip(t.list), slices.Clip(t.numbers)
-	for i, number := range other.numbers {
+	t.numbers = slices.Clip(t.numbers)
+	for _, number := range other.numbers {
 		if !has[number] {
-			t.list, t.numbers = append(t.list, other.list[i]), append(t.numbers, number)
+			t.numbers = append(t.numbers, number)
 		}
 	}
 	return t

@@ -56,6 +56,10 @@ type Val struct {
 	X, Y *Val
 	Type *summary.Type
 	Ref  flow.Ref
+
+	// derived starts the list of the values that have this one as their younger operand; sibling goes on with it.
+	derived, sibling *Val
+	birth            uint32
 }
 
 // The constants that every machine shares. Their flags are set, so that none writes to them.
