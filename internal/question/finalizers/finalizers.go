@@ -139,9 +139,18 @@ func (r *Reconcile) testsDeletion(value flow.Ref) bool {
 		return parts.DependsOn(passed, r.testsDeletion)
 	}
 	if in := value.Instr(); in.IsCall() && value.Role() == library.None && in.Type.Class == summary.Bool {
-		return slices.ContainsFunc(r.m.Callees(value).Frames, func(frame *flow.Frame) bool { return r.testers[frame.Func] })
+		return slices.ContainsFunc(r.m.Callees(value).Frames, func(frame *flow.Frame) bool {
+			return r.testers[frame.Func] && !r.testsOnlyOthers(frame)
+		})
 	}
-	return readsDeletion(value.Frame.Func, value.Index)
+	return readsDeletion(value.Frame.Func, value.Index) && !slices.Contains(r.WhileDeleting().otherTests, value)
+}
+
+// testsOnlyOthers reports whether a function asks about the deletion of other objects alone: isReady(pod)
+func (r *Reconcile) testsOnlyOthers(frame *flow.Frame) bool {
+	isWithin := func(test flow.Ref) bool { return test.Frame.Within(frame) }
+	deleting := r.WhileDeleting()
+	return slices.ContainsFunc(deleting.otherTests, isWithin) && !slices.ContainsFunc(deleting.Tests, isWithin)
 }
 
 // Decider returns the step on the way to another that lies in the innermost function to test for deletion.

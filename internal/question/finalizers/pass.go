@@ -18,6 +18,8 @@ type Pass struct {
 	Steps []*Step
 	// Tests are the places that read the object's deletion timestamp.
 	Tests []code.Step
+	// otherTests read that of an object of another kind.
+	otherTests []code.Step
 
 	r      *Reconcile
 	start  flow.Ref
@@ -181,6 +183,8 @@ func (p *Pass) noteTest(at flow.Ref) bool {
 	isPrimary := p.r.mayBePrimary(p.r.m.kindsAt(at.Arg(0)))
 	if isPrimary && !slices.Contains(p.Tests, at) {
 		p.Tests = append(p.Tests, at)
+	} else if !isPrimary && !slices.Contains(p.otherTests, at) {
+		p.otherTests = append(p.otherTests, at)
 	}
 	return isPrimary
 }
