@@ -75,7 +75,14 @@ func addVisit(visits []visit, frame *flow.Frame, s *State) []visit {
 
 func (m *Machine) runAll(visits []visit) (outcomes []Outcome) {
 	for _, v := range visits {
-		outcomes = append(outcomes, m.activate(v.frame, v.frame.Func.Blocks[0].Start, v.states)...)
+		layout, before := v.states[0].memory.layout, m.now(v.states[0])
+		returned := m.activate(v.frame, v.frame.Func.Blocks[0].Start, v.states)
+		if m.steps > sweepAfter && len(layout.roots)-before.places >= leastSwept {
+			for _, outcome := range returned {
+				outcome.sweep(before, outcome.Results)
+			}
+		}
+		outcomes = append(outcomes, returned...)
 	}
 	return outcomes
 }

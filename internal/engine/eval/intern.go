@@ -7,9 +7,6 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// maxValues is how many values Tidy leaves alone.
-const maxValues = 20000
-
 // maxDerived is how many values one operand lists. Further ones go in the tables.
 const maxDerived = 6
 
@@ -18,8 +15,7 @@ const maxDerived = 6
 type interned struct {
 	seed             maphash.Seed
 	lasting, passing map[uint64]*Val
-	// born counts all values, and tidied those that Tidy has seen or keeps.
-	born, tidied uint32
+	born             uint32
 }
 
 func newInterned() interned {
@@ -43,9 +39,7 @@ func (m *Machine) make(v Val) *Val {
 
 // add returns a new value that nothing lists yet.
 func (in *interned) add(v Val) *Val {
-	if in.born++; v.lasting {
-		in.tidied++
-	}
+	in.born++
 	v.birth, v.derived, v.sibling = in.born, nil, nil
 	return &v
 }
@@ -103,8 +97,4 @@ func (v *Val) lasts() bool {
 }
 
 // Tidy lets go of the values of past runs, which can then no longer be compared with those of later ones.
-func (m *Machine) Tidy() {
-	if in := &m.values; in.born-in.tidied > maxValues {
-		in.passing, in.tidied = map[uint64]*Val{}, in.born
-	}
-}
+func (m *Machine) Tidy() { m.values.passing = map[uint64]*Val{} }

@@ -115,9 +115,10 @@ type Machine struct {
 	start                flow.Ref
 	entered              map[*program.Func]int
 	gaveUp               bool
-	// spare and joining are kept only for their room.
+	// These are kept only for their room.
 	spare   []*State
 	joining joining
+	sweeper sweeper
 	// Cut is set when a run met a limit, so that its outcomes are not all there are.
 	Cut  bool
 	gap  Gap

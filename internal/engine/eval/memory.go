@@ -19,8 +19,13 @@ type memory struct {
 const pageSize = 32
 
 type page struct {
-	owner    int
-	contents [pageSize]*Val
+	owner int
+	// youngest is no less than the birth of any content.
+	youngest uint32
+	// plain has a bit for each content that is no struct with parts set, and telling for those of them that
+	// a merge would be sorry to lose.
+	plain, telling uint32
+	contents       [pageSize]*Val
 }
 
 var emptyPage page
@@ -90,11 +95,22 @@ func (mem *memory) put(place int, content *Val) {
 		for len(mem.pages) <= index {
 			mem.pages = append(mem.pages, nil)
 		}
-		current = &page{mem.owner, current.contents}
+		own := *current
+		current, own.owner = &own, mem.owner
 		mem.pages[index] = current
 	}
-	if current.contents[place%pageSize] = content; content != nil && !content.isContent {
+	bit := uint32(1) << (place % pageSize)
+	current.plain, current.telling = current.plain&^bit, current.telling&^bit
+	if current.contents[place%pageSize] = content; content == nil {
+		return
+	}
+	if current.youngest = max(current.youngest, content.birth); !content.isContent {
 		content.isContent = true
+	}
+	if content.Op != With {
+		if current.plain |= bit; isTelling(content) {
+			current.telling |= bit
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
@@ -51,13 +52,15 @@ func distance(a, b *State, limit int) int {
 			lost += loss(a.env[i].value, other)
 		}
 	}
-	for place := range a.memory.differences(&b.memory) {
-		if lost >= limit {
-			break
+	for index := min(len(a.memory.pages), len(b.memory.pages)) - 1; index >= 0 && lost < limit; index-- {
+		x, y := a.memory.pages[index], b.memory.pages[index]
+		if x == y || x == nil || y == nil {
+			continue
 		}
 		// The fields of objects differ on most paths, and seldom decide one.
-		if x, y := a.memory.at(place), b.memory.at(place); x != nil && y != nil && x.Op != With && y.Op != With {
-			lost += loss(x, y)
+		for places := x.plain & y.plain & (x.telling | y.telling); places != 0; places &= places - 1 {
+			place := bits.TrailingZeros32(places)
+			lost += loss(x.contents[place], y.contents[place])
 		}
 	}
 	if lost == 0 && !slices.EqualFunc(a.notes, b.notes, func(x, y Note) bool { return x.Object == y.Object && x.Topic == y.Topic }) {
@@ -95,6 +98,9 @@ func loss(a, b *Val) int {
 	}
 	return 0
 }
+
+// isTelling holds for at least one of any two values that have a loss.
+func isTelling(v *Val) bool { return v == Nil || v.Is(Injected|Shared) || decides(v) }
 
 func decides(v *Val) bool {
 	return v.Op == Const || v.Op == Cell || v.Op == With || v.Op == Box || v.Op == Func || v.Op == List || v.Op == Err && v.Is(Injected)

@@ -59,7 +59,8 @@ type Val struct {
 
 	// derived starts the list of the values that have this one as their younger operand; sibling goes on with it.
 	derived, sibling *Val
-	birth            uint32
+	// birth is its number in the order of making, and mark that of the last sweep that reached it.
+	birth, mark uint32
 }
 
 // The constants that every machine shares. Their flags are set, so that none writes to them.
