@@ -8,9 +8,12 @@ import (
 )
 
 // Encode returns the same bytes for the same summary.
-func (p *Package) Encode() []byte {
+func (p *Package) Encode() []byte { return p.EncodeWith(p.Funcs) }
+
+// EncodeWith is Encode for a package that has these functions in place of its own.
+func (p *Package) EncodeWith(functions []*Func) []byte {
 	c := &codec{stringIDs: map[string]int{}, typeIDs: map[*Type]int{}}
-	c.pkg(p)
+	c.pkg(p, &functions)
 	return c.data
 }
 
@@ -18,7 +21,7 @@ func (p *Package) Encode() []byte {
 func Decode(data []byte) (*Package, error) {
 	c := &codec{decoding: true, data: data}
 	p := new(Package)
-	c.pkg(p)
+	c.pkg(p, &p.Funcs)
 	if c.err == nil && len(c.data) > 0 {
 		c.err = errors.New("bytes left over")
 	}
@@ -149,7 +152,7 @@ func (c *codec) pos(p *Pos) {
 	c.int(&p.Col)
 }
 
-func (c *codec) pkg(p *Package) {
+func (c *codec) pkg(p *Package, functions *[]*Func) {
 	c.string(&p.Path)
 	c.string(&p.Name)
 	c.string(&p.Module)
@@ -168,7 +171,7 @@ func (c *codec) pkg(p *Package) {
 		c.pos(&m.Pos)
 	})
 	list(c, &p.Decls, (*codec).decl)
-	list(c, &p.Funcs, (*codec).function)
+	list(c, functions, (*codec).function)
 }
 
 // directives are few and belong to another package, so they go as JSON.

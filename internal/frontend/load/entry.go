@@ -15,6 +15,7 @@ import (
 // encoded summary follows, unless the package is a dependency that is not read.
 type header struct {
 	Digest     cache.Key
+	Parts      parts
 	Name       string
 	Imports    []string
 	Directives []directive.Directive
@@ -29,6 +30,7 @@ func (l *loader) remember(n *node, key cache.Key, s *summary.Package) {
 	if s != nil {
 		encoded = s.Encode()
 		h.Digest, h.Name, h.Imports, h.Directives = cache.NewHash().Bytes(encoded).Sum(), s.Name, s.Imports, s.Directives
+		h.Parts = partsOf(s, h.Digest)
 		n.result = h.describe(len(encoded), func() *summary.Package { return s })
 	}
 	if line, err := json.Marshal(h); err == nil {
@@ -57,5 +59,7 @@ func (l *loader) recallEntry(n *node, key cache.Key) bool {
 }
 
 func (h header) describe(size int, s func() *summary.Package) *Package {
-	return &Package{Name: h.Name, Imports: h.Imports, Directives: h.Directives, Digest: h.Digest, Size: size, summary: s}
+	return &Package{
+		Name: h.Name, Imports: h.Imports, Directives: h.Directives, Digest: h.Digest, Size: size, parts: h.Parts, summary: s,
+	}
 }

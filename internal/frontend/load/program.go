@@ -38,6 +38,7 @@ type Package struct {
 	// Digest and Size are those of the encoded summary.
 	Digest  cache.Key
 	Size    int
+	parts   parts
 	summary func() *summary.Package
 }
 

@@ -16,6 +16,7 @@ type Package struct {
 	// Own is the interest of all its functions, without what they call.
 	Own Interest
 
+	usage    Usage
 	funcs    map[string]*Func
 	decls    map[string]*summary.Decl
 	byMethod map[string][]*summary.Decl
@@ -47,7 +48,7 @@ func (p *Program) find(key siteKey) []Site {
 	found, ok := p.sites[key]
 	if !ok {
 		for _, pkg := range p.Packages {
-			found = append(found, pkg.sites[key]...)
+			found = p.appendUsed(found, pkg.sites[key])
 		}
 		p.sites[key] = found
 	}
@@ -106,6 +107,7 @@ func (p *Program) IsAPIType(named string) bool {
 func (p *Program) index(source *summary.Package) *Package {
 	pkg := &Package{
 		Package:  source,
+		usage:    UsageOf(source),
 		funcs:    make(map[string]*Func, len(source.Funcs)),
 		decls:    make(map[string]*summary.Decl, len(source.Decls)),
 		byMethod: map[string][]*summary.Decl{},

@@ -157,7 +157,7 @@ func (p *Program) valuesOf(signature string) []Site {
 	for _, pkg := range p.Packages {
 		for _, name := range pkg.signatures {
 			if instance.MatchString(name) {
-				found = append(found, pkg.sites[siteKey{sort: signatureSite, name: name}]...)
+				found = p.appendUsed(found, pkg.sites[siteKey{sort: signatureSite, name: name}])
 			}
 		}
 	}

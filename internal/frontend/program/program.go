@@ -14,12 +14,14 @@ import (
 // use, but its packages and functions are, and are shared between programs.
 type Program struct {
 	Root *Package
-	// Packages has every package after those that it imports.
+	// Packages has every package after those that it imports, without the helpers that the program does not
+	// use. All but Root may be copies, so tell them by their paths.
 	Packages []*Package
 	// ModuleFiles are the files of the root package's module; nil if they are not known.
 	ModuleFiles fs.FS
 
 	byPath   map[string]*Package
+	unused   map[string]bool // helpers, by name
 	groups   map[string]summary.Group
 	reaches  map[*Func]Interest
 	handed   map[string]Interest // by signature
@@ -52,6 +54,7 @@ func New(root *summary.Package, lookup func(path string) *summary.Package) *Prog
 		methods:  map[methodKey][]Implementation{},
 	}
 	p.Root = p.link(root, lookup)
+	p.leaveOutUnused()
 	return p
 }
 
@@ -110,7 +113,7 @@ func (p *Program) InProject(name string) bool {
 
 // Func returns the function of that name, or nil if the program does not have its body.
 func (p *Program) Func(name string) *Func {
-	if pkg := p.Home(name); pkg != nil {
+	if pkg := p.Home(name); pkg != nil && !p.unused[name] {
 		return pkg.funcs[name]
 	}
 	return nil

@@ -57,7 +57,7 @@ func (m *Code) WithImports(pkg *program.Package) map[*program.Package]bool {
 		all := map[*program.Package]bool{pkg: true}
 		// A package comes after its imports.
 		for _, importer := range slices.Backward(m.Packages) {
-			if all[importer] {
+			if all[m.Package(importer.Path)] {
 				for _, path := range importer.Imports {
 					all[m.Package(path)] = true
 				}

@@ -55,12 +55,12 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 			modules[root.ModuleDir] = manifest.Open(root.ModuleDir, c)
 		}
 		jobs[i].index = i
-		h := cache.NewHash().Key(question).Key(modules[root.ModuleDir].Digest())
-		for _, p := range members(program, root) {
-			h.Key(p.Digest)
+		unit := members(program, root)
+		for _, p := range unit {
 			jobs[i].size += p.Size
 		}
-		jobs[i].key = h.Sum()
+		module := modules[root.ModuleDir].Digest()
+		jobs[i].key = cache.NewHash().Key(question).Key(module).Key(load.UnitDigest(root, unit[1:])).Sum()
 	}
 	// The largest unit starts first, or the other cores would end up waiting for it.
 	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(b.size, a.size) })
