@@ -194,7 +194,6 @@ func (c *codec) decl(d *Decl) {
 		c.string(&m.Name)
 		c.string(&m.Func)
 		c.bool(&m.Abstract)
-		c.typ(&m.Sig)
 		list(c, &m.Through, func(c *codec, f *Field) {
 			c.string(&f.Owner)
 			c.string(&f.Name)

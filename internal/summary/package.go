@@ -80,7 +80,6 @@ type Method struct {
 	Through []Field
 	// Abstract is set when Func belongs to an embedded interface.
 	Abstract bool
-	Sig      *Type
 }
 
 // Field names a struct's field. Owner is the Type.Named of the struct.

@@ -29,7 +29,7 @@ func (l *loader) check(n *node) {
 		return
 	case n.stale:
 		l.checkInFull(n)
-	case n.wanted != nil:
+	case n.wanted != nil && !l.session.recallTypes(n):
 		l.checkDeclarations(n)
 	}
 	if n.excerpt != nil {
@@ -67,7 +67,6 @@ func (l *loader) checkDeclarations(n *node) {
 			note(list[0].Msg)
 		}
 	}
-	n.chosen = nil
 	config := types.Config{
 		IgnoreFuncBodies: true, Sizes: l.sizes,
 		Error: func(err error) {
@@ -85,6 +84,8 @@ func (l *loader) checkDeclarations(n *node) {
 	pkg := types.NewPackage(n.ImportPath, n.Name)
 	_ = types.NewChecker(&config, l.fset, pkg, nil).Files(files)
 	n.publish(pkg, files)
+	l.session.keepTypes(n, l.fset, files)
+	n.chosen = nil
 }
 
 func (l *loader) checkInFull(n *node) {

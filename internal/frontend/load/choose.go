@@ -40,7 +40,7 @@ func (l *loader) choose(n *node) {
 	if n.wanted == nil || n.ImportPath == "unsafe" {
 		return
 	}
-	n.chosen = l.outlineOf(n).Select(slices.Collect(maps.Keys(n.wanted)), func(ref outline.Ref) {
+	n.chosen = l.outlineOf(n).Select(slices.Collect(maps.Keys(n.wanted)), l.groups.trim, func(ref outline.Ref) {
 		if imported := n.lookup(ref.Path); imported != nil {
 			imported.want(ref.Name)
 		}

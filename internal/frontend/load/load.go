@@ -43,6 +43,7 @@ type loader struct {
 	sizes    types.Sizes
 	nodes    []*node // each after its imports
 	slots    chan struct{}
+	groups   groupsInUse
 }
 
 // Load loads the matching packages. An error means that nothing could be loaded.
@@ -74,7 +75,8 @@ func load(ctx context.Context, config Config, session *Session) (*Program, error
 	defer keeping.Wait()
 	l := &loader{
 		tool: tool, cache: c, session: session, progress: config.Progress, nodes: graph(listing.Packages),
-		fset: token.NewFileSet(), sizes: types.SizesFor("gc", tool.Env["GOARCH"]), slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		fset: session.fileSet(tool.Env["GOARCH"]), sizes: types.SizesFor("gc", tool.Env["GOARCH"]),
+		slots: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	l.screen()
 	l.each(ctx, nil, func(n *node) { l.read(ctx, n) })
@@ -85,6 +87,7 @@ func load(ctx context.Context, config Config, session *Session) (*Program, error
 	l.each(ctx, (*node).importers, l.follow)
 	if stale := l.markStale(); stale > 0 || slices.ContainsFunc(l.nodes, func(n *node) bool { return n.excerpt != nil }) {
 		l.progress("reading dependencies")
+		l.groups = l.groupsInUse()
 		l.each(ctx, (*node).importers, l.choose)
 		l.progress(fmt.Sprintf("type-checking %d of %d packages", stale, l.countFirstParty()))
 		l.each(ctx, (*node).imported, l.check)

@@ -14,6 +14,9 @@ import (
 type Session struct {
 	// outlines are those of dependencies, by import path.
 	outlines sync.Map
+	// types are the declarations of dependencies as they were last type-checked for arch, by import path.
+	types sync.Map
+	arch  string
 	// previous has the packages of the last load, with their decoded summaries and what was derived from them.
 	previous map[string]*Package
 	// models is the digest of the user's models under which that was derived.

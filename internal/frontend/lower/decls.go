@@ -106,7 +106,7 @@ func (l *lowerer) methods(named *types.Named) []summary.Method {
 		if library.IsObjectAccessor(l.funcName(function)) {
 			continue // dozens on every API type, and known from tables
 		}
-		method := summary.Method{Name: function.Name(), Func: l.funcName(function), Abstract: abstract, Sig: l.typ(function.Type())}
+		method := summary.Method{Name: function.Name(), Func: l.funcName(function), Abstract: abstract}
 		owner := types.Type(named)
 		for _, index := range selection.Index()[:len(selection.Index())-1] {
 			field := structOf(owner).Field(index)

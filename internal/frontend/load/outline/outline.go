@@ -102,9 +102,10 @@ func (o *Outline) Uses(index int, src string, matters func(path string) bool, vi
 }
 
 // Select returns source files, without package clauses, that declare the names and all that those
-// need from this package. It calls need for what they need from other packages.
-func (o *Outline) Select(names []string, need func(Ref)) []string {
-	chosen := map[*Decl]bool{}
+// need from this package. It calls need for what they need from other packages. Each declaration goes
+// through trim first.
+func (o *Outline) Select(names []string, trim func(decl string) string, need func(Ref)) []string {
+	chosen := map[*Decl]string{}
 	used := map[*File]map[string]bool{}
 	seen := map[string]bool{}
 	queue := slices.Clone(names)
@@ -121,14 +122,15 @@ func (o *Outline) Select(names []string, need func(Ref)) []string {
 		}
 		seen[name] = true
 		for _, decl := range o.byName[name] {
-			if chosen[decl] {
+			if chosen[decl] != "" {
 				continue
 			}
-			chosen[decl] = true
+			text := trim(decl.Text)
+			chosen[decl] = text
 			if used[decl.File] == nil {
 				used[decl.File] = map[string]bool{}
 			}
-			o.Refs(decl, func(ref Ref) {
+			o.Refs(&Decl{File: decl.File, Text: text}, func(ref Ref) {
 				if ref.Path == "" {
 					queue = append(queue, ref.Name)
 				} else {
@@ -141,7 +143,8 @@ func (o *Outline) Select(names []string, need func(Ref)) []string {
 	var sources []string
 	for _, file := range o.files {
 		if imports := used[file]; imports != nil {
-			sources = append(sources, file.source(func(i Import) bool { return imports[i.Path] }, func(d *Decl) bool { return chosen[d] }))
+			isUsed := func(i Import) bool { return imports[i.Path] }
+			sources = append(sources, file.source(isUsed, func(d *Decl) string { return chosen[d] }))
 		}
 	}
 	return sources
@@ -151,12 +154,13 @@ func (o *Outline) Select(names []string, need func(Ref)) []string {
 func (o *Outline) Sources() []string {
 	sources := make([]string, len(o.files))
 	for i, file := range o.files {
-		sources[i] = file.source(func(Import) bool { return true }, func(*Decl) bool { return true })
+		sources[i] = file.source(func(Import) bool { return true }, func(d *Decl) string { return d.Text })
 	}
 	return sources
 }
 
-func (f *File) source(keepImport func(Import) bool, keepDecl func(*Decl) bool) string {
+// source leaves out the declarations that have no text.
+func (f *File) source(keepImport func(Import) bool, textOf func(*Decl) string) string {
 	var lines []string
 	for _, imported := range f.imports {
 		if imported.Path == "C" {
@@ -167,8 +171,8 @@ func (f *File) source(keepImport func(Import) bool, keepDecl func(*Decl) bool) s
 		}
 	}
 	for _, decl := range f.decls {
-		if keepDecl(decl) {
-			lines = append(lines, decl.Text)
+		if text := textOf(decl); text != "" {
+			lines = append(lines, text)
 		}
 	}
 	return strings.Join(lines, "\n")

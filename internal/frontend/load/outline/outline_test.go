@@ -107,7 +107,7 @@ func describe(object types.Object) string {
 func assertSameTypes(t *testing.T, src string, whole *types.Package) {
 	o := outlineOf(src)
 	for _, name := range whole.Scope().Names() {
-		sources := o.Select([]string{name}, func(Ref) {})
+		sources := o.Select([]string{name}, strings.Clone, func(Ref) {})
 		require.Len(t, sources, 1, name)
 		part, err := typeCheck(true, "package p\n"+sources[0])
 		require.NoError(t, err, sources[0])
@@ -143,7 +143,7 @@ type inner renamed.Object
 func (T) Method(Dotted) { unused.Call() }
 func Other() unused.Type`)
 	var needs []Ref
-	sources := o.Select([]string{"T"}, func(ref Ref) { needs = append(needs, ref) })
+	sources := o.Select([]string{"T"}, strings.Clone, func(ref Ref) { needs = append(needs, ref) })
 	assert.Subset(t, needs, []Ref{{"a/time", "Time"}, {"b/meta", "Object"}, {"c/dot", "Dotted"}})
 	require.Len(t, sources, 1)
 	assert.NotContains(t, sources[0], "unused")
@@ -198,7 +198,7 @@ func FuzzOutline(f *testing.F) {
 	f.Add("package p; import (;)); var ( ) ) } `")
 	f.Fuzz(func(t *testing.T, src string) {
 		o := outlineOf(src)
-		o.Select(names(o), func(Ref) {})
+		o.Select(names(o), strings.Clone, func(Ref) {})
 		if whole, err := typeCheck(false, src); err == nil && len(whole.Imports()) == 0 {
 			assertSameTypes(t, src, whole)
 		}
