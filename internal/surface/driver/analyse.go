@@ -11,8 +11,12 @@ import (
 
 // Analyse is Run on a program that is already loaded.
 func Analyse(ctx context.Context, program *load.Program, request Request) (*Result, error) {
+	return analyse(ctx, program, openModules(request.Dir), request)
+}
+
+func analyse(ctx context.Context, program *load.Program, modules *modules, request Request) (*Result, error) {
 	roots := program.Requested()
-	answers, err := askAll(ctx, program, roots, request)
+	answers, err := askAll(ctx, program, modules, roots, request)
 	if err != nil {
 		return nil, err
 	}

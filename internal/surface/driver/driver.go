@@ -65,9 +65,10 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	library.Use(request.Models)
+	modules := openModules(request.Dir)
 	program, err := load.Load(ctx, load.Config{Dir: request.Dir, Patterns: request.Patterns, Tags: request.Tags, Progress: request.Progress})
 	if err != nil {
 		return nil, err
 	}
-	return Analyse(ctx, program, request)
+	return analyse(ctx, program, modules, request)
 }

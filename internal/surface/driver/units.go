@@ -36,12 +36,14 @@ type answer struct {
 }
 
 // askAll returns an answer for each root, from the cache if neither the unit's summaries nor its manifests changed.
-func askAll(ctx context.Context, program *load.Program, roots []*load.Package, request Request) ([]answer, error) {
+func askAll(
+	ctx context.Context, program *load.Program, modules *modules, roots []*load.Package, request Request,
+) ([]answer, error) {
 	question, err := questionKey(request)
 	if err != nil {
 		return nil, err
 	}
-	c := cache.Open("")
+	c := modules.cache()
 	defer c.Trim()
 
 	type job struct {
@@ -49,17 +51,13 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 		key         cache.Key
 	}
 	jobs := make([]job, len(roots))
-	modules := map[string]*manifest.Module{}
 	for i, root := range roots {
-		if modules[root.ModuleDir] == nil {
-			modules[root.ModuleDir] = manifest.Open(root.ModuleDir, c)
-		}
 		jobs[i].index = i
 		unit := members(program, root)
 		for _, p := range unit {
 			jobs[i].size += p.Size
 		}
-		module := modules[root.ModuleDir].Digest()
+		module := modules.in(root.ModuleDir).Digest()
 		jobs[i].key = cache.NewHash().Key(question).Key(module).Key(load.UnitDigest(root, unit[1:])).Sum()
 	}
 	// The largest unit starts first, or the other cores would end up waiting for it.
@@ -78,7 +76,7 @@ func askAll(ctx context.Context, program *load.Program, roots []*load.Package, r
 				if request.Progress != nil {
 					request.Progress("analysing " + roots[j.index].Path)
 				}
-				a = ask(ctx, program, roots[j.index], modules[roots[j.index].ModuleDir], request)
+				a = ask(ctx, program, roots[j.index], modules.in(roots[j.index].ModuleDir), request)
 				if a.Problems == nil && ctx.Err() == nil {
 					c.PutValue(j.key, a)
 				}
