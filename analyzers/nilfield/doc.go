@@ -7,8 +7,8 @@
 // event handler. Test the field first, or give it a default in the CRD.
 //
 // The check reports a pointer of an object's spec or status that is followed with no test since the
-// object was read, if the program tests the same field elsewhere. In a webhook or an event handler
-// it reports any such pointer.
+// object was read, if the CRD lets a spec leave it out or the program tests the same field elsewhere.
+// In a webhook, an event handler, a map function or an indexer it reports any such pointer.
 //
 // # Wrong
 //
@@ -28,11 +28,12 @@
 //
 // # Limits
 //
-// The check is quiet when a test comes first, in a caller or a helper, and under a test of another
-// field of the object against a constant, since validation may tie the two.
+// The check is quiet when a test, in a caller or a helper, keeps nil from the use. It is also quiet
+// under a test of another field of the object, since validation may tie the two, unless the CRD is
+// at hand and has no rule about the pointer.
 //
 // It is quiet about a field that the API server, the CRD or the program gives a default, or that
 // the program rejects when it is nil; about the members of a union, which the program somewhere
 // tries one after another; about methods that accept nil; and about objects that the program builds
-// with the field set.
+// with the field set. In a webhook or a handler only the default of a webhook counts.
 package nilfield

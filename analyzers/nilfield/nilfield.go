@@ -2,6 +2,7 @@ package nilfield
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
@@ -19,21 +20,14 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	questions := nils.About(pass.Operator)
-	for _, unset := range questions.UnsetAt(nils.Dereference) {
-		if unset.Source == nils.Built || !unset.IsInSpecOrStatus() || unset.IsAlwaysStored() {
-			continue
-		}
-		// A webhook or an event handler sees every object, also those that Reconcile would turn away.
-		test := questions.NilTest(unset)
-		if test.IsNo() && unset.Source != nils.Delivered {
-			continue
-		}
-		if questions.Schema(unset).IsAlwaysSet() || questions.IsDefaulted(unset) || questions.IsRejectedIfNil(unset) {
-			continue
-		}
-		if questions.IsVariant(unset) || questions.MayBeOwn(unset) {
-			continue
-		}
+	isHarmless := func(unset nils.Unset) bool {
+		return questions.IsDefaulted(unset) || questions.IsRejectedIfNil(unset) || questions.IsVariant(unset) ||
+			questions.MayBeOwn(unset)
+	}
+	uses := slices.DeleteFunc(questions.UnsetAt(nils.Dereference), func(unset nils.Unset) bool {
+		return !isOptional(questions, unset)
+	})
+	for unset, harmless := range questions.Judged(uses, isHarmless) {
 		kind := unset.KindName()
 		finding := pass.Report(unset.At, kind+" "+unset.Path,
 			"the %s's %s is optional, and this use panics when it is nil; test it first", kind, unset.Path)
@@ -41,6 +35,18 @@ func run(pass *check.Pass) {
 		for _, call := range unset.Calls {
 			finding.Note(call, "the %s is passed on here", kind)
 		}
-		finding.Note(test.At, "here the program allows for %s to be nil", unset.FieldName())
+		finding.Note(questions.NilTest(unset).At, "here the program allows for %s to be nil", unset.FieldName())
+		finding.Withdrawn = harmless
 	}
+}
+
+// isOptional reports whether there is evidence that an object from the cluster may lack the field where it is used.
+func isOptional(questions *nils.Questions, unset nils.Unset) bool {
+	if unset.Source == nils.Built || !unset.IsInSpecOrStatus() || unset.IsAlwaysStored() ||
+		questions.Schema(unset).IsAlwaysSet() {
+		return false
+	}
+	// A webhook or an event handler sees every object, also those that Reconcile would turn away.
+	isEvident := unset.Source == nils.Delivered || questions.NilTest(unset).IsYes()
+	return isEvident && !unset.IsTied || questions.IsFreeToOmit(unset)
 }

@@ -7,7 +7,9 @@
 // a write panics. Make the map first, or use metav1.SetMetaDataLabel and SetMetaDataAnnotation.
 //
 // The check reports a write to a map of an object that was read, built without that map, or given
-// to a webhook, if nothing has made or tested the map since.
+// to a webhook, if nothing has made the map since and the write can be reached while it is nil. The
+// map may have been copied or cloned into another object, and the object kept in a struct or passed
+// to a callback.
 //
 // # Wrong
 //
@@ -27,8 +29,9 @@
 // labels of a Deployment's pod template.
 //
 // If the program builds objects of a kind with the map, as it does Pods from a template, those that
-// it reads are taken to be its own and to have it, unless the reading function itself tests the map
-// somewhere.
+// it reads are taken to be its own and to have it, unless a spec names them or the reading function
+// itself tests the map somewhere. A function that works with one entry is taken to be given objects
+// that have it.
 //
 // It is also quiet once the object has been handed to code that opvet does not read, and where it
 // cannot tell how the code came by the object.

@@ -19,10 +19,8 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	questions := nils.About(pass.Operator)
-	for _, unset := range questions.UnsetAt(nils.MapWrite) {
-		if unset.Source != nils.Built && isFilled(questions, unset) {
-			continue
-		}
+	isHarmless := func(unset nils.Unset) bool { return unset.Source != nils.Built && isFilled(questions, unset) }
+	for unset, harmless := range questions.Judged(questions.UnsetAt(nils.MapWrite), isHarmless) {
 		kind := unset.KindName()
 		finding := pass.Report(unset.At, kind+" "+unset.Path,
 			"%s, and a write to a nil map panics; make the map first if it is nil", cause(unset))
@@ -31,11 +29,15 @@ func run(pass *check.Pass) {
 			finding.Note(call, "the %s is passed on here", kind)
 		}
 		offerFix(finding, unset)
+		finding.Withdrawn = harmless
 	}
 }
 
 // isFilled reports whether an object from the cluster has the map, as far as can be told.
 func isFilled(questions *nils.Questions, unset nils.Unset) bool {
+	if unset.IsNeverStored() {
+		return false
+	}
 	// What is found by a label has been labelled, and filled, for this program.
 	mayBeSelected := unset.Source == nils.Listed && (unset.IsLabels() || unset.IsData())
 	isRequired := unset.IsAlwaysStored() || questions.Schema(unset).IsAlwaysSet()

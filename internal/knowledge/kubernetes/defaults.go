@@ -15,29 +15,47 @@ func builtInName(named string) string {
 	return ""
 }
 
-// telltales give, for a type, the way to a field that the API server always fills in and that code
-// seldom sets, with the type that has the field.
-var telltales = map[string]struct{ owner, path string }{
-	"Container":       {"Container", "TerminationMessagePath"},
-	"PodSpec":         {"PodSpec", "SchedulerName"},
-	"PodTemplateSpec": {"PodSpec", "Spec.SchedulerName"},
-	"DeploymentSpec":  {"PodSpec", "Template.Spec.SchedulerName"},
-	"StatefulSetSpec": {"PodSpec", "Template.Spec.SchedulerName"},
-	"DaemonSetSpec":   {"PodSpec", "Template.Spec.SchedulerName"},
-	"JobSpec":         {"PodSpec", "Template.Spec.SchedulerName"},
-	"CronJobSpec":     {"PodSpec", "JobTemplate.Spec.Template.Spec.SchedulerName"},
-	"ServiceSpec":     {"ServiceSpec", "SessionAffinity"},
-	"ServicePort":     {"ServicePort", "Protocol"},
+// telltales give, for a type, the ways to fields that the API server always fills in and that code
+// seldom sets, each with the type that has the field.
+var telltales = map[string][]struct{ owner, path string }{
+	"Container":       {{"Container", "TerminationMessagePath"}},
+	"ContainerPort":   {{"ContainerPort", "Protocol"}},
+	"EnvVar":          {{"ObjectFieldSelector", "ValueFrom.FieldRef.APIVersion"}},
+	"Probe":           {{"Probe", "SuccessThreshold"}, {"Probe", "TimeoutSeconds"}, {"Probe", "FailureThreshold"}},
+	"PodSpec":         {{"PodSpec", "SchedulerName"}},
+	"PodTemplateSpec": {{"PodSpec", "Spec.SchedulerName"}},
+	"DeploymentSpec":  {{"PodSpec", "Template.Spec.SchedulerName"}},
+	"StatefulSetSpec": {{"PodSpec", "Template.Spec.SchedulerName"}},
+	"DaemonSetSpec":   {{"PodSpec", "Template.Spec.SchedulerName"}},
+	"JobSpec":         {{"PodSpec", "Template.Spec.SchedulerName"}},
+	"CronJobSpec":     {{"PodSpec", "JobTemplate.Spec.Template.Spec.SchedulerName"}},
+	"Deployment":      {{"PodSpec", "Spec.Template.Spec.SchedulerName"}},
+	"StatefulSet":     {{"PodSpec", "Spec.Template.Spec.SchedulerName"}},
+	"DaemonSet":       {{"PodSpec", "Spec.Template.Spec.SchedulerName"}},
+	"Service":         {{"ServiceSpec", "Spec.SessionAffinity"}},
+	"ServiceSpec":     {{"ServiceSpec", "SessionAffinity"}, {"ServiceSpec", "InternalTrafficPolicy"}},
+	"ServicePort":     {{"ServicePort", "Protocol"}, {"ServicePort", "TargetPort"}},
+	"Volume": {
+		{"SecretVolumeSource", "VolumeSource.Secret.DefaultMode"},
+		{"ConfigMapVolumeSource", "VolumeSource.ConfigMap.DefaultMode"},
+	},
 }
 
-// DefaultIn returns the path to a field of a Go type that the server fills in, and the type that
-// has that field. The path is nil if none is known.
-func DefaultIn(named string) (owner string, path []string) {
-	telltale, ok := telltales[builtInName(named)]
-	if !ok {
-		return "", nil
+// Default is a field that the server fills in.
+type Default struct {
+	summary.Field
+	// Path leads to it, and ends with its name.
+	Path []string
+}
+
+// DefaultsIn lists some of the fields in a Go type that the server fills in.
+func DefaultsIn(named string) (defaults []Default) {
+	for _, telltale := range telltales[builtInName(named)] {
+		path := strings.Split(telltale.path, ".")
+		field := summary.Field{Owner: PackageOfGroup("", "v1") + "." + telltale.owner, Name: path[len(path)-1]}
+		defaults = append(defaults, Default{field, path})
 	}
-	return PackageOfGroup("", "v1") + "." + telltale.owner, strings.Split(telltale.path, ".")
+	return defaults
 }
 
 // HoldsQuantity reports whether a Go type is one of those that hold amounts of resources.
@@ -85,6 +103,9 @@ var alwaysHas = map[string][]string{
 // AlwaysHas reports whether the objects of a built-in kind have entries in the map at a path.
 func AlwaysHas(kind, path string) bool { return slices.Contains(alwaysHas[kind], path) }
 
+// IsWriteOnly reports whether the server moves what it is sent at a path of a built-in kind elsewhere.
+func IsWriteOnly(kind, path string) bool { return kind == "Secret" && path == "StringData" }
+
 // TemplateOf returns the Go type from which workloads make the objects of a built-in kind, or "".
 func TemplateOf(kind string) string {
 	if kind == "Pod" {
@@ -96,6 +117,11 @@ func TemplateOf(kind string) string {
 // LacksMergeKey reports whether even a strategic merge patch replaces the list at a path of a built-in kind whole.
 func LacksMergeKey(kind, path string) bool {
 	return kind == "Node" && path == "Spec.Taints" || kind == "Pod" && path == "Spec.Tolerations"
+}
+
+// IsSharedList reports whether the kubelet or the control plane changes the list at a path of a built-in kind.
+func IsSharedList(kind, path string) bool {
+	return kind == "Node" && path == "Spec.Taints" || (kind == "Node" || kind == "Pod") && path == "Status.Conditions"
 }
 
 // RunsOnce reports whether the objects of a built-in kind are replaced, and not changed, to run something else.

@@ -12,6 +12,7 @@ const (
 	Compares      Trait = "compares"       // how a deep comparison differs from a semantic one
 	Random        Trait = "random"         // gives another value each time
 	MakesQuantity Trait = "makes-quantity" // gives a Quantity that is not in the form in which the server stores it
+	Dereferences  Trait = "dereferences"   // returns what its first argument points to, or a default if that is nil
 	MergesByKey   Trait = "merges-by-key"  // makes a patch that merges lists by their keys
 	AnyObject     Trait = "any-object"     // an interface in which a webhook is given its object
 	Delivery      Trait = "delivery"       // an event that holds objects from the cluster, or a call that decodes one
@@ -30,13 +31,14 @@ const (
 const (
 	Bytes     = "bytes"      // looks at unexported fields too
 	SetFields = "set-fields" // passes over the fields that its first argument leaves unset
+	AsText    = "as-text"    // returns the differences, or "" if there are none
 )
 
 var valueTraits = map[Trait][]string{
-	Random: nil, MakesQuantity: nil, MergesByKey: nil, AnyObject: nil, Delivery: nil,
+	Random: nil, MakesQuantity: nil, MergesByKey: nil, AnyObject: nil, Delivery: nil, Dereferences: nil,
 
 	Order:    keys(Unordered, Sorts, Keeps, Encodes, Writes),
-	Compares: keys(Bytes, SetFields),
+	Compares: keys(Bytes, SetFields, AsText),
 }
 
 // OrderOf returns what a function does with order, or "".

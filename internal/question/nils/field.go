@@ -5,14 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
-	"github.com/opvet/opvet/internal/question"
-	"github.com/opvet/opvet/internal/question/parts"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 // FieldName is the last name of the Path.
@@ -41,106 +36,54 @@ func (u Unset) IsAlwaysStored() bool {
 	return kubernetes.IsAlwaysSet(u.field) || u.Kind.IsBuiltIn() && kubernetes.AlwaysHas(u.Kind.Name, u.Path)
 }
 
+// IsNeverStored reports whether the API server takes the part in, but never gives it back.
+func (u Unset) IsNeverStored() bool {
+	return u.Kind.IsBuiltIn() && kubernetes.IsWriteOnly(u.Kind.Name, u.Path)
+}
+
 // Schema returns what the kind's CRD says of the part. It is nil if that is not known.
 func (m *Questions) Schema(u Unset) *kinds.Schema {
+	if way := m.schemasTo(u); way != nil {
+		return way[len(way)-1]
+	}
+	return nil
+}
+
+// schemasTo lists the schemas on the way from an object to the part, or nothing if the part has none.
+func (m *Questions) schemasTo(u Unset) []*kinds.Schema {
 	definition, _ := m.Kinds.Definition(u.Kind)
-	return definition.Schema.Field(strings.Split(strings.ReplaceAll(u.Path, "[]", ""), ".")...)
+	way, found := []*kinds.Schema{definition.Schema}, false
+	for name := range strings.SplitSeq(strings.ReplaceAll(u.Path, "[]", ""), ".") {
+		// An embedded struct has no name in JSON.
+		next := way[len(way)-1].Field(name)
+		if found = next != nil; found {
+			way = append(way, next)
+		}
+	}
+	if !found {
+		return nil
+	}
+	return way
+}
+
+// IsFreeToOmit reports whether a CRD is at hand that lets a spec do without the part, whatever else it holds.
+func (m *Questions) IsFreeToOmit(u Unset) bool {
+	field := m.Schema(u)
+	if field == nil || field.IsAlwaysSet() || !strings.HasPrefix(u.Path, library.SpecField) {
+		return false
+	}
+	way := m.schemasTo(u)
+	for _, around := range way[:len(way)-1] {
+		rules := around.Rules
+		if around.Elem != nil {
+			rules = slices.Concat(rules, around.Elem.Rules)
+		}
+		if slices.ContainsFunc(rules, func(rule string) bool { return strings.Contains(rule, field.Name) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // KindName names the object for a message.
 func (u Unset) KindName() string { return cmp.Or(u.Kind.Name, "object") }
-
-// NilTest returns a place where the program compares the same field, of any object, with nil.
-func (m *Questions) NilTest(u Unset) question.Answer {
-	if tests := m.nilTests()[u.field]; len(tests) > 0 {
-		return question.Yes(tests[0])
-	}
-	return question.No
-}
-
-// IsVariant reports whether the program tries the field and then a pointer beside it, as the members of a union:
-//
-//	switch {
-//	case spec.Git != nil:
-//	case spec.Helm != nil:
-func (m *Questions) IsVariant(u Unset) bool {
-	follows := func(first, second flow.Ref) bool {
-		for guard := range second.Dominating() {
-			return findsNil(guard, first) && isAlternative(guard) && first.Instr().Name == second.Instr().Name
-		}
-		return false
-	}
-	for field, others := range m.nilTests() {
-		if field.Owner != u.field.Owner || field == u.field {
-			continue
-		}
-		for _, test := range m.nilTests()[u.field] {
-			if slices.ContainsFunc(others, func(other flow.Ref) bool { return follows(test, other) || follows(other, test) }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isAlternative reports whether the side of a branch that a guard does not take has statements of its own,
-// unlike that of a == nil && b == nil.
-func isAlternative(guard flow.Guard) bool {
-	blocks := guard.Branch.Frame.Func.Blocks
-	return len(blocks[blocks[guard.Branch.Instr().Block].Succs[1-guard.Taken]].Preds) == 1
-}
-
-// IsDefaulted reports whether the program gives the field a value where it finds it nil.
-func (m *Questions) IsDefaulted(u Unset) bool {
-	return slices.ContainsFunc(m.RemoteStores(u.field), func(site code.Site) bool {
-		store := m.RootRef(site)
-		return m.isUnderNilTest(store, u.field) && store.Arg(1).Instr().Op != summary.Zero
-	})
-}
-
-// IsRejectedIfNil reports whether the program somewhere makes an error of the field being nil.
-func (m *Questions) IsRejectedIfNil(u Unset) bool {
-	return slices.ContainsFunc(m.nilTests()[u.field], func(test flow.Ref) bool {
-		for at := range parts.Instructions(test.Frame) {
-			makesError := at.Instr().IsCall() && at.Instr().Type.Is(summary.Error) && at.Role() != library.Request
-			if guards := at.Guards(); makesError && len(guards) > 0 && findsNil(guards[len(guards)-1], test) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func (m *Questions) isUnderNilTest(at flow.Ref, field summary.Field) bool {
-	return slices.ContainsFunc(at.Guards(), func(guard flow.Guard) bool {
-		return slices.ContainsFunc(m.nilTests()[field], func(test flow.Ref) bool { return findsNil(guard, test) })
-	})
-}
-
-func findsNil(guard flow.Guard, test flow.Ref) bool {
-	return guard.Cond() == test && (test.Instr().Name == "==") == (guard.Taken == 0)
-}
-
-func (m *Questions) nilTests() map[summary.Field][]flow.Ref {
-	type key struct{}
-	return code.Memo(m.Code, key{}, func() map[summary.Field][]flow.Ref {
-		tests := map[summary.Field][]flow.Ref{}
-		for _, pkg := range m.Packages {
-			for _, function := range pkg.Funcs {
-				for i := range function.Instrs {
-					in := &function.Instrs[i]
-					if in.Op != summary.BinOp || function.Instrs[in.Args[0]].Type.Class != summary.Pointer {
-						continue
-					}
-					test := m.Root(function).At(i)
-					for side, operand := range test.Args() {
-						if field, ok := parts.FieldOf(operand); ok && test.Arg(1-side).Instr().Op == summary.Zero {
-							tests[field] = append(tests[field], test)
-						}
-					}
-				}
-			}
-		}
-		return tests
-	})
-}

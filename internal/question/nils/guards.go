@@ -2,7 +2,6 @@ package nils
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
@@ -12,77 +11,34 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// isBypassed reports whether a comparison only decides a branch whose sides have met again by the point:
-//
-//	if spec.TLS != nil { ... }
-//	use(spec.TLS.Port)
-func isBypassed(test, point flow.Ref) bool {
-	function := test.Frame.Func
-	uses := function.Uses(test.Index)
-	if test.Instr().Op != summary.BinOp || len(uses) != 1 || function.Instrs[uses[0]].Op != summary.If {
-		return false
-	}
-	if point.Instr().Op == summary.Return || !function.Dominates(uses[0], point.Index) {
-		return false
-	}
-	// The sides may also leave something behind that a later branch tests.
-	return !slices.ContainsFunc(point.Guards(), func(guard flow.Guard) bool {
-		return guard.Branch.Index == uses[0] || function.Precedes(uses[0], guard.Branch.Index) && !guard.TestsError()
-	})
-}
-
-// mayImply reports whether a branch may only be taken when the part is set.
-func (m *Questions) mayImply(guard flow.Guard, part parts.Part, use Use) bool {
-	if guard.IsLoopTest() || admitsMissingEntry(guard) {
-		return false
-	}
-	return parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
-		switch in := input.Instr(); {
-		case in.Op == summary.Lookup && use == MapWrite:
-			return parts.Local(input.Arg(0)) == part
-		case in.Op == summary.Load && use == Dereference:
-			return mayTellVariant(guard) && mayGoWith(input, part)
-		case !in.IsCall(), input.Role() != library.None, library.ReadsOnlyIdentity(in.Name),
-			library.Has(in.Name, library.Delivery):
-		case use == Dereference || !guard.TestsError():
-			return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool {
-				rest, holds := parts.Local(arg).Holds(part)
-				return holds && (use != MapWrite || m.mayLookAt(input, rest))
-			})
-		}
-		return false
+// isTied reports whether an instruction runs under a test of something else in the object, which may go with the part.
+func isTied(point flow.Ref, part parts.Part) bool {
+	return slices.ContainsFunc(point.Guards(), func(guard flow.Guard) bool {
+		return mayTellVariant(guard) && parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
+			if in := input.Instr(); in.IsCall() && input.Role() == library.None && !library.ReadsOnlyIdentity(in.Name) {
+				return slices.ContainsFunc(input.Args(), func(arg flow.Ref) bool {
+					_, holds := parts.Local(arg).Holds(part)
+					return holds && !library.Has(in.Name, library.Delivery)
+				})
+			}
+			return input.Instr().Op == summary.Load && mayGoWith(input, part)
+		})
 	})
 }
 
 // mayTellVariant reports whether a branch may choose by a flag or a type, as against an error or a match of two values.
 func mayTellVariant(guard flow.Guard) bool {
 	cond := guard.Cond()
-	return !guard.TestsError() && (cond.Instr().Op != summary.BinOp || parts.IsConstant(cond.Arg(1)))
-}
-
-// mayLookAt reports whether a call may read the field at the end of a path from its argument.
-func (m *Questions) mayLookAt(call flow.Ref, path string) bool {
-	callees := m.calleesOf(call)
-	if len(callees) != 1 || path == "" {
-		return true
-	}
-	type key struct {
-		reader *program.Func
-		field  string
-	}
-	field := path[strings.LastIndexByte(path, '.')+1:]
-	return code.Memo(m.Code, key{callees[0], field}, func() bool {
-		return code.AnyInstr(m.Reachable(callees...), func(f *program.Func, in *summary.Instr) bool {
-			return in.Name == field || in.IsCall() && library.Classify(f.Func, in).Text == field
-		})
-	})
+	return !guard.TestsError() && !guard.IsLoopTest() &&
+		(cond.Instr().Op != summary.BinOp || parts.IsConstant(cond.Arg(1)))
 }
 
 // mayGoWith reports whether a value is a field beside the part, or beside a struct around it, which
 // validation may tie to the part, as it does the type of a union.
 func mayGoWith(value flow.Ref, part parts.Part) bool {
 	read := parts.Local(value)
-	if _, isAround := read.Holds(part); isAround || read.Root != part.Root {
+	_, isAround := read.Holds(part)
+	if _, isInside := part.Holds(read); isAround || isInside || read.Root != part.Root {
 		return false
 	}
 	_, isMetadata := parts.CutPath(read.Path, parts.Metadata)
@@ -90,29 +46,62 @@ func mayGoWith(value flow.Ref, part parts.Part) bool {
 	return !isMetadata && !isType
 }
 
-// admitsMissingEntry reports whether a branch is taken when the map that it looks into lacks the key.
-func admitsMissingEntry(guard flow.Guard) bool {
-	cond, holds := guard.Cond(), guard.Taken == 0
-	if guard.Branch.Instr().Op != summary.If {
-		return false
-	}
-	for cond.Instr().Op == summary.UnOp {
-		cond, holds = cond.Arg(0), !holds
-	}
-	isEntry := func(value flow.Ref) bool {
-		if value.Instr().Op == summary.Extract {
-			value = value.Arg(0)
+// takesInput reports whether a function has gone on with some other entry of the map that it writes to, as
+// one does that is only given objects which have it: address := secret.Annotations[addressKey]
+func takesInput(write flow.Ref, entries parts.Part) bool {
+	var isWorkedWith func(use flow.Ref) bool
+	isWorkedWith = func(use flow.Ref) bool {
+		if op := use.Instr().Op; op == summary.Convert || op == summary.Box {
+			return slices.ContainsFunc(code.Users(use), isWorkedWith)
 		}
-		return value.Instr().Op == summary.Lookup
+		isKept := use.Instr().Op == summary.Composite || use.Instr().Op == summary.Call && use.Role() == library.None
+		return isKept && use.Frame.Func.Matters(use.Index)
 	}
-	in := cond.Instr()
-	if in.Op != summary.BinOp {
-		return isEntry(cond) && !holds // _, ok := labels[key]; !ok
+	for at := range parts.Instructions(write.Frame) {
+		if at.Instr().Op == summary.Lookup && write.Frame.Func.Dominates(at.Index, write.Index) &&
+			parts.Local(at.Arg(0)) == entries && at.Arg(1) != write.Arg(1) && at.Arg(1).Instr().Op == summary.Const &&
+			slices.ContainsFunc(code.Users(at), isWorkedWith) {
+			return true
+		}
 	}
-	if in.Name != "==" && in.Name != "!=" || !slices.ContainsFunc(cond.Args(), isEntry) {
-		return false
+	return false
+}
+
+// isTestedElsewhere reports whether a step runs under a test of the field in a struct that may hold the same object:
+//
+//	scope := newScope(widget)
+//	if scope.HasTLS() { ... widget.Spec.TLS.Port ... }
+func (m *Questions) isTestedElsewhere(step flow.Ref, field summary.Field) bool {
+	isHolder := func(value flow.Ref) bool { return m.mayHoldObject(value.Instr().Type) }
+	return slices.ContainsFunc(step.Guards(), func(guard flow.Guard) bool {
+		return !guard.TestsError() && !guard.IsLoopTest() && parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
+			if read, _ := parts.FieldOf(input); read == field {
+				return isHolder(parts.Local(input).Root)
+			}
+			isQuestion := input.Instr().IsCall() && input.Role() == library.None
+			return isQuestion && slices.ContainsFunc(input.Args(), isHolder) &&
+				slices.ContainsFunc(m.calleesOf(input), func(callee *program.Func) bool {
+					return m.Reaches(callee)&program.Requests == 0 && m.mayLookAt(callee, field.Name)
+				})
+		})
+	})
+}
+
+// mayHoldObject reports whether a type is one of the program's own that may have an object in it.
+func (m *Questions) mayHoldObject(t *summary.Type) bool {
+	return t.Refers() && t.Named != "" && m.Home(t.Named) != nil && !m.IsAPIType(t.Named)
+}
+
+// mayLookAt reports whether a function, or what it calls, reads or sets a field of that name.
+func (m *Questions) mayLookAt(function *program.Func, field string) bool {
+	type key struct {
+		reader *program.Func
+		field  string
 	}
-	// labels[key] == "", or labels[key] != wanted
-	withZero := slices.ContainsFunc(cond.Args(), func(arg flow.Ref) bool { return arg.Instr().Op == summary.Zero })
-	return (in.Name == "==") == holds == withZero
+	return code.Memo(m.Code, key{function, field}, func() bool {
+		return code.AnyInstr(m.Reachable(function), func(f *program.Func, in *summary.Instr) bool {
+			return !f.Generated && (in.Name == field || slices.Contains(in.Fields, field) ||
+				in.IsCall() && library.Classify(f.Func, in).Text == field)
+		})
+	})
 }

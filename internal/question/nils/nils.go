@@ -3,6 +3,8 @@
 package nils
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,6 +27,8 @@ type Questions struct {
 	needs    map[needsKey][]need
 	mentions map[*program.Func]map[flow.Ref][]mention
 	effects  map[effectKey]state
+
+	vacancies map[vacancyKey]*vacancy
 }
 
 // About returns the questions about an operator.
@@ -34,6 +38,7 @@ func About(o *operator.Operator) *Questions {
 		return &Questions{
 			Code: o.Code, Operator: o, needs: map[needsKey][]need{},
 			mentions: map[*program.Func]map[flow.Ref][]mention{}, effects: map[effectKey]state{},
+			vacancies: map[vacancyKey]*vacancy{},
 		}
 	})
 }
@@ -73,6 +78,8 @@ type Unset struct {
 	Kind kinds.Kind
 	// Path leads from the object to the part, as in "Spec.Template.Labels".
 	Path string
+	// IsTied is set if the use depends on something else in the object, which may go with the part.
+	IsTied bool
 
 	field summary.Field
 	// steps is Path with the embedded metadata.
@@ -81,42 +88,49 @@ type Unset struct {
 	part parts.Part
 }
 
-// need is a use that its function has done nothing to make safe.
-type need struct {
-	part parts.Part
-	// field is zero while the part is a bare parameter.
-	field summary.Field
-	// route is the calls that lead to the use, and then the use.
-	route []flow.Ref
-}
-
-// failsBefore reports whether a use of the same part has always run, and so would have failed, when another runs.
-func (n need) failsBefore(later need) bool {
-	first := n.route[0]
-	isConditional := func(step flow.Ref) bool { return len(step.Guards()) > 0 }
-	return n.part == later.part && first.Frame.Func.Dominates(first.Index, later.route[0].Index) &&
-		!slices.ContainsFunc(n.route[1:], isConditional)
-}
-
-type needsKey struct {
-	function *program.Func
-	use      Use
-}
-
-// UnsetAt lists the uses of parts that may be unset, in the objects that the root package comes by.
+// UnsetAt lists the uses of parts that may be unset, in the objects that the root package comes by. A binary
+// lists those of all its packages, since it may see a default or a test that they cannot.
 func (m *Questions) UnsetAt(use Use) (found []Unset) {
-	for _, function := range m.Program.Root.Funcs {
-		for _, n := range m.needsOf(function, use) {
-			if unset, ok := m.unsetOf(n, use); ok {
-				found = append(found, unset)
+	packages := []*program.Package{m.Program.Root}
+	if m.IsBinary() && use != Owning {
+		packages = m.Packages
+	}
+	for _, pkg := range packages {
+		for _, function := range pkg.Funcs {
+			for _, n := range m.needsOf(function, use) {
+				if unset, ok := m.unsetOf(n, use); ok {
+					found = append(found, unset)
+				}
 			}
 		}
 	}
 	return found
 }
 
+// Judged visits the uses that are not harmless. In a binary it goes on to those that are, wherever the object
+// comes from, and says so.
+func (m *Questions) Judged(uses []Unset, isHarmless func(Unset) bool) iter.Seq2[Unset, bool] {
+	return func(yield func(Unset, bool) bool) {
+		var harmless []Unset
+		harmful := map[code.Site]bool{}
+		for _, use := range uses {
+			if isHarmless(use) {
+				harmless = append(harmless, use)
+			} else if harmful[use.At.Site()] = true; !yield(use, false) {
+				return
+			}
+		}
+		for _, use := range harmless {
+			if m.IsBinary() && !harmful[use.At.Site()] && !yield(use, true) {
+				return
+			}
+		}
+	}
+}
+
 func (m *Questions) unsetOf(n need, use Use) (Unset, bool) {
-	s := m.before(n.route[0], n.part, use)
+	s := m.stateOf(n, use)
+	n.field = cmp.Or(s.field, n.field)
 	if s.input.Root.Valid() && m.isDelivered(s.input.Root) {
 		s = m.delivered(s.input, n)
 	} else if s.input.Root.Valid() && m.isReconciled(s.input.Root) {
@@ -125,16 +139,37 @@ func (m *Questions) unsetOf(n need, use Use) (Unset, bool) {
 	if s.source == 0 || n.field == (summary.Field{}) {
 		return Unset{}, false
 	}
+	if slices.ContainsFunc(n.route, func(step flow.Ref) bool { return m.isTestedElsewhere(step, n.field) }) {
+		return Unset{}, false
+	}
 	last := len(n.route) - 1
 	unset := Unset{At: n.route[last], Calls: n.route[:last], From: s.from, Source: s.source, field: n.field, part: n.part}
-	if s.source == Listed {
+	if unset.IsTied = n.isTied; s.source == Listed {
 		_, s.path, _ = strings.Cut(s.path, parts.Element)
 	}
 	unset.Path, unset.steps = parts.Spell(s.path), s.path
 	if unset.Kind, _ = m.Kinds.Of(s.object.Whole()).One(); unset.Kind.Name == "" && s.from.Role() == library.Request {
 		unset.Kind, _ = m.Requests.KindsOf(s.from).One()
 	}
-	return unset, true
+	// One of a table of functions may be for another kind: gadget := obj.(*v1.Gadget)
+	asserted, isTyped := m.Kinds.OfType(objectAround(unset.At.Arg(0)).Type())
+	isOther := isTyped && s.field == (summary.Field{}) && unset.Kind.Name != "" && !asserted.Is(unset.Kind)
+	return unset, use != Dereference || !isOther
+}
+
+// objectAround returns the object that a value is selected from, as far as the value's own function shows.
+func objectAround(value flow.Ref) flow.Ref {
+	for {
+		op := value.Instr().Op
+		if value.Type().Is(summary.Object) || op != summary.Load && op != summary.FieldAddr && op != summary.FieldValue {
+			return value
+		}
+		value = value.Arg(0)
+	}
+}
+
+func (m *Questions) stateOf(n need, use Use) state {
+	return m.before(n.route[0], n.part, reliance{use, n.field})
 }
 
 // isDelivered reports whether a library passes an object from the cluster for the parameter.
@@ -145,7 +180,23 @@ func (m *Questions) isDelivered(input flow.Ref) bool {
 	}
 	_, method := summary.SplitName(function.Name)
 	isWebhook := library.IsWebhookMethod(method) && len(m.Calls(function)) == 0
-	return library.Has(t.Named, library.Delivery) || isWebhook && isObject(t)
+	return library.Has(t.Named, library.Delivery) || isWebhook && isObject(t) ||
+		(isObject(t) || t.Abstract()) && m.isHandler(function)
+}
+
+// isHandler reports whether a function is made a map function, an indexer, a predicate or an informer's handler.
+func (m *Questions) isHandler(function *program.Func) bool {
+	var isHanded func(value flow.Ref) bool
+	isHanded = func(value flow.Ref) bool {
+		return slices.ContainsFunc(code.Users(value), func(use flow.Ref) bool {
+			switch use.Role() {
+			case library.MapHandler, library.PredicateFunc, library.IndexField:
+				return true
+			}
+			return use.Instr().Owner == library.InformerFuncs || use.Instr().Op == summary.Convert && isHanded(use)
+		})
+	}
+	return slices.ContainsFunc(m.Mentions(function), func(site code.Site) bool { return isHanded(m.RootRef(site)) })
 }
 
 func isObject(t *summary.Type) bool {
@@ -183,137 +234,4 @@ func (m *Questions) delivered(input parts.Part, n need) state {
 		}
 	}
 	return s
-}
-
-// needsOf lists the uses in a function, and in what it calls, that nothing in it has made safe.
-func (m *Questions) needsOf(function *program.Func, use Use) []need {
-	key := needsKey{function, use}
-	needs, known := m.needs[key]
-	if known || function.Generated {
-		return needs
-	}
-	m.needs[key] = nil // what a recursive call sees
-	type fault struct {
-		part parts.Part
-		in   *program.Func
-	}
-	listed := map[fault]bool{}
-	add := func(n need) {
-		same := fault{n.part, n.route[len(n.route)-1].Frame.Func}
-		isShadowed := slices.ContainsFunc(needs, func(earlier need) bool { return earlier.failsBefore(n) })
-		if !listed[same] && !isShadowed && !m.before(n.route[0], n.part, use).safe {
-			listed[same], needs = true, append(needs, n)
-		}
-	}
-	for at := range parts.Instructions(m.Root(function)) {
-		if n, ok := m.ownNeed(at, use); ok {
-			add(n)
-		} else if at.Instr().IsCall() || at.Instr().Op == summary.Closure {
-			m.eachCalleeNeed(at, use, add)
-		}
-	}
-	m.needs[key] = needs
-	return needs
-}
-
-func (m *Questions) ownNeed(at flow.Ref, use Use) (need, bool) {
-	switch in, call := at.Instr(), at.Library(); {
-	case use == MapWrite && (in.Op == summary.MapUpdate || call.Role == library.MutateArg && call.Text == "merge"):
-		return m.needOn(at.Arg(0), at)
-	case use == Dereference && (in.Op == summary.FieldAddr || in.Op == summary.Load):
-		if m.isOptional(at.Arg(0).Instr().Type) {
-			return m.needOn(at.Arg(0), at)
-		}
-	case use == Owning && call.Role == library.SetOwner:
-		field := summary.Field{Owner: library.ObjectMeta, Name: "Namespace"}
-		return need{parts.Local(at.Subject()).InMetadata(field.Name), field, []flow.Ref{at}}, true
-	}
-	return need{}, false
-}
-
-// isOptional reports whether a type is one that the optional fields of objects have.
-func (m *Questions) isOptional(t *summary.Type) bool {
-	return t.Class == summary.Pointer && !t.Is(summary.Object|summary.ObjectList) &&
-		(!t.Elem.Refers() || m.IsAPIType(t.Named))
-}
-
-// needOn makes the need for a value not to be nil, if it is a field of an object or a parameter.
-func (m *Questions) needOn(value flow.Ref, route ...flow.Ref) (need, bool) {
-	if op := value.Instr().Op; op == summary.Param || op == summary.FieldAddr {
-		return need{part: parts.Part{Root: value}, route: route}, op == summary.Param
-	}
-	field, ok := parts.FieldOf(value)
-	if !ok || !m.IsAPIType(field.Owner) || field.Owner == library.Unstructured {
-		return need{}, false
-	}
-	return need{parts.Local(value), field, route}, true
-}
-
-// eachCalleeNeed visits what the callees of a call need of its arguments.
-func (m *Questions) eachCalleeNeed(call flow.Ref, use Use, visit func(need)) {
-	if call.Instr().Op != summary.Closure && !slices.ContainsFunc(call.Args(), m.mayBePartOfObject) {
-		return
-	}
-	callees := m.calleesOf(call)
-	if len(callees) > 1 && !runsEach(call) {
-		return // which of several runs may go with what the object holds
-	}
-	for _, callee := range callees {
-		for _, n := range m.needsOf(callee, use) {
-			if outer, ok := m.needOfCaller(call, callee, n, use); ok {
-				visit(outer)
-			}
-		}
-	}
-}
-
-// runsEach reports whether a call is of each function of a table in turn: for _, check := range checks { check(obj) }
-func runsEach(call flow.Ref) bool {
-	if call.Instr().Op != summary.CallValue || len(call.Loops()) == 0 {
-		return false
-	}
-	function := call.Arg(0)
-	op := function.Instr().Op
-	return op == summary.Load && function.Arg(0).Instr().Op == summary.IndexAddr ||
-		op == summary.Extract && function.Arg(0).Instr().Op == summary.Next
-}
-
-func (m *Questions) needOfCaller(call flow.Ref, callee *program.Func, n need, use Use) (need, bool) {
-	input := m.before(n.route[0], n.part, use).input
-	if !input.Root.Valid() {
-		return need{}, false
-	}
-	arg, ok := parts.Operand(call, input.Root.Index, callee)
-	if !ok {
-		return need{}, false
-	}
-	route := append([]flow.Ref{call}, n.route...)
-	if n.field != (summary.Field{}) {
-		return need{parts.Local(arg).Join(input.Path), n.field, route}, true
-	}
-	outer, ok := m.needOn(arg, route...)
-	return outer, ok && input.Path == ""
-}
-
-func (m *Questions) mayBePartOfObject(value flow.Ref) bool {
-	t := value.Instr().Type
-	if t.Class == summary.Slice {
-		t = t.Elem
-	}
-	isScalarPointer := t.Class == summary.Pointer && !t.Elem.Refers()
-	return isObject(t) || t.Class == summary.Map || isScalarPointer || t.Named != "" && m.IsAPIType(t.Named)
-}
-
-// calleesOf lists the functions that a call runs, or the function of a literal; none if that is not known.
-func (m *Questions) calleesOf(call flow.Ref) (functions []*program.Func) {
-	if function := call.Frame.Func.Callee(call.Index); function != nil {
-		return []*program.Func{function}
-	}
-	if !call.Instr().IsCall() || m.Callees(call).Open {
-		return nil
-	}
-	for _, frame := range m.Callees(call).Frames {
-		functions = append(functions, frame.Func)
-	}
-	return code.Unique(functions)
 }

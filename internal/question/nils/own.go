@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/parts"
+	"github.com/opvet/opvet/internal/question/references"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -19,12 +20,23 @@ func (m *Questions) MayBeOwn(u Unset) bool {
 	if !isFetched || (parts.Part{Path: u.steps}).InStatus() || m.isTestedNearby(u) {
 		return false
 	}
+	if m.isNamedBySpec(u.From) {
+		return false
+	}
 	if u.Kind.IsBuiltIn() && u.IsLabels() && m.buildsTemplateOf(u.Kind.Name) {
 		return true
 	}
 	return slices.ContainsFunc(m.variables()[u.Kind.Type], func(object flow.Ref) bool {
 		return m.isBuiltWith(parts.Part{Root: object, Path: u.steps})
 	})
+}
+
+// isNamedBySpec reports whether a read is of an object that a user names, and so may have made.
+func (m *Questions) isNamedBySpec(read flow.Ref) bool {
+	isChosen := func(s references.Source) bool {
+		return s.Part == references.Spec && len(s.Of.List) > 0 && !s.Of.List[0].IsBuiltIn()
+	}
+	return read.Library().Verb == "get" && code.Every(references.NameOf(m.Operator, read, nil), isChosen)
 }
 
 // isTestedNearby reports whether the function that came by the object somewhere allows for the part to be nil.
@@ -43,11 +55,11 @@ func (m *Questions) isBuiltWith(part parts.Part) bool {
 		case mn.at.Instr().Op == summary.Store && mn.operand == 0:
 			value := mn.at.Arg(1)
 			isCopy := value.Instr().Op == summary.Load && value.Type().Is(summary.Object)
-			if !isCopy && !namesRoot(mn) && m.assigned(mn.at, value, rest, part, MapWrite).source == 0 {
+			if !isCopy && !namesRoot(mn) && m.mayFill(mn, value, rest, part) {
 				return true
 			}
 		case mn.at.Role() == library.Setter, mn.at.Role() == library.SetEntry:
-			if m.effect(mn, part, MapWrite).safe {
+			if m.effect(mn, part, reliance{}).safe {
 				return true
 			}
 		case mn.at.Instr().IsCall() && (mn.at.Library().IsRead() || m.readsInto(mn.at)):
@@ -55,6 +67,11 @@ func (m *Questions) isBuiltWith(part parts.Part) bool {
 		}
 	}
 	return false
+}
+
+// mayFill reports whether a store may give a part more than what another object happens to have there.
+func (m *Questions) mayFill(store mention, value flow.Ref, rest string, part parts.Part) bool {
+	return m.assigned(transfer{store.at, store.at, part, nil}, value, rest, reliance{}).source == 0
 }
 
 func (m *Questions) readsInto(call flow.Ref) bool {

@@ -2,12 +2,10 @@ package nils
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
-	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/parts"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -16,12 +14,22 @@ import (
 type state struct {
 	// safe is set when the part may have been set or tested, or comes from code that is not known.
 	safe bool
+	// escapes is set when the object has gone where any of the program's own code may come by it.
+	escapes bool
 	// source is set when the part, at path in object, is as the instruction from left it.
 	source       Source
 	from, object flow.Ref
 	path         string
 	// input is set when the part is as the function's caller passed it.
 	input parts.Part
+	// field is set when the part has been taken from another field: service.Labels = widget.Spec.Labels
+	field summary.Field
+}
+
+// reliance is a use of a field, which is zero for a bare parameter.
+type reliance struct {
+	Use
+	field summary.Field
 }
 
 var safe = state{safe: true}
@@ -55,14 +63,36 @@ func (m *Questions) mentionsOf(root flow.Ref) []mention {
 	return byRoot[root]
 }
 
-// before says what is known of a part when an instruction of the same function runs.
-func (m *Questions) before(point flow.Ref, part parts.Part, use Use) state {
+// follows reports whether an instruction comes after a fill, if there is one.
+func follows(fill, at flow.Ref) bool {
+	function := at.Frame.Func
+	return !fill.Valid() || function.Precedes(fill.Index, at.Index) && !function.Dominates(at.Index, fill.Index)
+}
+
+// before says what is known of a part when an instruction of the same function runs. The instructions via
+// are those that carry it to the place that is asked about.
+func (m *Questions) before(point flow.Ref, part parts.Part, use reliance, via ...flow.Ref) state {
+	fill, isSafe := m.lastFill(point, part, use, via)
+	switch {
+	case isSafe:
+		return safe
+	case !fill.at.Valid():
+		return m.initially(point, part, use, via)
+	}
+	if value, rest, ok := assignment(fill, part); ok {
+		return m.assigned(transfer{point, fill.at, part, append(slices.Clip(via), fill.at)}, value, rest, use)
+	}
+	return m.effect(fill, part, use)
+}
+
+// lastFill returns the last mention to fill a part that has always run before a point, if there is one, and
+// reports whether the part may have been set since, or tested.
+func (m *Questions) lastFill(point flow.Ref, part parts.Part, use reliance, via []flow.Ref) (fill mention, isSafe bool) {
 	function := point.Frame.Func
-	// Of the mentions that fill the whole object, the last that has always run wipes out those before it.
-	var fill mention
 	var others []mention
 	for _, mn := range m.mentionsOf(part.Root) {
-		if _, holds := mn.part.Holds(part); !holds || mn.at == point || !function.Precedes(mn.at.Index, point.Index) {
+		_, holds := mn.part.Holds(part)
+		if !holds || mn.at == point || !function.Precedes(mn.at.Index, point.Index) || slices.Contains(via, mn.at) {
 			continue
 		}
 		isLater := !fill.at.Valid() || function.Dominates(fill.at.Index, mn.at.Index)
@@ -72,35 +102,33 @@ func (m *Questions) before(point flow.Ref, part parts.Part, use Use) state {
 			others = append(others, mn)
 		}
 	}
-	counts := func(at flow.Ref) bool {
-		return !fill.at.Valid() || function.Precedes(fill.at.Index, at.Index) && !function.Dominates(at.Index, fill.at.Index)
-	}
 	for _, mn := range others {
-		if counts(mn.at) && m.effect(mn, part, use).safe && !isBypassed(mn.at, point) {
-			return safe
+		if follows(fill.at, mn.at) && m.maySet(mn, part, use) {
+			return fill, true
 		}
 	}
-	for _, guard := range point.Guards() {
-		isAfterFill := !fill.at.Valid() || function.Dominates(fill.at.Index, guard.Branch.Index)
-		if isAfterFill && m.mayImply(guard, part, use) {
-			return safe
-		}
-	}
-	switch {
-	case !fill.at.Valid():
-		return m.initially(point, part, use)
-	case fill.at.Instr().Op == summary.Store:
-		rest, _ := fill.part.Holds(part)
-		return m.assigned(fill.at, fill.at.Arg(1), rest, part, use)
-	}
-	return m.effect(fill, part, use)
+	return fill, m.whileNil(part, fill.at).avoids(point)
 }
 
-func (m *Questions) fills(mn mention, part parts.Part, use Use) bool {
-	if mn.at.Instr().Op == summary.Store {
-		return mn.operand == 0 && !namesRoot(mn)
+func (m *Questions) fills(mn mention, part parts.Part, use reliance) bool {
+	_, _, assigns := assignment(mn, part)
+	return assigns || m.effect(mn, part, use).source != 0 && !m.maySet(mn, part, use)
+}
+
+// assignment returns the value that a mention puts around a part, with the path from there to the part.
+func assignment(mn mention, part parts.Part) (value flow.Ref, rest string, ok bool) {
+	switch call := mn.at.Library(); {
+	case mn.at.Instr().Op == summary.Store && mn.operand == 0 && !namesRoot(mn):
+		rest, ok = mn.part.Holds(part)
+		return mn.at.Arg(1), rest, ok
+	case call.Role == library.Setter && mn.operand == 0:
+		rest, ok = mn.part.InMetadata(call.Text).Holds(part)
+		return mn.at.Arg(1), rest, ok
+	case call.Role == library.DeepCopyInto && mn.operand == call.Arg && mn.operand > 0:
+		rest, ok = mn.part.Holds(part)
+		return mn.at.Arg(0), rest, ok
 	}
-	return m.effect(mn, part, use).source != 0
+	return value, "", false
 }
 
 // namesRoot reports whether a store only puts a pointer in the captured variable that stands for it.
@@ -108,110 +136,12 @@ func namesRoot(store mention) bool {
 	return parts.Local(store.at.Arg(0)) == parts.Local(store.at.Arg(1))
 }
 
-// assigned says what is known of a part once the value around it, at the distance rest, has been stored.
-func (m *Questions) assigned(store, value flow.Ref, rest string, part parts.Part, use Use) state {
-	for value.Instr().Op == summary.Composite && rest != "" {
-		name, _, _ := strings.Cut(rest[1:], ".")
-		at := slices.Index(value.Instr().Fields, name)
-		switch {
-		case value.Instr().Fields == nil && len(value.Args()) == 1: // append(list, item)
-			at = 0
-		case value.Instr().Fields == nil:
-			return safe
-		case at < 0:
-			return built(store, part)
-		}
-		value, rest = value.Arg(at), rest[1+len(name):]
-	}
-	if rest == "" {
-		return safe
-	}
-	return m.before(store, parts.Local(value).Select(rest), use)
-}
-
-// isDecoding reports whether a mention fills an object from an admission request.
-func isDecoding(mn mention) bool {
-	return mn.part.Path == "" && mn.at.Instr().IsCall() && library.Has(mn.at.Instr().Name, library.Delivery)
-}
-
-func built(at flow.Ref, part parts.Part) state {
-	if !part.Root.Instr().Type.Is(summary.Object) {
-		return safe
-	}
-	return state{source: Built, from: at, object: part.Root, path: part.Path}
-}
-
-// initially says what is known of a part when its root has just been made.
-func (m *Questions) initially(point flow.Ref, part parts.Part, use Use) state {
-	root, member := part.Root, 0
-	if root.Instr().Op == summary.Extract {
-		root, member = root.Arg(0), int(root.Instr().Int)
-	}
-	switch in, call := root.Instr(), root.Library(); {
-	case in.Op == summary.Param, in.Op == summary.Free:
-		return state{input: part}
-	case in.Op == summary.Alloc:
-		if at := slices.IndexFunc(m.mentionsOf(root), isDecoding); at >= 0 {
-			return state{source: Delivered, from: m.mentionsOf(root)[at].at, object: root, path: part.Path}
-		}
-		return built(root, part)
-	case in.Op == summary.Phi && in.Type.Is(summary.Object):
-		// var old *v1.Widget; if isUpdate { old = ... }
-		if others := slices.DeleteFunc(root.Args(), parts.IsConstant); len(others) == 1 && root.Loops() == nil {
-			if s := m.before(root, parts.Local(others[0]).Select(part.Path), use); s.source == Delivered {
-				return s
-			}
-		}
-	case call.Role == library.DeepCopy:
-		original := parts.Local(root.Arg(0)).Select(part.Path)
-		// for key := range original.Data { copied.Data[key] = ... }
-		if use == MapWrite && m.before(point, original, use).safe {
-			return safe
-		}
-		return m.before(root, original, use)
-	case in.Op == summary.Phi && in.Type.Class == summary.Slice, in.Op == summary.Builtin && in.Name == "append":
-		return m.gathered(root, part.Path, use)
-	case call.Role == library.Request && call.Verb == "get":
-		return state{source: Read, from: root, object: part.Root, path: part.Path}
-	case call.Role == library.Request && call.Verb == "list":
-		return state{source: Listed, from: root, object: part.Root, path: part.Path}
-	case in.IsCall():
-		if callees := m.calleesOf(root); len(callees) == 1 {
-			return m.returned(callees[0], member, part.Path, use)
-		}
-	}
-	return safe
-}
-
-// gathered says what is known of a part of the elements of a slice that a function appends to.
-func (m *Questions) gathered(slice flow.Ref, path string, use Use) state {
-	return m.remembered(effectKey{slice.Frame.Func, slice.Index, path, use}, func() state {
-		found, seen := safe, map[flow.Ref]bool{}
-		for work := []flow.Ref{slice}; len(work) > 0; work = work[1:] {
-			switch at, in := work[0], work[0].Instr(); {
-			case seen[at], in.Op == summary.Zero, in.Op == summary.Make:
-			case in.Op == summary.Phi:
-				work = append(work, at.Args()...)
-			case in.Op == summary.Builtin && in.Name == "append":
-				if found = m.before(at, parts.Local(at.Arg(1)).Select(path), use); found.source == 0 {
-					return safe
-				}
-				work = append(work, at.Arg(0))
-			case in.Op != summary.Convert || at.Arg(0).Instr().Op != summary.Alloc || len(code.Users(at.Arg(0))) > 1:
-				return safe // anything but []T{}
-			}
-			seen[work[0]] = true
-		}
-		return found
-	})
-}
-
 type effectKey struct {
 	function *program.Func
 	// value is one of the function's instructions, or counts its results from -1 down.
 	value int
 	path  string
-	use   Use
+	use   reliance
 }
 
 func (m *Questions) remembered(key effectKey, find func() state) state {
@@ -222,106 +152,4 @@ func (m *Questions) remembered(key effectKey, find func() state) state {
 		m.effects[key] = s
 	}
 	return s
-}
-
-// returned says what is known of a part of a function's result.
-func (m *Questions) returned(function *program.Func, member int, path string, use Use) state {
-	return m.remembered(effectKey{function, -1 - member, path, use}, func() state {
-		found := safe
-		for _, index := range function.Returns() {
-			exit := m.Root(function).At(index)
-			if exit.Arg(member).Instr().Op == summary.Zero {
-				continue
-			}
-			if found = m.before(exit, parts.Local(exit.Arg(member)).Select(path), use); found.source == 0 {
-				return safe
-			}
-		}
-		return found
-	})
-}
-
-// effect says what an instruction does to a part that lies in one of its operands.
-func (m *Questions) effect(mn mention, part parts.Part, use Use) state {
-	rest, _ := mn.part.Holds(part)
-	in, t := mn.at.Instr(), parts.Unboxed(mn.at.Arg(mn.operand)).Instr().Type
-	isShared := t.Class == summary.Pointer || t.Abstract()
-	switch in.Op {
-	case summary.BinOp, summary.Range:
-		return state{safe: rest == ""}
-	case summary.Builtin:
-		return state{safe: rest == "" && in.Name == "len"}
-	case summary.Store:
-		// A pointer that is put aside may be used to set the part.
-		return state{safe: !namesRoot(mn) && (mn.operand == 0 || isShared)}
-	case summary.Composite, summary.MapUpdate, summary.Phi, summary.Bound:
-		return state{safe: isShared}
-	}
-	call := mn.at.Library()
-	isSubject := call.Arg == mn.operand
-	switch call.Role {
-	case library.None:
-		return m.calleeEffect(mn, rest, use)
-	case library.Request:
-		if !isSubject || !call.IsRead() || call.Style != library.RuntimeClient {
-			return state{}
-		}
-		s := state{source: Read, from: mn.at, object: mn.at.Subject(), path: rest}
-		if call.Verb == "list" {
-			s.source = Listed
-		}
-		return s
-	case library.Setter, library.SetEntry:
-		_, sets := mn.part.InMetadata(call.Text).Holds(part)
-		return state{safe: sets}
-	case library.IsZero, library.Equal:
-		return state{safe: rest == ""}
-	case library.DeepCopyInto:
-		return state{safe: isSubject}
-	}
-	return state{}
-}
-
-func (m *Questions) calleeEffect(mn mention, rest string, use Use) (found state) {
-	callees := m.calleesOf(mn.at)
-	if len(callees) == 0 {
-		name := mn.at.Instr().Name
-		onlyReads := library.ReadsOnlyIdentity(name) || library.OrderOf(name) == library.Encodes
-		return state{safe: !onlyReads && !isDecoding(mn)}
-	}
-	for _, callee := range callees {
-		input, ok := parts.Parameter(mn.at, mn.operand, callee)
-		if !ok {
-			continue
-		}
-		s := m.remembered(effectKey{callee, input, rest, use}, func() state {
-			return m.anywhere(parts.Part{Root: m.Root(callee).At(input), Path: rest}, use)
-		})
-		if s.safe {
-			return s
-		}
-		if s.source != 0 && mn.at.Instr().IsCall() {
-			found, found.object = s, mn.at.Arg(mn.operand)
-		}
-	}
-	return found
-}
-
-// anywhere says what a function does to a part of one of its inputs, in whatever order.
-func (m *Questions) anywhere(part parts.Part, use Use) (found state) {
-	if strings.Count(part.Path, ".") > 0 && part.Root.Frame.Func.Generated {
-		return safe
-	}
-	for _, mn := range m.mentionsOf(part.Root) {
-		if _, holds := mn.part.Holds(part); !holds {
-			continue
-		}
-		switch s := m.effect(mn, part, use); {
-		case s.safe:
-			return s
-		case s.source != 0:
-			found = s
-		}
-	}
-	return found
 }

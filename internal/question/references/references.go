@@ -57,6 +57,13 @@ func NameOf(o *operator.Operator, get code.Step, top *code.Frame) []Source {
 	return s.found
 }
 
+// SourcesOf lists what a text is made of, leaving out what is not known.
+func SourcesOf(o *operator.Operator, text flow.Value) []Source {
+	s := search{Operator: o, seen: map[flow.Value]bool{}}
+	s.value(text)
+	return s.found
+}
+
 // givenName returns the specs that an object's name is taken from, if it is of the kind that is read and was built
 // with such a name.
 func (s *search) givenName(name Source, read kinds.Set) []Source {

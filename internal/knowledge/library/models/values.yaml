@@ -52,6 +52,12 @@ packages:
   - path: k8s.io/apimachinery/third_party/forked/golang/reflect
     rows:
       - {names: Equalities.DeepDerivative, is: {compares: set-fields}}
+  - path: github.com/google/go-cmp/cmp
+    rows:
+      - {names: Diff, is: {compares: as-text}}
+  - path: [k8s.io/utils/ptr, github.com/samber/lo]
+    rows:
+      - {names: [Deref, FromPtr, FromPtrOr], is: dereferences}
   - path: k8s.io/apimachinery/pkg/api/resource
     rows:
       - {names: [NewQuantity, NewMilliQuantity, NewScaledQuantity], is: makes-quantity}
