@@ -8,12 +8,13 @@
 //
 // The check reports:
 //
-//   - a deep comparison of a value with a pointer to one;
+//   - a deep comparison of a value with a pointer to one, or with a value of another type;
 //   - == or != on the pointer fields of two objects, where that decides a write or another call that
 //     may fail;
 //   - a spec that is built in code against the stored one, which has the server's defaults, where
 //     that decides a write;
-//   - reflect.DeepEqual of stored quantities with computed ones, where that decides a write.
+//   - reflect.DeepEqual of stored quantities with computed ones, or with those of a custom resource,
+//     where that decides a write.
 //
 // # Wrong
 //
@@ -37,5 +38,6 @@
 // with DeepDerivative, after a dry run, and when the wanted object began as a copy of the stored
 // one.
 //
-// Of the server's defaults, opvet knows those of pod templates, containers and Services.
+// Of the server's defaults, opvet knows those of workloads, pod templates, containers, probes, volumes
+// and Services.
 package neverequal

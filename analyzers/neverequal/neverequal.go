@@ -20,11 +20,15 @@ var Analyzer = adapter.Analyzer(Check)
 func run(pass *check.Pass) {
 	questions := equality.About(pass.Operator)
 	for _, c := range questions.Comparisons() {
+		first, second, differ := c.TwoTypes()
 		switch pointer, mixed := c.PointerOperand(); {
 		case !c.Deep:
 			addresses(pass, questions, c)
 		case mixed:
 			valueWithPointer(pass, c, pointer)
+		case differ:
+			pass.Report(c.At, c.TypeName(), "a %s is compared with a %s, and values of two types are never equal; "+
+				"convert one of them", first, second)
 		case c.ComparesQuantityBytes():
 			quantities(pass, questions, c)
 		default:
@@ -69,6 +73,12 @@ func quantities(pass *check.Pass, questions *equality.Questions, c equality.Comp
 			"a computed Quantity is not held like one that was read, so equal %s values count as a change; "+
 				"use equality.Semantic.DeepEqual", c.TypeName()).
 			Note(built, "the Quantity is made here").Note(write.At, "the comparison decides this write")
+	} else if written, ok := questions.Written(c); ok {
+		pass.Report(c.At, c.TypeName(),
+			"the server stores a Quantity such as 0.5 in another form, so equal %s values count as a change; "+
+				"use equality.Semantic.DeepEqual", c.TypeName()).
+			Note(written, "the Quantity comes from this object").Note(write.At, "the comparison decides this write").
+			Severity = check.Note
 	}
 }
 
