@@ -11,7 +11,8 @@
 //   - a Delete, an Update or a Patch of another object, or a call out of the process, whose failure
 //     does not keep the finalizer from being removed;
 //   - such a call that is made after the removal has been saved;
-//   - an object that the clean-up deletes, but that is created before the finalizer is saved.
+//   - an object that the clean-up deletes, but that is created before the finalizer is saved, and
+//     likewise a call out of the process through the client that the clean-up uses.
 //
 // # Wrong
 //
@@ -38,5 +39,5 @@
 // finding.
 //
 // A call out of the process is one to a function or method that opvet does not read, which takes a
-// context and returns only an error. A function value is taken for a hook.
+// context and of whose results only the error is used. A function value is taken for a hook.
 package leakyfinalizer

@@ -2,6 +2,7 @@ package leakyfinalizer
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/check/adapter"
@@ -33,6 +34,8 @@ func run(pass *check.Pass) {
 			if cleanUp.Action == finalizers.Delete {
 				left = "the " + kind.Name
 				createdEarly(pass, reconcile, cleanUp)
+			} else if cleanUp.Action == finalizers.External {
+				calledEarly(pass, reconcile, cleanUp)
 			}
 			releasedEarly(pass, reconcile, cleanUp, left)
 		}
@@ -80,6 +83,27 @@ func createdEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *fi
 			pass.Report(create.At, reconcile.Kind.Name+" "+kind.Name, "the %s is created before the finalizer is saved, so "+
 				"a %s that is deleted in between leaves it behind; save the finalizer first", kind.Name, reconcile.Kind.Name).
 				Note(cleanUp.At, "the clean-up deletes it here").Via(create.At, reconcile.Top)
+			return
+		}
+	}
+}
+
+// calledEarly reports work outside the cluster that the clean-up undoes, but that can come before the finalizer.
+func calledEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *finalizers.Step) {
+	if len(reconcile.Additions()) == 0 {
+		return
+	}
+	fresh := reconcile.WhileWorking()
+	for _, work := range fresh.Of(finalizers.External) {
+		// What a deletion does too, such as logging in, leaves nothing behind.
+		isSame := func(step *finalizers.Step) bool { return step.At.Instr().Name == work.At.Instr().Name }
+		if !work.IsOnSameClient(cleanUp) || slices.ContainsFunc(reconcile.WhileDeleting().Steps, isSame) {
+			continue
+		}
+		if work.Unsaved || fresh.Next(work, finalizers.Add) != nil {
+			pass.Report(work.At, reconcile.Kind.Name, "this call is made before the finalizer is saved, so a %s that is "+
+				"deleted in between is never cleaned up; save the finalizer first", reconcile.Kind.Name).
+				Note(cleanUp.At, "the clean-up is here").Via(work.At, reconcile.Top)
 			return
 		}
 	}

@@ -23,11 +23,12 @@ var Analyzer = adapter.Analyzer(Check)
 func run(pass *check.Pass) {
 	questions := finalizers.About(pass.Operator)
 	for _, reconcile := range questions.Reconciles() {
+		neverRemoved(pass, questions, reconcile)
 		if len(reconcile.WhileDeleting().Of(finalizers.Remove)) == 0 {
-			neverRemoved(pass, questions, reconcile)
 			continue
 		}
 		missingReference(pass, reconcile)
+		cleanedUpAlready(pass, reconcile)
 		for _, exit := range reconcile.Exits() {
 			idleExit(pass, reconcile, exit)
 		}
@@ -35,12 +36,21 @@ func run(pass *check.Pass) {
 }
 
 func neverRemoved(pass *check.Pass, questions *finalizers.Questions, reconcile *finalizers.Reconcile) {
+	removals := reconcile.WhileDeleting().Of(finalizers.Remove)
+	isKept := func(add code.Step) bool {
+		name, ok := questions.Name(add)
+		removes := func(removal *finalizers.Step) bool { return questions.MayRemove(removal.At, name) }
+		return ok && !slices.ContainsFunc(removals, removes)
+	}
+	if len(removals) > 0 && !slices.ContainsFunc(reconcile.Additions(), isKept) {
+		return
+	}
 	fresh := reconcile.WhileNew()
 	for _, add := range fresh.Of(finalizers.Add) {
-		name, ok := questions.Name(add.At)
-		if !ok || fresh.Next(add, finalizers.Save) == nil {
+		if !isKept(add.At) || fresh.Next(add, finalizers.Save) == nil {
 			continue
 		}
+		name, _ := questions.Name(add.At)
 		kind := reconcile.Kind.Name
 		finding := pass.Report(add.At, kind+" "+name,
 			"nothing removes the finalizer %s, so a deleted %s stays Terminating; remove it once the deletion timestamp is set",
@@ -81,6 +91,39 @@ func missingReference(pass *check.Pass, reconcile *finalizers.Reconcile) {
 		finding.Note(get.At, "the %s is read here", other.Name).Note(removal.At, "the finalizer is removed here")
 		// A finalizer on the other object may keep it until this one has gone.
 		finding.Withdrawn = !pass.No(reconcile.Protects(other))
+	}
+}
+
+// cleanedUpAlready reports a clean-up that fails once it has done its work, and so cannot be run twice.
+func cleanedUpAlready(pass *check.Pass, reconcile *finalizers.Reconcile) {
+	deleting := reconcile.WhileDeleting()
+	for _, deletion := range deleting.Of(finalizers.Delete) {
+		other, ok := reconcile.KindOf(deletion.At)
+		removal := deleting.Next(deletion, finalizers.Remove)
+		if !ok || removal == nil || !reconcile.IsRelease(removal) || deletion.At.Library().Verb != "delete" {
+			continue
+		}
+		request := deletion.At
+		if reconcile.IsLookedFor(request) {
+			get := deleting.Last(deletion, finalizers.Get)
+			if get == nil || reconcile.IsReferredTo(get.At) || !reconcile.IsSameObject(get.At, request) {
+				continue
+			}
+			request = get.At
+		}
+		if _, onlyOnDeletion := reconcile.DeletionTest(request); !onlyOnDeletion || reconcile.IsInitialisation(request) {
+			continue
+		}
+		// One that ends with no error is an idle exit.
+		rest := reconcile.IfMissing(request)
+		if !pass.No(rest.Does(finalizers.Remove, finalizers.Create)) || !rest.EndsIdle().IsNo() {
+			continue
+		}
+		at, _ := code.Parting(request, removal.At)
+		pass.Report(at, reconcile.Kind.Name+" "+other.Name,
+			"once the %s is gone, NotFound ends every reconcile before the finalizer is removed, and the %s stays "+
+				"Terminating; take NotFound for success", other.Name, reconcile.Kind.Name).
+			Note(request, "this fails if the %s is gone", other.Name).Note(removal.At, "the finalizer is removed here")
 	}
 }
 

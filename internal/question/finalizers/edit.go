@@ -8,7 +8,6 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
-	"github.com/opvet/opvet/internal/operator/controllers"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/question/parts"
@@ -39,51 +38,84 @@ func isMetadata(in *summary.Instr, field string) bool {
 	return in.Name == field && in.Owner == library.ObjectMeta
 }
 
-// added returns the finalizer that an edit adds. Any other edit may remove one.
-func (m *Questions) added(edit flow.Ref) (name flow.Value, adds bool) {
-	if call := edit.Library(); call.Role == library.ChangeFinalizer {
-		return edit.Arg(1).Whole(), call.Text == "add"
-	}
-	appends := m.appendsTo(edit)
-	// for _, f := range widget.Finalizers { kept = append(kept, f) } only keeps some.
-	if slices.ContainsFunc(appends, func(at flow.Origin) bool { return len(at.Loops()) > 0 }) {
-		return flow.Value{}, false
-	}
-	for _, origin := range appends {
-		// append(list[:i], list[i+1:]...) removes one.
-		if list := origin.Arg(0).Instr(); list.Op != summary.Convert && origin.Arg(1).Instr().Op == summary.Convert {
-			return origin.Arg(1).Select(flow.Elem), true
-		}
-	}
-	return flow.Value{}, false
+// change is what an edit does to the list of finalizers.
+type change struct {
+	// adds is set if it adds the finalizer name. Any other edit may remove one.
+	adds bool
+	name flow.Value
+	// onlyExtends is set if it stores an object's list with more appended, and nothing cut out.
+	onlyExtends bool
+	// appends make the list that it stores.
+	appends []flow.Origin
 }
 
-// appendsTo lists the appends that make the list which an edit stores.
-func (m *Questions) appendsTo(edit flow.Ref) []flow.Origin {
+func (m *Questions) changeBy(edit flow.Ref) change {
+	if call := edit.Library(); call.Role == library.ChangeFinalizer {
+		return change{adds: call.Text == "add", name: edit.Arg(1).Whole()}
+	}
 	type key struct{ flow.Ref }
-	return code.Memo(m.Code, key{edit}, func() []flow.Origin {
-		return slices.DeleteFunc(m.LocalOrigins(edit.Arg(1).Whole()), func(o flow.Origin) bool { return o.Op() != summary.Builtin })
+	return code.Memo(m.Code, key{edit}, func() (c change) {
+		list := edit.Arg(1)
+		origins := m.LocalOrigins(list.Whole())
+		c.appends = slices.DeleteFunc(slices.Clone(origins), func(o flow.Origin) bool { return o.Op() != summary.Builtin })
+		// append(list[:i], list[i+1:]...) removes one.
+		keepsAll := func(o flow.Origin) bool { return o.Arg(0).Instr().Op != summary.Convert }
+		// all := desired.GetFinalizers(); for _, f := range current.GetFinalizers() { all = append(all, f) }
+		isWholeList := func(o flow.Origin) bool { return o.Role() == library.Getter }
+		c.onlyExtends = code.Every(c.appends, keepsAll) && slices.ContainsFunc(origins, isWholeList)
+
+		// for _, f := range widget.Finalizers { kept = append(kept, f) } only keeps some.
+		if slices.ContainsFunc(c.appends, func(o flow.Origin) bool { return len(o.Loops()) > 0 }) {
+			return c
+		}
+		more := insertedInto(list)
+		for _, origin := range c.appends {
+			if keepsAll(origin) && !more.Valid() && origin.Arg(1).Instr().Op == summary.Convert {
+				more = origin.Arg(1)
+			}
+		}
+		if isWrittenOut(list) {
+			more = list
+		}
+		if c.adds = more.Valid(); c.adds {
+			c.name = more.Select(flow.Elem)
+		}
+		return c
 	})
 }
 
-// onlyExtends reports whether an edit stores an object's list with more appended, and nothing cut out.
-func (m *Questions) onlyExtends(edit flow.Ref) bool {
-	if edit.Role() == library.ChangeFinalizer {
+// isWrittenOut reports whether a list is a literal with something in it: []string{finalizer}
+func isWrittenOut(list flow.Ref) bool {
+	if list.Instr().Op != summary.Convert || list.Arg(0).Instr().Op != summary.Alloc {
 		return false
 	}
-	// all := desired.GetFinalizers(); for _, f := range current.GetFinalizers() { all = append(all, f) }
-	isWholeList := func(o flow.Origin) bool { return o.Role() == library.Getter }
-	keepsAll := func(o flow.Origin) bool { return o.Arg(0).Instr().Op != summary.Convert }
-	return code.Every(m.appendsTo(edit), keepsAll) && slices.ContainsFunc(m.LocalOrigins(edit.Arg(1).Whole()), isWholeList)
+	return parts.DependsOn(list, func(input flow.Ref) bool { return input.Instr().Type.Class == summary.String })
+}
+
+// insertedInto returns the names that are inserted into the set that a list is made from, if nothing is taken out:
+//
+//	set.Insert(finalizer)
+//	widget.Finalizers = sets.List(set)
+func insertedInto(list flow.Ref) (names flow.Ref) {
+	if list.Instr().Op != summary.Call || len(list.Args()) != 1 || list.Arg(0).Instr().Type.Class != summary.Map {
+		return names
+	}
+	for _, use := range code.Users(list.Arg(0)) {
+		switch in := use.Instr(); {
+		case use == list || in.Type.Class == summary.Bool || !use.Frame.Func.Precedes(use.Index, list.Index):
+		case library.Has(in.Name, library.Holder):
+			names = use.Arg(-1)
+		default:
+			return flow.Ref{}
+		}
+	}
+	return names
 }
 
 // DecidesWhatStays reports whether a step runs in the loop that collects the finalizers which a removal keeps.
 func (r *Reconcile) DecidesWhatStays(step, removal *Step) bool {
-	if removal.At.Role() == library.ChangeFinalizer {
-		return false
-	}
 	// if err := cleanUp(f); err != nil { kept = append(kept, f) }
-	return slices.ContainsFunc(r.m.appendsTo(removal.At), func(keep flow.Origin) bool {
+	return slices.ContainsFunc(r.m.changeBy(removal.At).appends, func(keep flow.Origin) bool {
 		call, _ := code.Parting(step.At, keep.Ref)
 		runsStep := func(loop program.Loop) bool { return loop.Contains(int(call.Instr().Block)) }
 		return call.Frame == keep.Frame && slices.ContainsFunc(keep.Loops(), runsStep)
@@ -92,8 +124,7 @@ func (r *Reconcile) DecidesWhatStays(step, removal *Step) bool {
 
 // Name returns the finalizer that an edit adds, if that is one constant.
 func (m *Questions) Name(add code.Step) (string, bool) {
-	value, _ := m.added(add)
-	names, all := m.Strings(value)
+	names, all := m.Strings(m.changeBy(add).name)
 	if names = code.Unique(names); !all || len(names) != 1 {
 		return "", false
 	}
@@ -150,16 +181,29 @@ func (m *Questions) edits() []flow.Ref {
 	})
 }
 
+// MayRemove reports whether an edit may remove the finalizer of that name.
+func (m *Questions) MayRemove(edit code.Step, name string) bool {
+	c := m.changeBy(edit)
+	if c.adds {
+		return isWrittenOut(edit.Arg(1)) && !m.isNamed(c, name)
+	}
+	if !c.name.Valid() {
+		return true
+	}
+	names, all := m.Strings(c.name)
+	return !all || len(names) == 0 || slices.Contains(names, name)
+}
+
+func (m *Questions) isNamed(c change, name string) bool {
+	names, _ := m.Strings(c.name)
+	return slices.Contains(names, name)
+}
+
 // Removal asks whether any of the program may remove a finalizer from an object of the kind.
 func (m *Questions) Removal(kind kinds.Kind, name string) question.Answer {
 	for _, edit := range m.edits() {
-		if _, adds := m.added(edit); adds {
+		if !m.MayRemove(edit, name) {
 			continue
-		}
-		if edit.Role() == library.ChangeFinalizer {
-			if names, all := m.Strings(edit.Arg(1).Whole()); all && len(names) > 0 && !slices.Contains(names, name) {
-				continue
-			}
 		}
 		if edited := m.kindsAt(edit.Arg(0)); edited.Open || edited.Has(kind) {
 			return question.Yes(edit)
@@ -198,51 +242,3 @@ func (m *Questions) leavesProgram(use *flow.Use) bool {
 	isApplied := in.IsCall() && in.Type.Is(summary.ApplyConfiguration)
 	return isUnknownCall || isApplied || in.Op == summary.Composite && in.Fields != nil
 }
-
-// Protects asks whether the program has a finalizer or a webhook that may keep objects of a kind for as long as
-// a reconciled object needs them. A finalizer that goes without a look at the reconciled kind does not.
-func (r *Reconcile) Protects(kind kinds.Kind) question.Answer {
-	holders := slices.DeleteFunc(slices.Clone(r.m.Reconciles()), func(other *Reconcile) bool { return !other.Kind.Is(kind) })
-	for _, edit := range r.m.edits() {
-		if _, adds := r.m.added(edit); !adds {
-			continue
-		}
-		held := r.m.kindsAt(edit.Arg(0))
-		isRunBy := func(other *Reconcile) bool { return r.m.Controllers.RunBy(other.Controller)[edit.Frame.Func] }
-		if held.Has(kind) && (!slices.ContainsFunc(holders, isRunBy) || slices.ContainsFunc(holders, r.mayBeAwaitedBy)) {
-			return question.Yes(edit)
-		}
-	}
-	return r.m.vetoesDeletion(kind)
-}
-
-// vetoesDeletion asks whether a webhook reads other objects before it lets one of the kind be deleted.
-func (m *Questions) vetoesDeletion(kind kinds.Kind) question.Answer {
-	for _, pkg := range m.Packages {
-		for _, f := range pkg.Funcs {
-			if _, method := summary.SplitName(f.Name); method != library.ValidateDelete || m.Reaches(f)&program.Reads == 0 {
-				continue
-			}
-			for at := range parts.Instructions(m.Root(f)) {
-				if admitted, ok := m.Kinds.OfType(at.Type()); ok && admitted.Is(kind) {
-					return question.Yes(at)
-				}
-			}
-		}
-	}
-	return question.No
-}
-
-func (r *Reconcile) mayBeAwaitedBy(holder *Reconcile) bool {
-	for at := range code.Sites([]*flow.Tree{holder.tree}, library.Request) {
-		if at.Library().Verb == "list" && r.mayBePrimary(r.m.Requests.KindsOf(at)) {
-			return true
-		}
-	}
-	// It may count its dependents in memory, or in its status.
-	isFed := func(w *controllers.Watch) bool { return w.Role != controllers.Owns }
-	waits := func(exit Exit) bool { return !exit.FindsNothing && parts.DependsOn(exit.At.Arg(0), readsStatus) }
-	return slices.ContainsFunc(holder.Controller.WatchesOf(r.Kind), isFed) || slices.ContainsFunc(holder.Exits(), waits)
-}
-
-func readsStatus(value flow.Ref) bool { return parts.Local(value).InStatus() }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator"
 	"github.com/opvet/opvet/internal/operator/code"
@@ -35,8 +36,8 @@ type Reconcile struct {
 	m    *Questions
 	tree *flow.Tree
 	// editors may come to change finalizers, and testers to read a deletion timestamp.
-	editors, testers map[*program.Func]bool
-	deleting         *Pass
+	editors, testers  map[*program.Func]bool
+	deleting, working *Pass
 }
 
 // Reconciles lists the reconciles that may change finalizers.
@@ -63,7 +64,7 @@ func (r *Reconcile) Namesakes() (found []*Reconcile) {
 		kind, ok := r.KindOf(get.At)
 		if ok && len(r.Controller.WatchesOf(kind)) > 0 && code.Every(references.NameOf(r.m.Operator, get.At, r.Top), isKey) {
 			other := *r
-			other.Kind, other.deleting = kind, nil
+			other.Kind, other.deleting, other.working = kind, nil, nil
 			found = append(found, &other)
 		}
 	}
@@ -173,16 +174,43 @@ func (r *Reconcile) KindOf(request code.Step) (kinds.Kind, bool) {
 	return kind, ok && !kind.Is(r.Kind)
 }
 
-// IsReferredTo reports whether a Get is of an object that the reconciled one names in its spec, or shares its name with.
+// IsReferredTo reports whether a Get is of an object that the reconciled one names, or takes its name from that.
 func (r *Reconcile) IsReferredTo(get code.Step) bool {
 	sources := references.NameOf(r.m.Operator, get, r.Top)
-	isFrom := func(source references.Source, part references.Part) bool {
-		return source.Part == part && source.Of.Has(r.Kind)
+	isFrom := func(from ...references.Part) func(references.Source) bool {
+		return func(source references.Source) bool {
+			isOwn := source.Of.Has(r.Kind) || source.Part == references.Key || source.Part == references.OwnerReference
+			return isOwn && slices.Contains(from, source.Part)
+		}
 	}
-	return slices.ContainsFunc(sources, func(source references.Source) bool { return isFrom(source, references.Spec) }) ||
-		code.Every(sources, func(source references.Source) bool {
-			return source.Part == references.Key || isFrom(source, references.Name)
-		})
+	if slices.ContainsFunc(sources, isFrom(references.Spec)) ||
+		code.Every(sources, isFrom(references.Key, references.Name)) {
+		return true
+	}
+	// A parent of another project's kind may be kept by that project's finalizer.
+	kind, _ := r.KindOf(get)
+	isParent := slices.ContainsFunc(sources, isFrom(references.Label, references.Annotation, references.OwnerReference))
+	return isParent && r.m.InProject(kind.Type)
+}
+
+// IsSameObject reports whether two requests are given one object.
+func (r *Reconcile) IsSameObject(a, b code.Step) bool {
+	return a.Library().Style == library.RuntimeClient && b.Library().Style == library.RuntimeClient &&
+		parts.Of(a.Subject()) == parts.Of(b.Subject())
+}
+
+// IsLookedFor reports whether a read of its kind may come before a Delete, and so keep it from finding nothing.
+func (r *Reconcile) IsLookedFor(deletion code.Step) bool {
+	kind, _ := r.KindOf(deletion)
+	for at := range code.Requests([]*flow.Tree{r.tree}) {
+		if !at.Library().IsRead() && at.Role() != library.StoreRead || !parts.MayPrecede(at, deletion) {
+			continue
+		}
+		if read := r.m.Requests.KindsOf(at); read.Open || read.Has(kind) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsOneOfSeveral reports whether the way to a step leads through a function value that may be one of several.
@@ -194,7 +222,7 @@ func (r *Reconcile) IsOneOfSeveral(at code.Step) bool {
 
 // IsRelease reports whether a Remove is certainly of the reconciled object's finalizer.
 func (r *Reconcile) IsRelease(removal *Step) bool {
-	if r.m.onlyExtends(removal.At) {
+	if r.m.changeBy(removal.At).onlyExtends {
 		return false
 	}
 	if kind, ok := r.m.kindsAt(removal.At.Arg(0)).One(); ok {
@@ -219,7 +247,14 @@ func (r *Reconcile) IsInitialisation(at code.Step) bool {
 
 // MayOwn reports whether the controller may give objects of the kind an owner, so that they are collected.
 func (r *Reconcile) MayOwn(kind kinds.Kind) bool {
+	if r.m.Kinds.Scope(kind) == kinds.ClusterScoped && r.m.Kinds.Scope(r.Kind) == kinds.Namespaced {
+		return false
+	}
 	if slices.ContainsFunc(r.Controller.WatchesOf(kind), func(w *controllers.Watch) bool { return w.Role == controllers.Owns }) {
+		return true
+	}
+	// The Pods of a workload go with it.
+	if kubernetes.TemplateOf(kind.Name) != "" && references.IsAnnounced(r.Controller, kind) {
 		return true
 	}
 	return slices.ContainsFunc(r.tree.Sites, func(at flow.Ref) bool {
@@ -232,6 +267,18 @@ func (r *Reconcile) MayOwn(kind kinds.Kind) bool {
 		}
 		return at.Instr().Op == summary.Composite && at.Instr().Owner == library.OwnerReference
 	})
+}
+
+// Additions lists the edits that add a finalizer, to whatever object and on whatever path.
+func (r *Reconcile) Additions() (adds []code.Step) {
+	for _, frame := range r.tree.Frames {
+		for _, index := range r.m.mentionsIn(frame.Func).edits {
+			if edit := frame.At(index); r.m.changeBy(edit).adds {
+				adds = append(adds, edit)
+			}
+		}
+	}
+	return adds
 }
 
 // Creates lists the steps that may create an object of the kind.

@@ -45,7 +45,7 @@ const (
 	Delete
 	// Change updates or patches an object of another kind.
 	Change
-	// External is a call of unknown code that takes a context and gives only an error.
+	// External is a call of unknown code that takes a context and is made for its effect.
 	External
 	Requeue
 )
@@ -56,7 +56,8 @@ type Step struct {
 	Action Action
 	// After holds the steps that come before it on some path. A Remove undoes an Add.
 	After map[*Step]bool
-	// Released is set if on every path here a removal has been saved, and Removed if one has been made in memory only.
+	// Released is set if on some path here a removal has been saved, and Removed if on each one has been made in
+	// memory only.
 	Released, Removed bool
 	// Unsaved is set if on some path an Add has not been saved.
 	Unsaved bool
@@ -80,6 +81,8 @@ type assumption struct {
 	fails string
 	// untilRemoval ends the run at the first removal, for a question that asks only if there is one.
 	untilRemoval bool
+	// untilHeld ends a path once an Add has been saved.
+	untilHeld bool
 	// enters names the functions to enter, beyond those that deal with finalizers and deletion.
 	enters func(*program.Func) bool
 }
@@ -103,7 +106,15 @@ func (r *Reconcile) WhileNew(goals ...code.Step) *Pass {
 	return r.run(flow.Ref{}, assumption{enters: func(f *program.Func) bool { return onTheWay[f] }})
 }
 
-// IfMissing follows a deletion on from a Get that finds nothing.
+// WhileWorking is WhileNew through all that the reconcile does until the finalizer is saved.
+func (r *Reconcile) WhileWorking() *Pass {
+	if r.working == nil {
+		r.working = r.run(flow.Ref{}, assumption{untilHeld: true, enters: r.makesRequests})
+	}
+	return r.working
+}
+
+// IfMissing follows a deletion on from a request that finds nothing.
 func (r *Reconcile) IfMissing(get code.Step) *Pass { return r.deleteFrom(get, library.NotFound) }
 
 // IfFails follows a deletion on from a call that meets a passing fault.
@@ -165,6 +176,9 @@ func (r *Reconcile) run(start flow.Ref, assumed assumption) *Pass {
 			if assumed.untilRemoval && s.Marks&(pendingRemoval|released) != 0 {
 				machine.Stop()
 			}
+			if assumed.untilHeld && s.Marks&(held|pendingAdd) == held {
+				s.End()
+			}
 			always, seen := p.forced[at]
 			p.forced[at] = forced && (always || !seen)
 		},
@@ -220,9 +234,32 @@ func (p *Pass) call(s *eval.State, call *eval.Call, either bool) {
 	}
 }
 
-// isAction reports whether a call is made for its effect. One of a function value may be a mere hook.
+// isAction reports whether a call is made for its effect: all that is taken from it is an error. One of a
+// function value may be a mere hook.
 func isAction(call flow.Ref) bool {
-	return call.Instr().Type.IsError() && call.Instr().Op != summary.CallValue
+	results := call.Instr().Type.Results()
+	if len(results) == 0 || !results[len(results)-1].IsError() || call.Instr().Op == summary.CallValue {
+		return false
+	}
+	// A helper may return text that the call has written to a buffer.
+	caller := call.Frame.Caller
+	return !givesData(call) && (!caller.Valid() || !caller.Instr().IsCall() || !givesText(caller))
+}
+
+func givesData(call flow.Ref) bool {
+	data, _ := code.Results(call)
+	return slices.ContainsFunc(data, func(value flow.Ref) bool { return len(code.Users(value)) > 0 })
+}
+
+func givesText(call flow.Ref) bool {
+	return slices.ContainsFunc(call.Instr().Type.Results(), func(t *summary.Type) bool { return t.Class == summary.String })
+}
+
+// IsOnSameClient reports whether two External steps call different methods of one type.
+func (s *Step) IsOnSameClient(other *Step) bool {
+	ours, theirs := s.At.Instr(), other.At.Instr()
+	client := s.At.Arg(0).Instr().Type
+	return ours.Name != theirs.Name && !client.Is(summary.Context) && client.Name == other.At.Arg(0).Instr().Type.Name
 }
 
 func (p *Pass) request(s *eval.State, call *eval.Call) {
@@ -243,7 +280,7 @@ func (p *Pass) request(s *eval.State, call *eval.Call) {
 
 func (p *Pass) edit(s *eval.State, at flow.Ref) {
 	edited := p.r.m.kindsAt(at.Arg(0))
-	if _, adds := p.r.m.added(at); adds && edited.Has(p.r.Kind) {
+	if adds := p.r.m.changeBy(at).adds; adds && edited.Has(p.r.Kind) {
 		p.step(s, at, Add)
 		s.Marks |= pendingAdd | held
 	} else if !adds && p.r.mayBePrimary(edited) {
@@ -251,6 +288,12 @@ func (p *Pass) edit(s *eval.State, at flow.Ref) {
 		s.Marks = s.Marks&^(pendingAdd|held) | pendingRemoval
 		for _, add := range p.Of(Add) {
 			s.Erase(add)
+		}
+	}
+	// CreateOrPatch sends what its function changes.
+	for _, call := range at.Chain(p.r.Top) {
+		if call.Role() == library.CreateOrUpdate && p.r.mayBePrimary(p.r.m.Requests.KindsOf(call)) {
+			p.save(s, call)
 		}
 	}
 }
@@ -273,10 +316,10 @@ func (p *Pass) step(s *eval.State, at flow.Ref, action Action) {
 	}
 	step := p.byRef[at]
 	if step == nil {
-		step = &Step{At: at, Action: action, After: map[*Step]bool{}, Released: true, Removed: true}
+		step = &Step{At: at, Action: action, After: map[*Step]bool{}, Removed: true}
 		p.byRef[at], p.Steps = step, append(p.Steps, step)
 	}
-	step.Released = step.Released && s.Marks&released != 0
+	step.Released = step.Released || s.Marks&released != 0
 	step.Removed = step.Removed && s.Marks&pendingRemoval != 0
 	step.Unsaved = step.Unsaved || s.Marks&pendingAdd != 0
 	for _, trace := range s.Traces() {
