@@ -32,5 +32,6 @@
 // the namespace or the kind guards the call. Scopes come from the built-in kinds, the module's CRDs
 // and kubebuilder markers.
 //
-// Two namespaces are taken to differ only if both are constants.
+// Two namespaces are taken to differ only if both are constants, if the owner's spec chooses the
+// dependent's, or if that is each of a list of Namespaces in turn.
 package invalidowner

@@ -31,7 +31,8 @@ func run(pass *check.Pass) {
 			judged[link.At.Site()] = true
 		}
 		owners, owneds, known := questions.Namespaces(link)
-		if !isClusterScoped && (!known || owners == owneds) || questions.IsGuarded(link) {
+		elsewhere, isChosen := questions.Elsewhere(link)
+		if !isClusterScoped && (!known || owners == owneds) && !isChosen || questions.IsGuarded(link) {
 			continue
 		}
 		what := "a cluster-scoped " + link.Owned.Name
@@ -41,7 +42,7 @@ func run(pass *check.Pass) {
 		pass.Report(link.Chooser, link.Owner.Name+" "+link.Owned.Name,
 			"a namespaced %s cannot own %s: the reference is refused, or the garbage collector cannot follow it; "+
 				"use a label and a finalizer instead", link.Owner.Name, what).
-			Note(link.At, "the owner is set here")
+			Note(link.At, "the owner is set here").Note(elsewhere, "the namespace comes from here")
 	}
 	withoutNamespace(pass, questions, judged)
 }

@@ -8,8 +8,9 @@
 //
 // The check reports such a patch of a list that was computed from its old value, if another
 // controller of the program changes that list, or if it belongs to a cluster-scoped object that the
-// controller does not reconcile, such as a Node. A strategic merge patch counts for a list that has
-// no merge key, such as a Node's taints.
+// controller does not reconcile, such as a Node. Kubernetes itself changes a Node's taints and the
+// conditions of Nodes and Pods. A strategic merge patch counts for a list that has no merge key, such
+// as the taints.
 //
 // # Wrong
 //

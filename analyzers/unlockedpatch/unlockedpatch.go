@@ -50,12 +50,13 @@ func otherWriter(pass *check.Pass, questions *patches.Questions, c *controllers.
 	primary, known := c.Primary()
 	isOther := known && !primary.Is(list.Kind)
 	// Two controllers that write ServiceAccounts each have their own, as a rule.
-	if list.Path == "OwnerReferences" || isOther && list.Kind.IsBuiltIn() && scope == kinds.Namespaced {
+	isPrivate := isOther && list.Kind.IsBuiltIn() && scope == kinds.Namespaced && !list.IsShared()
+	if list.Path == "OwnerReferences" || isPrivate {
 		return code.Step{}, false
 	}
 	if rival := questions.OtherWriter(c, list); pass.Yes(rival) {
 		return rival.At, true
 	}
 	// An object that is in no namespace serves all that the controller reconciles.
-	return code.Step{}, isOther && scope == kinds.ClusterScoped && !list.InMetadata
+	return code.Step{}, list.IsShared() || isOther && scope == kinds.ClusterScoped && !list.InMetadata
 }

@@ -2,7 +2,9 @@
 package ownership
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
@@ -33,22 +35,68 @@ type Link struct {
 	owner, owned flow.Ref
 }
 
-// Links lists those that the root package's code makes between objects whose kinds are certain.
+// Links lists those that the root package's code makes, from an owner whose kind is certain.
 func (m *Questions) Links() (links []Link) {
-	for _, at := range m.references() {
-		link := Link{At: at}
-		if link.owner, link.owned = ends(at); !link.owner.Valid() || !link.owned.Valid() {
-			continue
+	type pair struct {
+		reference code.Site
+		owned     string
+	}
+	seen := map[pair]bool{}
+	add := func(link Link) {
+		var ok bool
+		if link.Owner, ok = m.Kinds.Of(link.owner.Whole()).One(); !ok {
+			return
 		}
-		var knowsOwner, knowsOwned bool
-		link.Owner, knowsOwner = m.Kinds.Of(link.owner.Whole()).One()
-		link.Owned, knowsOwned = m.Kinds.Of(link.owned.Whole()).One()
-		if knowsOwner && knowsOwned {
-			link.Chooser = chooser(at, link.owned)
-			links = append(links, link)
+		for _, link.Owned = range m.kindsOwned(link.owned) {
+			links, seen[pair{link.At.Site(), link.Owned.Type}] = append(links, link), true
+		}
+	}
+	for _, at := range m.references() {
+		if owner, owned := ownerIn(at), holderOf(at); owner.Valid() && owned.Valid() {
+			add(Link{At: at, Chooser: chooser(at, owned), owner: owner, owned: owned})
+		}
+	}
+	known := maps.Clone(seen)
+	// role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{OwnerReferences: ownersFor(widget)}}
+	for _, object := range m.clusterScopedLiterals() {
+		references := object.Select(flow.Field(library.MetadataField), flow.Field("OwnerReferences"), flow.Elem)
+		for _, origin := range m.Origins(references) {
+			if owner := ownerIn(origin.Ref); owner.Valid() && !known[pair{origin.Site(), object.Type().Named}] {
+				link := Link{At: origin.Ref, Chooser: object, owner: owner, owned: object}
+				if origin.Frame.Within(object.Frame) {
+					link.Chooser = origin.Chain(object.Frame)[0]
+				}
+				add(link)
+			}
 		}
 	}
 	return links
+}
+
+// kindsOwned lists the kinds that an object certainly has in some run: its one kind, or each of a list's.
+func (m *Questions) kindsOwned(object flow.Ref) []kinds.Kind {
+	set := m.Kinds.Of(object.Whole())
+	if kind, ok := set.One(); ok {
+		return []kinds.Kind{kind}
+	}
+	// for _, obj := range []client.Object{account, role}
+	if strings.HasSuffix(parts.Of(object).Path, parts.Element) && parts.Of(object).Root.Instr().Op != summary.Param {
+		return set.List
+	}
+	return nil
+}
+
+func (m *Questions) clusterScopedLiterals() (objects []flow.Ref) {
+	for _, function := range m.Program.Root.Funcs {
+		for index := range function.Instrs {
+			if in := &function.Instrs[index]; in.Op == summary.Composite && in.Type.Is(summary.Object) {
+				if kind, ok := m.Kinds.OfType(in.Type); ok && m.Kinds.Scope(kind) == kinds.ClusterScoped {
+					objects = append(objects, m.Root(function).At(index))
+				}
+			}
+		}
+	}
+	return objects
 }
 
 // references lists the steps that may make an owner reference.
@@ -78,20 +126,18 @@ func isReferenceLiteral(in *summary.Instr) bool {
 	return in.Op == summary.Composite && in.Owner == library.OwnerReference && slices.Contains(in.Fields, "UID")
 }
 
-// ends returns the two objects that an instruction links, as far as they are to be seen.
-func ends(at flow.Ref) (owner, owned flow.Ref) {
+// ownerIn returns the owner that an instruction makes a reference to, if that is to be seen.
+func ownerIn(at flow.Ref) flow.Ref {
 	switch in := at.Instr(); {
-	case at.Role() == library.SetOwner:
-		return at.Arg(0), at.Subject()
-	case at.Role() == library.ControllerRef:
-		return at.Arg(0), holderOf(at)
+	case at.Role() == library.SetOwner, at.Role() == library.ControllerRef:
+		return at.Arg(0)
 	case isReferenceLiteral(in): // metav1.OwnerReference{UID: owner.GetUID()}
 		uid := parts.Local(at.Arg(slices.Index(in.Fields, "UID")))
 		if uid == (parts.Part{Root: uid.Root}).InMetadata("UID") {
-			return uid.Root, holderOf(at)
+			return uid.Root
 		}
 	}
-	return owner, owned
+	return flow.Ref{}
 }
 
 // OwnerAt returns the kind of the owner in a call of the library that sets one.
@@ -112,6 +158,9 @@ func chooser(at, owned flow.Ref) flow.Ref {
 
 // holderOf returns the object whose metadata a function, or the caller that it returns it to, puts an owner reference in.
 func holderOf(reference flow.Ref) flow.Ref {
+	if reference.Role() == library.SetOwner {
+		return reference.Subject()
+	}
 	carries := func(value flow.Ref) bool {
 		return parts.DependsOn(value, func(input flow.Ref) bool { return input == reference })
 	}
@@ -173,28 +222,4 @@ func (m *Questions) IsConditional(at code.Step, calls []code.Step) bool {
 	return at.Subject().Instr().Op != summary.Box && slices.ContainsFunc(append(calls[min(len(calls), 1):], at), func(step flow.Ref) bool {
 		return slices.ContainsFunc(step.Guards(), isChoice)
 	})
-}
-
-// Namespaces returns the namespaces of the owner and of the owned object, if both are constants.
-func (m *Questions) Namespaces(link Link) (owner, owned string, ok bool) {
-	owner, owned = m.namespaceOf(link.owner), m.namespaceOf(link.owned)
-	return owner, owned, owner != "" && owned != ""
-}
-
-func (m *Questions) namespaceOf(object flow.Ref) string {
-	namespace := object.Select(flow.Field(library.MetadataField), flow.Field("Namespace"))
-	root := parts.Of(object).Root
-	for at := range parts.Instructions(root.Frame) {
-		switch call := at.Library(); {
-		case call.Role == library.Setter && call.Text == "Namespace" && parts.Local(at.Arg(0)).Root == root:
-			return ""
-		case call.Verb == "get" && call.Style == library.RuntimeClient && parts.Local(at.Subject()).Root == root:
-			namespace = at.Arg(2).Select(flow.Field("Namespace"))
-		}
-	}
-	texts, all := m.Strings(namespace)
-	if texts = code.Unique(texts); !all || len(texts) != 1 {
-		return ""
-	}
-	return texts[0]
 }

@@ -3,6 +3,7 @@ package patches
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
@@ -52,11 +53,21 @@ func (m *Questions) Lists(c *controllers.Controller) []List {
 				continue
 			}
 			byKey := library.Has(base.Instr().Name, library.MergesByKey)
-			m.eachEdit(base.Frame, parts.Of(patch.Subject()), map[*program.Func]bool{}, func(edit flow.Ref, path string) {
+			// save(old, node), with the copy made and the list changed by the caller
+			snapshot := parts.Of(base.Arg(0)).Root
+			if snapshot.Role() != library.DeepCopy {
+				snapshot = parts.Of(patch.Subject()).Root
+			}
+			if snapshot.Role() != library.DeepCopy || !base.Frame.Within(snapshot.Frame) {
+				snapshot = base
+			}
+			isDeferred := code.IsDeferred(patch, snapshot.Frame)
+			m.eachEdit(snapshot.Frame, parts.Of(patch.Subject()), map[*program.Func]bool{}, func(edit flow.Ref, path string) {
 				_, inStatus := parts.CutPath(path, "."+library.StatusField)
 				_, inMetadata := parts.CutPath(path, parts.Metadata)
 				isWhole := !byKey || kubernetes.LacksMergeKey(kind.Name, parts.Spell(path))
-				if isWhole && inStatus == patch.Library().Status && parts.MayPrecede(edit, patch) {
+				isSent := (isDeferred || parts.MayPrecede(edit, patch)) && (snapshot == base || parts.MayPrecede(snapshot, edit))
+				if isWhole && inStatus == patch.Library().Status && isSent {
 					lists = append(lists, List{base, edit, patch, tree.Top, kind, parts.Spell(path), inMetadata})
 				}
 			})
@@ -118,8 +129,39 @@ func (m *Questions) editedList(at flow.Ref) (parts.Part, bool) {
 	case at.Instr().Op == summary.Store && at.Arg(1).Instr().Type.Class == summary.Slice:
 		field, ok := parts.FieldOf(at.Arg(0))
 		return parts.Of(at.Arg(0)), ok && m.IsAPIType(field.Owner) && m.isFromField(at.Arg(1), field)
+	case at.Instr().Op == summary.Store: // node.Status.Conditions[i].Reason = reason
+		element := parts.Of(at.Arg(0))
+		if path, _, ok := strings.Cut(element.Path, parts.Element); ok && isInSlice(at.Arg(0)) {
+			list := parts.Part{Root: element.Root, Path: path}
+			return list, !isMadeBefore(list, at)
+		}
 	}
 	return parts.Part{}, false
+}
+
+// isInSlice reports whether an address lies in an element of a list, and not in a copy of one.
+func isInSlice(address flow.Ref) bool {
+	for address.Instr().Op == summary.FieldAddr {
+		address = address.Arg(0)
+	}
+	return address.Instr().Op == summary.IndexAddr
+}
+
+// isMadeBefore reports whether a function has put a new list in place before it fills an element.
+func isMadeBefore(list parts.Part, edit flow.Ref) bool {
+	for at := range parts.Instructions(edit.Frame) {
+		if at.Instr().Op == summary.Store && edit.Frame.Func.Dominates(at.Index, edit.Index) {
+			if _, holds := parts.Of(at.Arg(0)).Holds(list); holds && parts.Of(at.Arg(0)).Path != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// IsShared reports whether Kubernetes itself changes the list too.
+func (l List) IsShared() bool {
+	return l.Kind.IsBuiltIn() && kubernetes.IsSharedList(l.Kind.Name, l.Path)
 }
 
 // isFromField reports whether a list keeps elements of the field's old value.
