@@ -55,20 +55,30 @@ func checkOwners(pass *check.Pass, c *controllers.Controller) {
 			continue
 		}
 		for _, kind := range w.Kinds.List {
-			if !code.Every(c.WatchesOf(kind), pass.Controllers.FollowsControllerOnly) {
+			others := slices.DeleteFunc(slices.Clone(c.WatchesOf(kind)), pass.Controllers.FollowsControllerOnly)
+			if slices.ContainsFunc(others, filters.About(pass.Operator).MayFollowOwners) {
 				continue
 			}
 			owners := creation.About(pass.Operator).OwnersOf(c, kind)
-			if len(owners.Plain)+len(owners.Creates) == 0 || !pass.No(owners.Controlled) {
+			// A watch that goes by names or labels may be the one for objects that get no owner at all.
+			isMeantAsOwned := len(owners.Plain) > 0 && len(owners.Creates) > 0
+			if len(owners.Plain)+len(owners.Creates) == 0 || len(others) > 0 && !isMeantAsOwned {
+				continue
+			}
+			if !pass.No(owners.Controlled) {
 				continue
 			}
 			gets, remedy := "no owner reference", "call SetControllerReference"
 			if len(owners.Plain) > 0 {
 				gets, remedy = "only a plain owner reference", "use SetControllerReference, or match every owner"
 			}
+			harm := "changes to it never cause a reconcile"
+			if len(others) > 0 {
+				harm = "it never reconciles the owner"
+			}
 			finding := pass.Report(w.At.InProject(), kind.String(),
 				"this watch follows controller references, but each %s gets %s, "+
-					"so changes to it never cause a reconcile; %s", kind.Name, gets, remedy)
+					"so %s; %s", kind.Name, gets, harm, remedy)
 			noteAll(finding, owners.Plain, "this owner is not the controller")
 			noteAll(finding, owners.Creates, "the object is created here")
 			offerControllerReference(finding, owners)

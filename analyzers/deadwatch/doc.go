@@ -48,6 +48,9 @@
 // deletions alone, and a predicate that makes requests or feeds a queue to do the work itself. A
 // watch with OnlyControllerOwner or IsController counts as Owns.
 //
+// Beside a second watch on the kind, Owns is reported only for objects that are created with a plain
+// owner, and only if the handler of that watch does not look at owners.
+//
 // A checked assertion is reported only if its failure drops the events. If the function also serves a
 // watch that does deliver the type, it must drop every event of a secondary watch.
 //

@@ -37,7 +37,8 @@
 //
 // The check is quiet when the error beside RequeueAfter may be nil, and when both fields of a step's
 // Result are tested. A Result that a function without one of its own discards is reported only if
-// nothing after it can requeue.
+// nothing after it can requeue. Nor is one reported that a helper gives only for an object which its
+// caller has just found missing.
 //
 // A failure that is logged is best effort if the work goes on. At the end of the reconcile it is
 // reported only for a deferred write of the primary's status, or for a write that is all the

@@ -85,6 +85,9 @@ func reportLost(pass *check.Pass, r *progress.Reconcile, requeue controllers.Req
 	if !needsRequeue || len(fate.Dropped) == 0 || r.NeedsImpossibleError(requeue.At) {
 		return
 	}
+	if r.NeedsMissingObject(requeue.At) {
+		return
+	}
 	for _, exit := range fate.Dropped {
 		pass.Report(exit.At.Frame.Caller, "step",
 			"the requeue that %s asks for is dropped, and Reconcile ends with none, "+

@@ -10,7 +10,8 @@
 //
 // The check reports:
 //
-//   - a status change that is saved only by Update, Patch or an apply to the object itself;
+//   - a status change that is saved only by Update, Patch or an apply to the object itself, and a
+//     hand-written patch with a status that goes there;
 //   - a change to the spec, or to a custom resource's metadata, that is saved only through
 //     Status();
 //   - a pending change that a Get or the reply to a write wipes out before it is written;

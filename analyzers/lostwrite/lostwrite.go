@@ -37,16 +37,21 @@ func run(pass *check.Pass) {
 				Via(reread.Update, nil).Via(reread.Get, nil)
 		}
 	}
-	for _, apply := range questions.StatusApplies() {
-		if !pass.No(apply.Saved) {
+	reportSent(pass, questions.StatusApplies(), "an apply to the %s itself ignores the status, so the status in this "+
+		"configuration is lost; apply it to the status subresource")
+	reportSent(pass, questions.StatusPatches(), "a patch to the %s itself ignores the status, so the status in this "+
+		"patch is lost; send it to the status subresource")
+}
+
+func reportSent(pass *check.Pass, all []changes.StatusSent, message string) {
+	for _, sent := range all {
+		if !pass.No(sent.Saved) {
 			continue
 		}
-		kind := kinds.NameOf(apply.Kinds)
-		finding := pass.Report(apply.At, kind, "an apply to the %s itself ignores the status, so the status in this "+
-			"configuration is lost; apply it to the status subresource", kind).
-			Note(apply.Set, "the status is set here").Via(apply.At, nil)
-		if !apply.HasMore {
-			offerStatus(finding, apply.At)
+		kind := kinds.NameOf(sent.Kinds)
+		finding := pass.Report(sent.At, kind, message, kind).Note(sent.Set, "the status is set here").Via(sent.At, nil)
+		if !sent.HasMore {
+			offerStatus(finding, sent.At)
 		}
 	}
 }
@@ -73,7 +78,7 @@ func report(pass *check.Pass, change *changes.Change, loss changes.Loss) {
 	kind := kinds.NameOf(loss.Kinds)
 	finding := pass.Report(loss.At, kind, "%s", message(change.Field, loss, kind))
 	if loss.Cause == changes.Unsaved {
-		finding.Note(loss.Evidence, "the %s is read here", kind)
+		finding.Note(loss.Evidence, "the %s comes from here", kind)
 	} else {
 		finding.Note(change.At, "%s is changed here", change.Field).
 			Note(loss.Evidence, "this write no longer has the change")

@@ -31,8 +31,9 @@
 //
 // # Limits
 //
-// Unstructured and metadata-only objects need no registration. If the scheme is also filled by code
-// that opvet cannot follow, the check cannot decide, and the coverage says so.
+// Requests, watches, indexes and, in a binary with one manager, webhooks are judged. Unstructured
+// and metadata-only objects need no registration. If the scheme is also filled by code that opvet
+// cannot follow, the check cannot decide, and the coverage says so.
 //
 // A package's AddToScheme or Install is taken to register all of that package's types. A
 // registration counts in any function that the binary can reach, even if it runs too late. Another

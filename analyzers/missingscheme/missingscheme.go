@@ -32,7 +32,7 @@ func run(pass *check.Pass) {
 	}
 	ask := startup.About(pass.Operator)
 	findings, others := map[fault]*check.Finding{}, map[fault]int{}
-	for _, use := range pass.Usage.KindUses() {
+	for _, use := range slices.Concat(pass.Usage.KindUses(), pass.Usage.WebhookUses()) {
 		scheme, lacks := ask.LacksType(use)
 		if !pass.Yes(lacks) || ask.IsSwitchedOff(use.At) {
 			continue

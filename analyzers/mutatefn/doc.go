@@ -43,4 +43,6 @@
 //
 // A field that is computed, say from the owner's spec, is an error. A constant one is a warning: it
 // goes wrong only after someone else's edit, or in a new release.
+//
+// An unstructured object is reported only if its mutate function sets nothing but metadata.
 package mutatefn

@@ -20,7 +20,8 @@ var Check = &check.Check{Name: "mutatefn", Doc: doc, Severity: check.Error, Run:
 var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
-	for _, upsert := range changes.About(pass.Operator).Upserts() {
+	ask := changes.About(pass.Operator)
+	for _, upsert := range append(ask.Upserts(), ask.UnstructuredUpserts()...) {
 		preset, ok := worstLost(pass, upsert)
 		if !ok {
 			continue

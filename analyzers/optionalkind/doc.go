@@ -14,7 +14,8 @@
 //   - ByObject entry for a kind that is neither built in nor the project's own, unless the program
 //     watches that group unconditionally and so needs it anyway;
 //   - entry, watch or index for a kind that the program treats as optional elsewhere, by probing
-//     for it, waiting for its CRD or guarding its other uses;
+//     for it, waiting for its CRD, guarding its other watches or making every request for it depend
+//     on a probe;
 //   - entry, watch or index for a built-in alpha or beta API that is off by default.
 //
 // # Wrong
@@ -40,7 +41,8 @@
 //   - the entry, watch or index depends on a configuration flag, on a probe, or on any other
 //     condition that the operator survives. A probe is discovery, a Get of the CRD, or a read tested
 //     for NoMatch, and its answer may travel through fields, parameters and helpers. A probe for
-//     another vendor's group does not guard a ByObject entry, but one for OpenShift guards everything;
+//     another vendor's group does not guard a ByObject entry, but one for OpenShift guards everything.
+//     Nor is it a guard that all entries, built-in ones too, are set only if a namespace is given;
 //   - the program needs the group anyway: it watches it unconditionally, or refuses to start without it;
 //   - the kind is the project's own, unless the program both probes for it and guards all its watches;
 //   - a reconcile, a runnable or a goroutine adds the watch or index.

@@ -71,7 +71,13 @@ func (j judge) judge(use *serving.Registration) {
 func (j judge) mayBeGuarded(use *serving.Registration) bool {
 	return slices.ContainsFunc(use.Branches(), func(branch code.Step) bool {
 		probes := j.ask.ProbesDeciding(branch)
-		return use.Sort != serving.ByEntry || len(probes) == 0 || slices.ContainsFunc(probes, func(p *discovery.Probe) bool { return p.About.MayImply(use.Kind) })
+		switch {
+		case use.Sort != serving.ByEntry:
+			return true
+		case len(probes) == 0:
+			return !j.ask.ScopesWholeCache(use, branch)
+		}
+		return slices.ContainsFunc(probes, func(p *discovery.Probe) bool { return p.About.MayImply(use.Kind) })
 	})
 }
 
@@ -85,11 +91,14 @@ func (j judge) isDemanded(kind kinds.Kind) bool {
 // probeFor returns a probe which shows that the program expects to run without the kind, or nil.
 func (j judge) probeFor(kind kinds.Kind) *discovery.Probe {
 	for _, probe := range j.Discovery.Probes() {
-		if probe.About.HasKind(kind) && len(probe.Choices()) > 0 && !j.ask.IsPrecondition(probe) {
+		if !probe.About.HasKind(kind) || j.ask.IsPrecondition(probe) {
+			continue
+		}
+		if len(probe.Choices()) > 0 || j.ask.AcceptsAbsence(probe) {
 			return probe
 		}
 	}
-	return nil
+	return j.ask.ProbeBeforeRequests(kind)
 }
 
 // guardedUse returns another use of the kind whose guard shows that the program can do without it, or nil.

@@ -10,9 +10,9 @@
 //
 // The check reports:
 //
-//   - an error of discovery, of a RESTMapper or of a Get of a CRD that ends as the same value as "not
-//     served", which includes tolerating ErrGroupDiscoveryFailed and then recording a wanted group
-//     as absent;
+//   - an error that ends as the same value as "not served": one of discovery, of a RESTMapper, of a
+//     read of CRDs, or of a read of another project's kind whose objects are not used. That includes
+//     tolerating ErrGroupDiscoveryFailed and then recording a wanted group as absent;
 //   - the converse, a call over all groups whose every error is fatal, so that one unrelated broken
 //     API stops the operator.
 //

@@ -35,7 +35,7 @@ func (j judge) takesFailureForAbsence(call code.Step) *code.Frame {
 }
 
 func (j judge) isAsIfAbsent(call code.Step, frame *code.Frame, failed *serving.Reaction) bool {
-	probe, absent := j.Discovery.ProbeAt(call), serving.NotServed(call)
+	probe, absent := j.Discovery.ProbeAt(call), j.ask.NotServed(call)
 	if failed.AsksAggregator || !j.ask.AsksIfServed(probe, frame) || probe.IsAwaited() {
 		return false
 	}

@@ -66,7 +66,12 @@ func (j judge) reportAbsence(contexts []code.Step) bool {
 		return false
 	}
 	remedy, name := "take only NotFound for absence, and return other errors", code.CallName(first)
-	if !j.Discovery.ProbeAt(first).TellsAbsence() {
+	switch probe := j.Discovery.ProbeAt(first); {
+	case probe.IsRead() && j.ask.NotServed(first).IsNoMatch():
+		remedy = "take only NoMatch for absence, and return other errors"
+	case probe.IsRead() && !j.ask.NotServed(first).IsError():
+		remedy = "return the error"
+	case !probe.IsRead() && !probe.IsForOneGroup():
 		remedy = askForOne + ", " + remedy
 	}
 	slices.Sort(apis)

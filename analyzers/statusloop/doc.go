@@ -35,8 +35,8 @@
 //
 // # Limits
 //
-// The check is quiet when the value is written only on a transition, and when a predicate filters
-// the update out.
+// The check is quiet when the value is written only on a transition, when a predicate filters
+// the update out, and when the reconcile goes on to delete the object.
 //
 // It judges an object at rest: one that has its finalizers and is not being deleted, and for which
 // no call fails and no step asks for a requeue. So it misses a loop that runs only while something

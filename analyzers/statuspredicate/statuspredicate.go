@@ -58,7 +58,7 @@ func statusWrite(pass *check.Pass, c *controllers.Controller, kind kinds.Kind) c
 	for _, tree := range c.Trees {
 		r := progress.Of(pass.Operator, c, tree)
 		for _, work := range r.Requests() {
-			if work.Writes && (work.Status || work.Helper) && r.KindsOf(work).Has(kind) {
+			if work.MaySaveStatus() && r.KindsOf(work).Has(kind) {
 				return work.At
 			}
 		}

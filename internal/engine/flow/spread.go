@@ -135,6 +135,9 @@ func (s *spreader) recordOperand(u Use, position int) *Use {
 func (s *spreader) use(value *Use, u Use) {
 	in := u.At.Instr()
 	first := in.Args[0] == value.At.Index
+	if u.part == presence && in.IsCall() && u.At.Frame.Func.Callee(u.At.Index) == nil {
+		return // what a library makes of it says nothing of the choice
+	}
 	switch in.Op {
 	case summary.Extract:
 		s.selectPart(u, strconv.Itoa(int(in.Int)))

@@ -53,8 +53,12 @@ func (s *spreader) choose(u Use, taken uint64) {
 				continue
 			}
 			for i, pred := range block.Preds {
-				if at.Arg(i).isVerdict() && (pred == from || isChosen(pred) && !isChosen(b)) {
+				switch {
+				case pred != from && (!isChosen(pred) || isChosen(b)):
+				case at.Arg(i).isVerdict():
 					s.reach(branch.next(at))
+				case at.Arg(i).Instr().Op == summary.Zero && at.mayBeAbsent():
+					s.reach(branch.next(at).asPresence())
 				}
 			}
 		}
@@ -72,8 +76,26 @@ func (s *spreader) chosen(u Use) {
 	case in.Op == summary.Store, in.Op == summary.MapUpdate, in.Op == summary.Call && library.Holds(in.Name):
 		if value := u.At.Arg(-1); value.isVerdict() || in.Op == summary.MapUpdate && value.Instr().Type.Name == "struct{}" {
 			s.store(u, u.At.Arg(0))
+		} else if in.Op == summary.Store && value.mayBeAbsent() && s.isPlace(u.At.Arg(0).Instr().Owner) {
+			s.store(u.asPresence(), u.At.Arg(0))
 		}
 	}
+}
+
+// presence is the part of a value that says whether it is nil. No field has this name, so none is followed:
+//
+//	if served { r.monitor = newMonitor() }
+const presence = "!= nil"
+
+func (u Use) asPresence() Use {
+	u.part = presence
+	return u
+}
+
+// mayBeAbsent reports whether the value is of a type whose nil can stand for "none".
+func (r Ref) mayBeAbsent() bool {
+	t := r.Instr().Type
+	return (t.Class == summary.Pointer || t.Abstract()) && !t.IsError()
 }
 
 func (f *Frame) returnsVerdict() bool {

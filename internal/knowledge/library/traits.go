@@ -10,7 +10,9 @@ const (
 	Fatal          Trait = "fatal"           // never returns
 	Stopper        Trait = "stopper"         // can shut the program down
 	Holder         Trait = "holder"          // keeps its arguments in its receiver
+	GivesHeld      Trait = "gives-held"      // returns what its receiver keeps
 	Decoder        Trait = "decoder"         // parses its first argument into its second
+	Marshals       Trait = "encoder"         // returns its first argument as JSON
 	Deleter        Trait = "deleter"         // removes entries from a map
 	Lock           Trait = "lock"            // takes a mutex
 	KeepsTime      Trait = "keeps-seconds"   // of a time; with the detail "layout", only if that has seconds
@@ -43,6 +45,7 @@ const (
 	BodyOption        Trait = "body-option"        // what it is given is sent in place of the object
 	Shares            Trait = "shares"             // returns a part of its first argument, or that "itself", and no copy
 	InPlace           Trait = "in-place"           // changes what its "first" or "last" argument refers to
+	SetsNested        Trait = "sets-nested"        // sets what lies in its first argument under the keys in its last
 	SharesCache       Trait = "no-deep-copy"       // an option with which a read gives the cache's own maps and slices
 	ErrorType         Trait = "error"              // the detail is its reason
 
@@ -50,6 +53,7 @@ const (
 	ManagerType   Trait = "manager" // or a cluster
 	CacheType     Trait = "cache"
 	IndexerType   Trait = "indexer"
+	WebhookKind   Trait = "webhook-kind"   // looks the type of its last argument up in the manager's scheme
 	RawIndex      Trait = "adds-index"     // straight to an informer
 	OwnStore      Trait = "own-store"      // makes a store that no informer fills
 	Selector      Trait = "field-selector" // makes one from "text", from "all" of others, or for "unequal" fields
@@ -72,6 +76,7 @@ var traits = map[Trait][]string{
 	ResourceOf: nil, ParsesObject: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
+	GivesHeld: nil, SetsNested: nil, Marshals: nil, WebhookKind: nil,
 
 	PatchValue:     keys("apply", "merge", "raw"),
 	RequestPart:    keys("resource", "subresource", "name", "path", "watch", "url"),
@@ -92,7 +97,7 @@ var traits = map[Trait][]string{
 var traitTakes = map[Trait]int{
 	KindOf: 1, NewOfKind: 1, SameGroup: 1, ParsesKind: 1, ResourceOf: 1, ObjectsOf: 1, VisitsItems: 1, Shares: 1,
 	SetsCondition: 1, LabelSelector: 1, Selector: 1, InformerPart: 1, ReadsForRun: 1, FillsKind: 2,
-	ParsesObject: 2, ContextValue: 2,
+	ParsesObject: 2, ContextValue: 2, WebhookKind: 1, SetsNested: 2, Marshals: 1,
 }
 
 // Has reports whether a row gives the trait to the function, type or variable of that name.

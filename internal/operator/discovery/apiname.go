@@ -36,6 +36,12 @@ func (a APIs) HasGroup(group string) bool {
 	})
 }
 
+// HasFamily reports whether the kind's group is named, or another that comes with it.
+func (a APIs) HasFamily(kind kinds.Kind) bool {
+	isRelated := func(group string) bool { return kubernetes.Family(group) == kind.Family() }
+	return a.HasGroup(kind.Group) || slices.ContainsFunc(a.Groups, isRelated)
+}
+
 // HasKind reports whether the kind is named, or its group as a whole. Two groups of one product may
 // be two homes for the same kinds, so that neither is optional by itself.
 func (a APIs) HasKind(kind kinds.Kind) bool {

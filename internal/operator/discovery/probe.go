@@ -52,8 +52,8 @@ func (m *Model) Probes() []*Probe {
 	})
 }
 
-// LocalProbes lists the discovery calls that the root package's functions come to, and the Gets that
-// they, or a helper that they call, make only to see whether a CRD is there.
+// LocalProbes lists the discovery calls that the root package's functions come to, and the reads that
+// they, or a helper that they call, make only to see whether an API is there.
 func (m *Model) LocalProbes() (calls []flow.Ref) {
 	if slices.ContainsFunc(m.Packages, func(pkg *program.Package) bool { return pkg.Own&program.Discovery != 0 }) {
 		for call := range code.Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
@@ -62,19 +62,19 @@ func (m *Model) LocalProbes() (calls []flow.Ref) {
 			}
 		}
 	}
-	if _, ok := m.Group(library.CRDPackage); !ok {
-		return calls
-	}
+	isLocal := func(site program.Site) bool { return site.Func.Pkg == m.Program.Root }
 	for _, read := range m.CallSites(program.Reads, library.Request) {
-		if !m.onlyLooksForCRD(read) {
+		callers := m.Calls(read.Frame.Func)
+		isTop := isLocal(read.Site()) && len(callers) == 0
+		if !isTop && !slices.ContainsFunc(callers, isLocal) || !m.onlyLooksForAPI(read) {
 			continue
 		}
-		if read.Frame.Func.Pkg == m.Program.Root && len(m.Calls(read.Frame.Func)) == 0 {
+		if isTop {
 			calls = append(calls, read)
 		}
-		for _, site := range m.Calls(read.Frame.Func) {
-			if site.Func.Pkg == m.Program.Root {
-				for _, frame := range m.Callees(m.Root(site.Func).At(site.Index)).Frames {
+		for _, site := range callers {
+			if isLocal(site) {
+				for _, frame := range m.Callees(m.RootRef(site)).Frames {
 					calls = append(calls, frame.At(read.Index))
 				}
 			}
@@ -95,70 +95,6 @@ func (m *Model) PreloadedLookups() []flow.Ref {
 	return slices.DeleteFunc(m.CallSites(program.Discovery, library.MapKind), func(lookup flow.Ref) bool {
 		return !code.Every(m.Origins(lookup.Arg(0).Whole()), func(mapper flow.Origin) bool { return library.GivesManagerMapper(mapper.Instr().Name) })
 	})
-}
-
-func (m *Model) onlyLooksForCRD(read flow.Ref) bool {
-	if read.Library().Verb != "get" {
-		return false
-	}
-	kind, ok := m.Requests.KindsOf(read).One()
-	return ok && kind.IsCRD() && m.IgnoresContent(read) && !m.writesCRD(read.Frame)
-}
-
-// IgnoresContent reports whether a call is a Get whose object nothing looks at afterwards.
-func (m *Model) IgnoresContent(read flow.Ref) bool {
-	if read.Library().Verb != "get" || read.Role() != library.Request {
-		return false
-	}
-	if read.Library().Style != library.RuntimeClient {
-		data, _ := code.Results(read)
-		return IsOnlyCounted(data)
-	}
-	origins := m.LocalOrigins(read.Subject().Whole())
-	origins = slices.DeleteFunc(origins, flow.Origin.IsUnset)
-	if len(origins) != 1 || origins[0].Op() != summary.Alloc || origins[0].Frame != read.Frame {
-		return false
-	}
-	uses := m.Follow(flow.Spread{Limit: MaxAnswerUses, Passes: func(flow.Ref) bool { return false }}, origins[0].Ref)
-	return !slices.ContainsFunc(uses, func(use *flow.Use) bool {
-		in := use.At.Instr()
-		looks := in.Op == summary.FieldAddr || in.IsCall() && len(m.Callees(use.At).Frames) == 0 && use.At != read
-		escapes := use.Place != flow.Place{} || in.Op == summary.Return && use.At.Frame == read.Frame
-		isLater := use.At.Frame != read.Frame || read.Frame.Func.Precedes(read.Index, use.At.Index)
-		return escapes || looks && isLater
-	})
-}
-
-// writesCRD reports whether the function itself installs or edits a CRD.
-func (m *Model) writesCRD(frame *flow.Frame) bool {
-	return slices.ContainsFunc(frame.Func.Notable, func(index int) bool {
-		at := frame.At(index)
-		return at.Role() == library.Request && !at.Library().IsRead() && kinds.HasCRD(m.Requests.KindsOf(at))
-	})
-}
-
-func (m *Model) readProbes(read flow.Ref) bool {
-	if call := read.Library(); call.Verb != "get" && call.Verb != "list" {
-		return false
-	}
-	kind, ok := m.Requests.KindsOf(read).One()
-	switch {
-	case !ok:
-		return false
-	case !kubernetes.IsCRD(kind.Group, kind.Name):
-		return !kind.IsBuiltIn() && m.ReasonsTested(read)[library.NoMatch] && m.namesItsObject(read)
-	case m.writesCRD(read.Frame), !m.namesItsObject(read):
-		return false
-	}
-	// A CRD may also be read for its schema, with a fallback for any failure.
-	data, _ := code.Results(read)
-	return read.Library().Verb == "list" || m.ReasonsTested(read)[library.NotFound] || IsOnlyCounted(data)
-}
-
-// namesItsObject tells a read of one kind from a helper that treats whatever it is given alike.
-func (m *Model) namesItsObject(read flow.Ref) bool {
-	return read.Library().Style != library.RuntimeClient ||
-		!slices.ContainsFunc(m.Concrete(read.Subject().Whole()), func(o flow.Origin) bool { return o.Frame != read.Frame })
 }
 
 // ReasonsTested returns the reasons that a call's own function, or a helper of it, tests its error for.
@@ -240,7 +176,7 @@ func PassesAnswer(call flow.Ref) bool {
 		return true
 	case library.None:
 		results := call.Instr().Type.Results()
-		return len(results) > 0 && (!results[0].Refers() || results[0].Class == summary.Slice || results[0].Class == summary.Map || library.NamesAPI(results[0].Named))
+		return library.Has(call.Instr().Name, library.GivesHeld) || len(results) > 0 && (!results[0].Refers() || results[0].Class == summary.Slice || results[0].Class == summary.Map || library.NamesAPI(results[0].Named))
 	}
 	return false
 }
@@ -272,8 +208,8 @@ func IsOverAllGroups(call code.Step) bool { return call.Role() == library.Discov
 // IsForOneGroup reports whether the probe asks discovery for one group version.
 func (p *Probe) IsForOneGroup() bool { return p.At.Role() == library.DiscoverOne }
 
-// TellsAbsence reports whether the probe answers NotFound for an API that is not served.
-func (p *Probe) TellsAbsence() bool { return p.IsForOneGroup() || p.At.Role() == library.Request }
+// IsRead reports whether the probe is a Get or a List.
+func (p *Probe) IsRead() bool { return p.At.Role() == library.Request }
 
 // Choices lists the branches at which the answer chooses between ways of going on.
 func (p *Probe) Choices() []*flow.Use {

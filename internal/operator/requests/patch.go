@@ -36,6 +36,25 @@ func patchOf(request flow.Ref) (flow.Ref, bool) {
 	return args[at], true
 }
 
+// RawBodies lists the bytes that a patch is given as they are: by a clientset's argument, or in client.RawPatch.
+func (m *Model) RawBodies(request flow.Ref) (bodies []flow.Value) {
+	patch, ok := patchOf(request)
+	if !ok {
+		return nil
+	}
+	if args := request.Args(); patch.Type().Class == summary.String {
+		if next := slices.Index(args, patch) + 1; next < len(args) {
+			return []flow.Value{args[next].Whole()}
+		}
+	}
+	for _, made := range m.Concrete(patch.Whole()) {
+		if made.Op() == summary.Call && library.Detail(made.Instr().Name, library.PatchValue) == "raw" {
+			bodies = append(bodies, made.Arg(-1).Whole())
+		}
+	}
+	return bodies
+}
+
 func (m *Model) isApplyPatch(request flow.Ref, patch flow.Origin) Certainty {
 	sort := ""
 	if patch.Op() == summary.Global || patch.Op() == summary.Call {

@@ -169,6 +169,10 @@ func (m *Model) requestNeeds(at flow.Ref, top *flow.Frame, doubt string) (needs 
 				!access.Certain && known && !has {
 				continue
 			}
+			// A review can only be created. Whatever is granted, the server refuses anything else.
+			if kubernetes.IsReview(t.resource.Group) && access.Verb != "create" {
+				continue
+			}
 			need := Need{
 				At: at, Top: top, Resource: t.resource.With(access.Subresource), Verbs: []string{access.Verb},
 				Cause: ByRequest, Doubt: cmp.Or(t.doubt, doubt), ClusterWide: m.isClusterScoped(t),

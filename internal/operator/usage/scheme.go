@@ -63,13 +63,13 @@ func (s *Scheme) has(named string) (may bool, unknown flow.Ref) {
 // SchemeLacking returns the scheme of a use, if it certainly does not have the kind's Go type. If it
 // lacks the type unless a call that is not understood adds it, that call is returned instead.
 func (m *Model) SchemeLacking(use Use) (lacking *Scheme, unknown flow.Ref) {
-	if use.Kind.Form != kinds.Typed || use.Kind.Type == "" || !use.Informer && !m.encodesByScheme(use.At) {
+	if use.Kind.Form != kinds.Typed || use.Kind.Type == "" || use.Manager == nil && !m.encodesByScheme(use.At) {
 		return nil, unknown
 	}
 	s := m.schemes()
 	type key struct{ flow.Ref }
 	found := code.Memo(m.Code, key{use.At}, func() []*Scheme {
-		if use.Informer {
+		if use.Manager != nil {
 			return s.ofManager(use.Manager)
 		}
 		return s.ofClients(m.Requests.Clients(use.At))

@@ -21,15 +21,16 @@ type Model struct {
 	Controllers *controllers.Model
 }
 
-// Use is a watch, an index or a request, with one of the kinds that it acts on.
+// Use is a watch, an index, a webhook or a request, with one of the kinds that it acts on.
 type Use struct {
 	At   flow.Ref
 	Kind kinds.Kind
 	// Top is the frame of the Reconcile or other root that leads to a request.
 	Top *flow.Frame
-	// Informer is set for a watch or an index, and Manager is then the one whose cache serves it.
+	// Informer is set for a watch or an index.
 	Informer bool
-	Manager  *managers.Manager
+	// Manager is the one that serves an informer or a webhook.
+	Manager *managers.Manager
 }
 
 // KindUses lists the uses of known kinds in a binary. Watches come first, since they fail first.
@@ -53,6 +54,24 @@ func (m *Model) KindUses() []Use {
 		}
 		return uses
 	})
+}
+
+// WebhookUses lists the kinds for which a binary with one manager builds webhooks.
+func (m *Model) WebhookUses() (uses []Use) {
+	all := m.Managers.All()
+	if len(all) != 1 {
+		return nil
+	}
+	m.eachRunnable(func(at flow.Ref) {
+		// Before controller-runtime v0.23 the builder is made from the manager alone, and For names the type.
+		if !at.Instr().IsCall() || !library.Has(at.Instr().Name, library.WebhookKind) || len(at.Args()) < 2 {
+			return
+		}
+		if kind, ok := m.Kinds.Of(at.Arg(-1).Whole()).One(); ok {
+			uses = append(uses, Use{At: at, Kind: kind, Manager: all[0]})
+		}
+	})
+	return uses
 }
 
 // everyClient reports whether a request has known clients, and all pass the test.

@@ -12,40 +12,49 @@ import (
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// StatusApply is a server-side apply, to the object itself, of a configuration that has a status.
-type StatusApply struct {
+// StatusSent is a server-side apply or a hand-written patch that has a status, and goes to the object itself.
+type StatusSent struct {
 	At    code.Step
 	Kinds kinds.Set
-	// Set gives the configuration its status.
+	// Set gives it its status.
 	Set code.Step
-	// HasMore is set when the configuration also has a spec, labels or the like.
+	// HasMore is set when it also has a spec, labels or the like.
 	HasMore bool
 	// Saved is whether the status reaches the server all the same.
 	Saved question.Answer
 }
 
 // StatusApplies lists such applies of the root package's functions.
-func (m *Questions) StatusApplies() (found []StatusApply) {
+func (m *Questions) StatusApplies() []StatusSent {
+	return m.statusesSent(func(patch flow.Ref) (set flow.Ref, hasMore bool) {
+		if patch.Library().Arg == 0 || !m.isApply(patch) {
+			return set, false
+		}
+		return m.statusIn(patch.Subject())
+	})
+}
+
+func (m *Questions) statusesSent(statusOf func(patch flow.Ref) (set flow.Ref, hasMore bool)) (found []StatusSent) {
 	var toStatus []flow.Ref
 	for at := range code.Sites(m.Local(program.Writes), library.Request) {
-		if call := at.Library(); call.Verb != "patch" || call.Arg == 0 || !m.isApply(at) {
+		if at.Library().Verb != "patch" {
 			continue
 		}
-		set, hasMore := m.statusIn(at.Subject())
+		set, hasMore := statusOf(at)
 		switch {
 		case !set.Valid():
-		case at.Library().Status:
+		case at.Library().Status, m.Requests.Subresource(at) != "":
 			toStatus = append(toStatus, set)
 		default:
-			found = append(found, StatusApply{
+			found = append(found, StatusSent{
 				At: at, Kinds: m.Requests.KindsOf(at), Set: set, HasMore: hasMore,
 				Saved: m.saves(at, Field{library.StatusField}),
 			})
 		}
 	}
-	for i, apply := range found {
-		if slices.ContainsFunc(toStatus, func(set flow.Ref) bool { return set.Site() == apply.Set.Site() }) {
-			found[i].Saved = question.Yes(apply.Set)
+	for i, sent := range found {
+		if slices.ContainsFunc(toStatus, func(set flow.Ref) bool { return set.Site() == sent.Set.Site() }) {
+			found[i].Saved = question.Yes(sent.Set)
 		}
 	}
 	return found

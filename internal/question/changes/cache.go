@@ -241,7 +241,11 @@ func (r *cacheRun) call(s *eval.State, call *eval.Call) {
 		r.conflictOnce(call)
 	case call.Role != library.Request && call.Role != library.CreateOrUpdate || !call.Mutates():
 	case r.skipsDeepCopy(call.At):
-		s.Store(call.Object(), s.Load(r.symbol(call.At)))
+		content := s.Load(r.symbol(call.At))
+		if call.Verb == "list" {
+			content = r.Machine.Set(eval.Nil, r.Machine.ListOf(content), "Items")
+		}
+		s.Store(call.Object(), content)
 		call.Results = []*eval.Val{eval.Nil}
 	default:
 		r.change(s, call.At, call.Object(), nil) // the reply is decoded into the object

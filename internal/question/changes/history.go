@@ -248,12 +248,23 @@ func (t *tracker) leave(outcome eval.Outcome) {
 		case slices.Contains(returned, e):
 			e.left = outcome.Return
 		case e.original != nil:
-		case !o.read.Valid() || o.hasEscaped(e.At) || t.isListed(e.At):
+		case !t.source(e).Valid() || o.hasEscaped(e.At) || t.isListed(e.At):
 			e.left = outcome.Return
 		case e.Field.IsFinalizers():
-			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(o.read), Evidence: o.read})
+			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(t.source(e)), Evidence: t.source(e)})
 		}
 	}
+}
+
+// source returns the call that has given this run an edit's object, which no caller then has: a read, or the
+// deep copy of a stored object that a finalizer helper is given.
+func (t *tracker) source(e *edit) flow.Ref {
+	o, made := t.object(e.Object), e.Object.Ref
+	isCopy := e.Object.Op == eval.Cell && made.Valid() && made.Role() == library.DeepCopy
+	if !o.read.Valid() && o.filled && isCopy && e.At.Role() == library.ChangeFinalizer && !e.IsRead {
+		return made
+	}
+	return o.read
 }
 
 // isListed reports whether a function that makes a change goes on to collect the object, as for a later write. Paths

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -316,10 +317,14 @@ func (t *tracker) object(v *eval.Val) *object {
 	return o
 }
 
-// inherit makes a copy as much an object from the server as its original is.
+// inherit makes a copy as much an object from the server as its original is. A variable that is assigned on one
+// path keeps the read that has filled it on the others.
 func (t *tracker) inherit(clone, original *eval.Val) {
-	from := t.object(original)
-	t.objects[clone] = &object{read: from.read, filled: from.filled, touched: from.touched}
+	from, read := t.object(original), flow.Ref{}
+	if before := t.objects[clone]; before != nil {
+		read = before.read
+	}
+	t.objects[clone] = &object{read: cmp.Or(from.read, read), filled: from.filled, touched: from.touched}
 }
 
 // kindsRead returns the kinds of the object that a request, or a function around one, has read.

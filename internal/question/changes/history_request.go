@@ -136,6 +136,10 @@ func (t *tracker) write(s *eval.State, call *eval.Call) {
 		}
 		t.found.SelfPatches = append(t.found.SelfPatches, patch)
 	}
+	// A patch sends just what differs from its base, so that was meant for it, also in a new object.
+	if base != nil && base != target {
+		t.object(target).filled = true
+	}
 	t.mayWriteItem(s, call)
 	isGoing := isGoing(s, target)
 	for _, e := range editsOf(s, target) {

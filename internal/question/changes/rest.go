@@ -57,7 +57,7 @@ func (m *Questions) NewStatusWrites(tree *flow.Tree, primary kinds.Kind) []Statu
 	var found []StatusWrite
 	for _, key := range r.order {
 		write := r.written[key]
-		if write.Value == 0 || write.Set.Valid() && !r.stamps[write.Set] {
+		if write.Value == 0 || write.Set.Valid() && !r.stamps[write.Set] || r.isDeletedAfter(write.At) {
 			continue
 		}
 		write.Recurs = r.recurs(key)
@@ -127,6 +127,23 @@ func (r *restRun) findLeads() (writes bool) {
 		}
 	}
 	return writes
+}
+
+// isDeletedAfter reports whether the reconcile goes on from a write to delete an object of its primary kind,
+// unless something fails.
+func (r *restRun) isDeletedAfter(write flow.Ref) bool {
+	for at := range code.Sites([]*flow.Tree{r.tree}, library.Request) {
+		if at.Library().Verb != "delete" || !r.Requests.KindsOf(at).Has(r.primary) || !code.RunsBefore(write, at) {
+			continue
+		}
+		shared := write.GuardsFrom(r.tree.Top)
+		if !slices.ContainsFunc(at.GuardsFrom(r.tree.Top), func(guard flow.Guard) bool {
+			return !guard.TestsError() && !slices.Contains(shared, guard)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *restRun) readsPrimary(request flow.Ref) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
+	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
@@ -43,6 +44,18 @@ func (m *Questions) CallbacksOf(w *controllers.Watch) (callbacks []Callback) {
 	}
 	add("", m.Controllers.HandlerFunctions(w))
 	return callbacks
+}
+
+// MayFollowOwners reports whether a watch may reconcile an object's owners: its handler is not the project's own
+// code, or that looks at owner references.
+func (m *Questions) MayFollowOwners(w *controllers.Watch) bool {
+	var handlers []*program.Func
+	for _, frame := range m.Controllers.HandlerFunctions(w) {
+		handlers = append(handlers, frame.Func)
+	}
+	return len(handlers) == 0 || code.AnyInstr(m.Reachable(handlers...), func(_ *program.Func, in *summary.Instr) bool {
+		return in.Type.Named == library.OwnerReference || in.Type.Elem != nil && in.Type.Elem.Named == library.OwnerReference
+	})
 }
 
 // DoesNothing reports whether a handler, given an object of a kind, certainly returns no request and has no effect.

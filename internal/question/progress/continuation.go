@@ -48,6 +48,8 @@ type Edit struct {
 	Part, Field string
 
 	constant *eval.Val
+	// fromStatus is set if the value is computed from the status of the object that IfFinds has given the read.
+	fromStatus bool
 }
 
 // IsStated reports whether the edit sets a constant or a condition, as against copying something.
@@ -134,10 +136,13 @@ func editOf(at code.Step, address, value *eval.Val) (Edit, bool) {
 		!slices.Contains([]string{library.SpecField, library.StatusField, code.MetadataField}, path[0]) {
 		return Edit{}, false
 	}
+	fromStatus := path[0] == library.StatusField && value.Mentions(func(part *eval.Val) bool {
+		return part.Op == eval.Part && part.Name == library.StatusField && part.X.Name == found
+	})
 	if value.Op != eval.Const && value.Op != eval.Zero {
 		value = nil
 	}
-	return Edit{at, path[0], path[1], value}, true
+	return Edit{at, path[0], path[1], value, fromStatus}, true
 }
 
 // Complete asks whether every path was followed to its end.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question"
 )
 
@@ -20,7 +21,17 @@ func (r *Reconcile) mayRequeue(o eval.Outcome) bool {
 }
 
 func (r *Reconcile) certainlyRequeues(o eval.Outcome) bool {
-	return o.Marks&enqueued != 0 || r.asksForRequeue(o.State, o.Return, o.Results)
+	if o.Marks&enqueued != 0 {
+		return true
+	}
+	return r.asksForRequeue(o.State, o.Return, o.Results) && !slices.ContainsFunc(o.Results, func(result *eval.Val) bool {
+		fields, _ := result.Parts()
+		// if !ready { result.RequeueAfter = time.Minute }, once the two paths have met again
+		return code.Every(fields, func(field string) bool {
+			value := r.Machine.Select(result, field)
+			return value.Op == eval.Unknown && !value.Ref.Valid() && !o.IsSet(value)
+		})
+	})
 }
 
 // withoutPriority leaves out of a Result the field that only ranks a requeue.

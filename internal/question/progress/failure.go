@@ -44,7 +44,7 @@ func (r *Reconcile) IfFailsForNew(read, request code.Step, reason string, until 
 		query.Enter = func(_ *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
 			return usual || request.Frame.Within(callee)
 		}
-		content := r.Content("object", Object{Empty: []string{library.StatusField}})
+		content := r.Content(found, Object{Empty: []string{library.StatusField}})
 		c, s, args := r.beginFinding(read, content, query, until)
 		c.needs = failed
 		c.follow(s, args...).start = request
@@ -95,22 +95,40 @@ func (r *Reconcile) failing(request code.Step, reason string) func(*eval.State, 
 			return
 		}
 		s.Marks, call.Fail = s.Marks|failed, r.Machine.Error(reason)
-		if call.Verb == "get" && call.Style == library.RuntimeClient && isBlank(request.Subject()) {
+		if call.Verb != "get" || call.Style != library.RuntimeClient {
+			return
+		}
+		if blank, isNamed := isBlank(request.Subject()); blank {
 			s.Store(call.Object(), eval.Nil)
+			if isNamed {
+				s.Store(call.Object(), r.Machine.Pointer("name", 0), code.MetadataField, "Name")
+				s.Store(call.Object(), r.Machine.Symbol("namespace", 0), code.MetadataField, "Namespace")
+			}
 		}
 	}
 }
 
-// isBlank reports whether an argument is a variable that nothing has filled in: r.Get(ctx, key, &gadget)
-func isBlank(arg code.Step) bool {
+// isBlank reports whether an argument is a variable that has been given nothing, or only its name:
+// r.Get(ctx, key, &gadget)
+func isBlank(arg code.Step) (blank, isNamed bool) {
 	if arg.Instr().Op != summary.Box || arg.Arg(0).Instr().Op != summary.Alloc {
-		return false
+		return false, false
 	}
-	return !slices.ContainsFunc(code.Users(arg.Arg(0)), func(use code.Step) bool {
-		isCleared := use.Instr().Op == summary.Store && use.Arg(1).Instr().Op == summary.Zero
-		return use != arg && !isCleared && arg.Frame.Func.Precedes(use.Index, arg.Index)
-	})
+	for _, use := range code.Users(arg.Arg(0)) {
+		switch in := use.Instr(); {
+		case use == arg, !arg.Frame.Func.Precedes(use.Index, arg.Index):
+		case in.Op == summary.Store && use.Arg(1).Instr().Op == summary.Zero:
+		case in.Op == summary.Store && slices.Equal(use.Arg(1).Instr().Fields, []string{code.MetadataField}):
+			isNamed = true
+		case in.Op == summary.Box && code.Every(code.Users(use), readsIdentity): // client.ObjectKeyFromObject(gadget)
+		default:
+			return false, false
+		}
+	}
+	return true, isNamed
 }
+
+func readsIdentity(call code.Step) bool { return library.ReadsOnlyIdentity(call.Instr().Name) }
 
 func sideTaken(s *eval.State, branch code.Step, cond *eval.Val) flow.Guard {
 	if holds, _ := s.Truth(cond); holds {

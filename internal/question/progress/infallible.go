@@ -80,15 +80,24 @@ func (r *Reconcile) isImpossibleFrom(call code.Step, guards []flow.Guard) bool {
 		return false
 	}
 	return slices.ContainsFunc(guards, func(guard flow.Guard) bool {
-		test, isNotFound := unnegated(guard)
-		if test.Role() != library.TestError || test.Library().Text != NotFound {
+		isNotFound, err := testsNotFound(guard)
+		if !err.Valid() {
 			return false
 		}
-		isTested := slices.ContainsFunc(r.LocalOrigins(lastStored(test.Arg(0)).Whole()), func(o flow.Origin) bool {
+		isTested := slices.ContainsFunc(r.LocalOrigins(lastStored(err).Whole()), func(o flow.Origin) bool {
 			return o.Ref == call
 		})
 		return isTested && isNotFound == (call.Library().Verb == "list")
 	})
+}
+
+// testsNotFound returns the error that a guard tests for NotFound, if any, and whether it is passed when that holds.
+func testsNotFound(guard flow.Guard) (bool, code.Step) {
+	test, holds := unnegated(guard)
+	if test.Role() != library.TestError || test.Library().Text != NotFound {
+		return false, code.Step{}
+	}
+	return holds, test.Arg(0)
 }
 
 func (r *Reconcile) mayBeCached(read code.Step) bool {

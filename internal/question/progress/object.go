@@ -17,6 +17,9 @@ type Object struct {
 	Empty []string
 }
 
+// found names the content of the object that a read is assumed to find.
+const found = "object"
+
 // PathOf returns the fields that lead to a part of an object or of its metadata.
 func PathOf(part string) []string {
 	if library.IsMetadataField(part) {
@@ -58,7 +61,7 @@ func (r *Reconcile) IfFinds(read code.Step, object Object, until func(Work) bool
 	if slices.Contains(object.Empty, library.StatusField) {
 		query = fallingShort()
 	}
-	return r.ifFinds(read, r.Content("object", object), nil, query, until)
+	return r.ifFinds(read, r.Content(found, object), nil, query, until)
 }
 
 // fallingShort takes a count in an empty status to be less than the number that it is compared with:

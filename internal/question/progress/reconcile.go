@@ -55,6 +55,11 @@ type Work struct {
 	OnFailure bool
 }
 
+// MaySaveStatus reports whether the work writes a status, always or if that has changed, as CreateOrPatch does.
+func (w Work) MaySaveStatus() bool {
+	return w.Writes && (w.Status || w.Helper || w.At.Role() == library.CreateOrUpdate && w.Verb == "patch")
+}
+
 // Of returns the Reconcile of one of a controller's trees.
 func Of(o *operator.Operator, c *controllers.Controller, tree *code.Tree) *Reconcile {
 	type key struct{ *code.Tree }

@@ -155,7 +155,26 @@ func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
 		return in.Op != summary.Return && !isOtherField && !isLocal
 	})
 	// A caller that has no Result to give is not a step that forgot one.
-	return !looks && call.Role() == library.None && returnsResult(call.Frame.Func)
+	return !looks && call.Role() == library.None && returnsResult(call.Frame.Func) && !isAskedAgain(call)
+}
+
+// isAskedAgain reports whether a later call of the same method, on a value from the same place, has its Result looked
+// at: one loop over the steps returns the first error, and the next the first requeue.
+func isAskedAgain(call code.Step) bool {
+	function := call.Frame.Func
+	source := func(at code.Step) int {
+		receiver := at.Arg(0)
+		for receiver.Instr().Op == summary.Load || receiver.Instr().Op == summary.IndexAddr {
+			receiver = receiver.Arg(0)
+		}
+		return receiver.Index
+	}
+	return len(call.Args()) == 1 && slices.ContainsFunc(function.Notable, func(index int) bool {
+		later := call.Frame.At(index)
+		isSame := later.Instr().Op == call.Instr().Op && later.Instr().Name == call.Instr().Name
+		isLater := later != call && function.Precedes(call.Index, index)
+		return isSame && isLater && source(later) == source(call) && len(usesOfResult(later)) > 0
+	})
 }
 
 // usesOfResult lists the uses of a call's Result, also through a variable, and of a flag that comes with it.

@@ -43,19 +43,12 @@ func Outages(call code.Step) []Reply {
 // IsError reports whether the reply is an error.
 func (r Reply) IsError() bool { return r.reason != "" }
 
+// IsNoMatch reports whether the reply is that of a mapper which does not know a kind.
+func (r Reply) IsNoMatch() bool { return r.reason == library.NoMatch }
+
 // NotServed returns the reply of a cluster that lacks what a probe asks for.
-func NotServed(call code.Step) Reply {
-	switch call.Role() {
-	case library.DiscoverOne, library.Request:
-		// A helper that answers with a truth value has turned NotFound into false already.
-		if call.Instr().Type.Results()[0].Class == summary.Bool {
-			return Reply{}
-		}
-		return Reply{reason: library.NotFound}
-	case library.MapKind:
-		return Reply{reason: library.NoMatch}
-	}
-	return Reply{}
+func (m *Questions) NotServed(call code.Step) Reply {
+	return Reply{reason: m.Discovery.AbsenceError(call)}
 }
 
 // Reaction is what a function does with a reply.
@@ -102,6 +95,10 @@ func (m *Questions) react(call flow.Ref, top *flow.Frame, assumed Reply) *Reacti
 				}
 			case assumed.reason != "":
 				c.Fail = m.Machine.Error(assumed.reason)
+			case !assumed.hasData: // an empty list
+				if c.Results = m.replyOf(call, assumed); c.Style == library.RuntimeClient {
+					s.Store(c.Object(), eval.Nil)
+				}
 			}
 		},
 		Change: func(_ *eval.State, at flow.Ref, address, value *eval.Val) {
@@ -286,11 +283,12 @@ func ExpectsError(at flow.Ref, reason string) bool {
 // IsOnlyHint reports whether a Get only asks if an object exists, and its function has the same
 // results and effects whether it does, does not, or the Get fails.
 func (m *Questions) IsOnlyHint(read code.Step) bool {
-	if !m.Discovery.IgnoresContent(read) || !m.Discovery.ReasonsTested(read)[library.NotFound] {
+	isGet := read.Library().Verb == "get"
+	if !isGet || !m.Discovery.IgnoresContent(read) || !m.Discovery.ReasonsTested(read)[library.NotFound] {
 		return false
 	}
 	found := m.React(read, read.Frame, Served)
-	return code.Every([]Reply{Outage, NotServed(read)}, func(assumed Reply) bool {
+	return code.Every([]Reply{Outage, {reason: library.NotFound}}, func(assumed Reply) bool {
 		r := m.React(read, read.Frame, assumed)
 		return !r.Recorded && !r.PassesOn() && r.Equals(found)
 	})

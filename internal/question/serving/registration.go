@@ -9,7 +9,6 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/controllers"
-	"github.com/opvet/opvet/internal/operator/discovery"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -90,6 +89,13 @@ func (m *Questions) Registrations(accept func(kinds.Kind) bool) (uses []*Registr
 	}
 	dropAlternatives(uses)
 	return uses
+}
+
+func (m *Questions) allRegistrations() []*Registration {
+	type key struct{}
+	return code.Memo(m.Code, key{}, func() []*Registration {
+		return m.Registrations(func(kinds.Kind) bool { return true })
+	})
 }
 
 func keysIn(options flow.Ref, path []summary.Field) flow.Value {
@@ -175,8 +181,22 @@ func (m *Questions) registration(sort Sort, kind kinds.Kind, call flow.Ref, obje
 		}
 		previous = at
 	}
-	use.Guards, use.Doubts = m.conditions(certain), m.conditions(possible)
+	// if register != nil { register(builder) } holds for a function that is there to be run. Where it was made decides.
+	chain := call.Chain(nil)
+	testsCallee := func(guard flow.Guard) bool {
+		return slices.ContainsFunc(chain, func(link flow.Ref) bool { return guardsAgainstNil(guard, link) })
+	}
+	use.Guards = m.conditions(slices.DeleteFunc(certain, testsCallee))
+	use.Doubts = m.conditions(slices.DeleteFunc(possible, testsCallee))
 	return use
+}
+
+// guardsAgainstNil reports whether a guard only tests the function value that a call runs.
+func guardsAgainstNil(guard flow.Guard, call flow.Ref) bool {
+	if call.Instr().Op != summary.CallValue || guard.Branch.Instr().Op != summary.If {
+		return false
+	}
+	return guard.Cond().Instr().Op == summary.BinOp && guard.Cond().Arg(0) == call.Arg(0)
 }
 
 // inStartUp reports whether a call is made in the goroutine and the callback that make the manager.
@@ -242,10 +262,8 @@ func (m *Questions) MayWatchAnything() bool {
 
 // HasOwnGuard reports whether some guard of the use keeps away nothing but uses of its group.
 func (m *Questions) HasOwnGuard(use *Registration) bool {
-	type key struct{}
-	all := code.Memo(m.Code, key{}, func() []*Registration { return m.Registrations(func(kinds.Kind) bool { return true }) })
 	return slices.ContainsFunc(use.Guards, func(guard flow.Guard) bool {
-		return !slices.ContainsFunc(all, func(other *Registration) bool {
+		return !slices.ContainsFunc(m.allRegistrations(), func(other *Registration) bool {
 			return kubernetes.Family(other.Kind.Group) != kubernetes.Family(use.Kind.Group) && slices.Contains(other.Guards, guard)
 		})
 	})
@@ -263,39 +281,6 @@ func (m *Questions) managerGuards() map[flow.Ref]bool {
 		}
 		return branches
 	})
-}
-
-// ProbesDeciding lists the probes whose answers a branch tests.
-func (m *Questions) ProbesDeciding(branch flow.Ref) []*discovery.Probe {
-	type key struct{}
-	return code.Memo(m.Code, key{}, func() map[program.Site][]*discovery.Probe {
-		probes := map[program.Site][]*discovery.Probe{}
-		for _, probe := range m.Discovery.Probes() {
-			for _, use := range probe.Uses {
-				if site := use.At.Site(); use.Decides() && !slices.Contains(probes[site], probe) {
-					probes[site] = append(probes[site], probe)
-				}
-			}
-		}
-		return probes
-	})[branch.Site()]
-}
-
-// IsPrecondition reports whether start-up fails, or waits, unless the probe finds what it asks for.
-func (m *Questions) IsPrecondition(probe *discovery.Probe) bool {
-	if !m.inStartUp(probe.At) {
-		return false
-	}
-	return probe.IsAwaited() || len(probe.Choices()) == 0 || slices.ContainsFunc(probe.Uses, func(u *flow.Use) bool {
-		return u.Decides() && !u.Kept && u.At.IsCheck() && !testsError(u.At.Arg(0)) && probe.At.Frame.Within(u.At.Frame)
-	})
-}
-
-func testsError(cond flow.Ref) bool {
-	if cond.Instr().Op == summary.UnOp {
-		cond = cond.Arg(0)
-	}
-	return slices.ContainsFunc(cond.Args(), func(arg flow.Ref) bool { return arg.Instr().Type.IsError() })
 }
 
 // PrunesEntries reports whether the binary deletes entries from a ByObject map.

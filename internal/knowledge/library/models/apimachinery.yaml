@@ -78,6 +78,7 @@ packages:
       - {of: [Unstructured, UnstructuredList], names: SetAPIVersion,
          effect: object.set-kind, value: 1, part: APIVersion}
       - {names: [SetNested*, RemoveNestedField], effect: value.change}
+      - {names: SetNested*, is: sets-nested}
       - {of: Unstructured, names: [SetUnstructuredContent, UnmarshalJSON], is: {fills-kind: first}}
       - {of: [Unstructured, UnstructuredList], names: NewEmptyInstance, is: same-type}
       - {of: [Unstructured, UnstructuredList], names: [GetKind, GetAPIVersion], is: kind-of}

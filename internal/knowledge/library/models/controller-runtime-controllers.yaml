@@ -5,6 +5,7 @@ packages:
   - path: sigs.k8s.io/controller-runtime
     rows:
       - {names: NewControllerManagedBy, effect: builder.new}
+      - {names: NewWebhookManagedBy, is: webhook-kind}
 
   - path: sigs.k8s.io/controller-runtime/pkg/builder
     rows:
@@ -24,6 +25,7 @@ packages:
       - {names: OnlyMetadata, is: {watch-option: metadata}}
       - {names: MatchEveryOwner, is: {watch-option: every-owner}}
       - {names: ["*.ApplyTo*", WebhookManagedBy, WebhookBuilder.*], effect: none}
+      - {names: [WebhookManagedBy, WebhookBuilder.For], is: webhook-kind}
 
   - path: sigs.k8s.io/controller-runtime/pkg/controller
     rows:

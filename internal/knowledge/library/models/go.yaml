@@ -41,9 +41,11 @@ packages:
       - {names: WaitGroup.Go, effect: run.goroutine, function: 1}
       - {names: "*.*Lock", is: lock}
       - {of: Map, names: [Store, LoadOrStore, Swap, CompareAndSwap], is: holder}
+      - {names: Map.Load, is: gives-held}
   - path: sync/atomic
     rows:
       - {names: ["*Store*", "*Swap*"], is: holder}
+      - {names: "*.Load", is: gives-held}
   - path: golang.org/x/sync/errgroup
     rows:
       - {of: Group, names: [Go, TryGo], effect: run.goroutine, function: 1}
@@ -121,7 +123,7 @@ packages:
   - path: encoding/json
     rows:
       - {names: Unmarshal, is: {in-place: last}}
-      - {names: [Marshal, MarshalIndent], is: [reads-only, same-type]}
+      - {names: [Marshal, MarshalIndent], is: [reads-only, same-type, encoder]}
   - path: sigs.k8s.io/yaml
     rows:
       - {names: [Marshal, YAMLToJSON, JSONToYAML], is: [reads-only, same-type]}
