@@ -67,7 +67,8 @@ func (m *Model) WebhookUses() (uses []Use) {
 		if !at.Instr().IsCall() || !library.Has(at.Instr().Name, library.WebhookKind) || len(at.Args()) < 2 {
 			return
 		}
-		if kind, ok := m.Kinds.Of(at.Arg(-1).Whole()).One(); ok {
+		// The set-up is often a method of the kind, which is in every binary that uses the kind.
+		if kind, ok := m.Kinds.Of(at.Arg(-1).Whole()).One(); ok && m.MayRun()[at.Frame.Func] {
 			uses = append(uses, Use{At: at, Kind: kind, Manager: all[0]})
 		}
 	})

@@ -209,7 +209,9 @@ func unknownEffects(call flow.Ref) effect {
 		done |= copies | handsOn
 	}
 	isStatic, answers := in.Op == summary.Call && in.Mode != summary.Go, len(results) > 0
-	if hasContext || !isStatic && (!answers || slices.ContainsFunc(results, (*summary.Type).IsError)) {
+	// list.MustNotHave(widget) is a method of an API type, and those hold no client.
+	isOfObject := in.Op == summary.Invoke && call.Arg(0).Type().Is(summary.Object|summary.ObjectList)
+	if hasContext || !isStatic && !isOfObject && (!answers || slices.ContainsFunc(results, (*summary.Type).IsError)) {
 		done |= writes | handsOn
 	}
 	return done

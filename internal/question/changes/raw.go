@@ -13,12 +13,27 @@ import (
 // object itself.
 func (m *Questions) StatusPatches() []StatusSent {
 	return m.statusesSent(func(patch flow.Ref) (set flow.Ref, hasMore bool) {
+		if m.followsStatusWrite(patch) {
+			return set, false
+		}
 		for _, body := range m.Requests.RawBodies(patch) {
 			if at, more := m.statusInBody(body); at.Valid() {
 				return at, more
 			}
 		}
 		return set, false
+	})
+}
+
+// followsStatusWrite reports whether a patch comes after a write to the status of its kind in the same function,
+// as a fallback for a CRD without the subresource does.
+func (m *Questions) followsStatusWrite(patch flow.Ref) bool {
+	function := patch.Frame.Func
+	return slices.ContainsFunc(function.Notable, func(index int) bool {
+		write := patch.Frame.At(index)
+		isEarlier := write != patch && write.Role() == library.Request && function.Precedes(index, patch.Index)
+		return isEarlier && m.Requests.Subresource(write) == kubernetes.StatusKey &&
+			slices.ContainsFunc(m.Requests.KindsOf(write).List, m.Requests.KindsOf(patch).Has)
 	})
 }
 

@@ -35,21 +35,30 @@ func (r *Reconcile) isOnlyIfMissing(at, get code.Step) bool {
 	return false
 }
 
-// neverComesTo follows the reconcile from a Get, on the assumption that no Get finds an object of its kind.
+// neverComesTo follows the reconcile from a Get, on the assumption that no Get finds an object of its kind, and
+// reports whether the step's function returns without it once it has created one.
 func (r *Reconcile) neverComesTo(step, get code.Step, kind kinds.Kind) bool {
+	const created = 1
 	call, _ := code.Parting(step, get)
 	reached, passed := false, false
 	r.After(get, eval.Query{
 		Enter: func(_ *eval.State, callee *code.Frame, _ []*eval.Val, usual bool) bool {
 			return usual || step.Frame.Within(callee)
 		},
-		Call: func(_ *eval.State, next *eval.Call) {
-			if next.Verb == "get" && r.KindsOf(r.workAt(next.At)).Has(kind) {
+		Call: func(s *eval.State, next *eval.Call) {
+			if !isRequest(next.At) {
+				return
+			}
+			switch requested := r.KindsOf(r.workAt(next.At)); {
+			case !requested.Open && !requested.Has(kind):
+			case next.Verb == "get" && s.Marks&created == 0:
 				next.Fail = r.Machine.Error(NotFound)
+			case next.Verb == "create":
+				s.Marks |= created
 			}
 		},
 		Return: func(s *eval.State, at code.Step, _ []*eval.Val) {
-			if at.Frame == step.Frame {
+			if at.Frame == step.Frame && s.Marks&created != 0 {
 				passed, reached = true, reached || at.Frame.Func.Precedes(step.Index, at.Index)
 			}
 			if at.Frame.Caller == call {

@@ -46,3 +46,20 @@ func patchesStatusOfStub(ctx context.Context, c client.Client, key client.Object
 	pod.Status.Conditions = []corev1.PodCondition{{Type: "example.com/Registered", Status: corev1.ConditionTrue}}
 	return c.Patch(ctx, pod, client.StrategicMergeFrom(base)) // want "ignores the status"
 }
+
+type exclusiveList interface {
+	client.ObjectList
+	MustNotHave(client.Object) error
+}
+
+// addsAndAsksList hands the object to a method that is not known, but that cannot save it.
+func addsAndAsksList(ctx context.Context, c client.Client, key client.ObjectKey, others exclusiveList) error {
+	w := &appv1.Widget{}
+	if err := c.Get(ctx, key, w); err != nil {
+		return err
+	}
+	if w.DeletionTimestamp.IsZero() {
+		controllerutil.AddFinalizer(w, "example.com/copies") // want "never saved"
+	}
+	return others.MustNotHave(w)
+}

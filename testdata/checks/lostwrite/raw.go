@@ -55,3 +55,12 @@ func patchesOtherStatuses(ctx context.Context, c client.Client, w *appv1.Widget,
 	}
 	return c.Patch(ctx, note, client.RawPatch(types.MergePatchType, []byte(`{"status":{"seen":true}}`)))
 }
+
+// Quiet: the plain patch is for a CRD that has no status subresource yet.
+func patchesOldCRD(ctx context.Context, c client.Client, w *appv1.Widget) error {
+	err := c.Status().Patch(ctx, w, client.RawPatch(types.MergePatchType, []byte(`{"status":{"phase":"Paused"}}`)))
+	if client.IgnoreNotFound(err) != nil || err == nil {
+		return err
+	}
+	return c.Patch(ctx, w, client.RawPatch(types.MergePatchType, []byte(`{"status":{"phase":"Paused"},"spec":{}}`)))
+}

@@ -2,6 +2,9 @@
 package main
 
 import (
+	"context"
+
+	configv1 "github.com/openshift/api/config/v1"
 	routev1 "github.com/openshift/api/route/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -17,5 +20,15 @@ func main() {
 	utilruntime.Must(err)
 	utilruntime.Must(ctrl.NewWebhookManagedBy(mgr, &appv1.Widget{}).Complete())
 	utilruntime.Must(ctrl.NewWebhookManagedBy(mgr, &routev1.Route{}).Complete()) // want "Route"
+	utilruntime.Must(mgr.Add(runner{}))
 	utilruntime.Must(mgr.Start(ctrl.SetupSignalHandler()))
+}
+
+// Quiet: nothing calls this method, although a library is given its receiver.
+type runner struct{}
+
+func (runner) Start(context.Context) error { return nil }
+
+func (runner) SetupWebhookWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewWebhookManagedBy(mgr, &configv1.Proxy{}).Complete()
 }
