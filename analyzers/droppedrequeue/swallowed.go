@@ -39,7 +39,7 @@ func reportSwallowed(pass *check.Pass, r *progress.Reconcile) {
 func failuresOf(pass *check.Pass, r *progress.Reconcile, request progress.Work) []string {
 	// A cache that has synced fails only with NotFound.
 	mayBeCached := !request.Writes && pass.Requests.ClientSource(request.At) != requests.Live
-	if mayBeCached || r.IsEvent(request) || r.FollowsOwnDeletion(request.At) {
+	if mayBeCached || r.IsEvent(request) || r.FollowsOwnDeletion(request.At) || r.IsRepeatedByClock(request.At) {
 		return nil
 	}
 	// After a conflict on a watched kind, the write that won brings an event.

@@ -12,7 +12,11 @@ import (
 // isAwaited reports whether the object's name shows that it may be created after the primary, with nothing
 // else that the controller watches changing.
 func (r read) isAwaited() bool {
-	if references.IsAnnounced(r.reconcile.Controller, r.kind) {
+	if references.IsAnnounced(r.reconcile.Controller, r.kind) || references.ComesWithCluster(r.kind) {
+		return false
+	}
+	// Nodes come with the cluster too, so one that is missing has gone, unless the user has asked for it by name.
+	if r.kind.IsBuiltIn() && r.kind.Name == "Node" && !r.isReferenced() {
 		return false
 	}
 	name := r.name()

@@ -36,14 +36,16 @@
 //
 // An object counts as awaited only if its name shows that someone chose it: the name comes from
 // the primary's spec, name or annotations, from the spec of an unwatched object, or from a setting.
-// What a status, a label or an owner reference names has existed already, as has a bound Pod's
-// Node. The check is also quiet when:
+// What a status, a label or an owner reference names has existed already, as has what an Event
+// is about, a Node that the spec does not name, and OpenShift's cluster configuration.
+// The check is also quiet when:
 //
 //   - the kind is watched in the representation that is read, or a watched workload announces it;
 //   - that exit requeues, or a periodic source feeds the controller;
 //   - NotFound leads to a Create;
 //   - NotFound leads to a default and the work goes on, unless the kind is the project's own and
 //     its presence decides what is written;
+//   - NotFound leads to a final status, with which no later reconcile does anything;
 //   - the object would only be deleted or released;
 //   - the code runs only during deletion, or after the reconcile has deleted its own object.
 //

@@ -111,9 +111,27 @@ func (r read) fault() (fault, bool) {
 	}
 	stops := missing.EndsIdle().IsYes() && !slices.ContainsFunc(missing.Work, r.isBeyondStatus)
 	if stops && (r.isPrimary() || r.leavesWork(missing)) {
-		return fault{r, idle.At, true}, true
+		return fault{r, idle.At, true}, !r.givesUp(missing)
 	}
 	return fault{r, idle.At, false}, mayGoOn && r.decidesWrite(missing)
+}
+
+// givesUp reports whether the reconcile saves a status with which no later one does anything. It does not wait for
+// the object then, and a watch would not help: migration.Status.Phase = "Failed"
+func (r read) givesUp(missing *progress.Failure) bool {
+	primary, known := r.reconcile.Controller.Primary()
+	reads := r.reconcile.Reads(primary)
+	stated := slices.DeleteFunc(slices.Clone(missing.Edits), func(edit progress.Edit) bool {
+		return edit.Part != "Status" || !edit.IsConstant() || !missing.Causes(edit.At)
+	})
+	if !known || len(reads) == 0 || len(stated) == 0 || len(missing.Writes()) == 0 {
+		return false
+	}
+	isWork := func(work progress.Work) bool { return r.needsObject(work) && !r.reconcile.IsOnPrimary(work) }
+	worksWith := func(status []progress.Edit) bool {
+		return !r.reconcile.IfFinds(reads[0], progress.Object{Edited: status}, isWork).Complete().IsYes()
+	}
+	return !worksWith(stated) && worksWith(nil)
 }
 
 // ifMissing follows the reconcile from NotFound. Where the primary's status decides whether it is tried again, a

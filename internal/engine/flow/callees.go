@@ -47,6 +47,8 @@ func (fl *Flow) Callees(call Ref) Callees {
 		fl.callees[call] = Callees{Open: true} // what a search that needs its own answer sees
 		_, name := summary.SplitName(in.Name)
 		targets, open = fl.methodTargets(args[0].Whole(), args[0].Instr().Type, name, 0)
+		// Methods are matched by name. A gRPC server has those of its client, without the options.
+		targets = slices.DeleteFunc(targets, func(to target) bool { return to.function.Params != len(args) })
 		args = args[1:]
 	default:
 		fl.callees[call] = Callees{Open: true}

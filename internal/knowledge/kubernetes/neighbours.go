@@ -28,3 +28,6 @@ var bound = map[string][]string{
 
 // IsBoundTo reports whether the spec of a built-in kind names only existing objects of another.
 func IsBoundTo(kind, other string) bool { return slices.Contains(bound[kind], other) }
+
+// ComesWithCluster reports whether the objects of a group are made when the cluster is installed.
+func ComesWithCluster(group string) bool { return group == "config."+OpenShift }

@@ -66,6 +66,10 @@ func (m *Model) SchemeLacking(use Use) (lacking *Scheme, unknown flow.Ref) {
 	if use.Kind.Form != kinds.Typed || use.Kind.Type == "" || use.Manager == nil && !m.encodesByScheme(use.At) {
 		return nil, unknown
 	}
+	// A type of the project's that is in no API group only wraps an object, and is unwrapped on the way.
+	if !use.Kind.HasGroup && m.InProject(use.Kind.Type) && !m.IsAPIType(use.Kind.Type) {
+		return nil, unknown
+	}
 	s := m.schemes()
 	type key struct{ flow.Ref }
 	found := code.Memo(m.Code, key{use.At}, func() []*Scheme {

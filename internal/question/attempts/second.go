@@ -2,12 +2,14 @@ package attempts
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/requests"
 	"github.com/opvet/opvet/internal/question"
 	"github.com/opvet/opvet/internal/summary"
 )
@@ -39,8 +41,30 @@ func (m *Questions) SecondAttempt(r *Retry) SecondAttempt {
 	if second.OnConflict = !second.Happens.IsNo(); !second.OnConflict {
 		second = m.after(r, library.OtherReason)
 	}
-	second.Refreshes = second.Refreshes || m.readsBetween(r)
+	second.Refreshes = second.Refreshes || m.readsBetween(r) || m.isAlsoCreated(r)
 	return second
+}
+
+// isAlsoCreated reports whether the function of a write gives the same object, from outside the retry, to a Create.
+// The server refuses to create one that has a resourceVersion, so this is desired state, which has none.
+func (m *Questions) isAlsoCreated(r *Retry) bool {
+	if !r.Creates || r.Write.Library().Arg == 0 {
+		return false
+	}
+	frame, written := r.Write.Frame, m.AllOrigins(r.Write.Subject().Whole())
+	isWritten := func(origin flow.Origin) bool {
+		return slices.ContainsFunc(written, func(other flow.Origin) bool { return other.Value == origin.Value })
+	}
+	isCreated := slices.ContainsFunc(frame.Func.Notable, func(index int) bool {
+		object, creates := requests.Creates(frame.At(index))
+		return creates && code.Every(m.AllOrigins(object.Whole()), isWritten)
+	})
+	// widget.ResourceVersion = stored.ResourceVersion
+	return isCreated && !code.AnyInstr(map[*program.Func]bool{frame.Func: true, r.top().Func: true}, namesVersion)
+}
+
+func namesVersion(_ *program.Func, in *summary.Instr) bool {
+	return strings.HasSuffix(in.Name, "ResourceVersion")
 }
 
 // readsBetween reports whether a retry is given another function, such as its test of the error, that reads.

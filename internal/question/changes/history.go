@@ -56,6 +56,15 @@ func (c *Change) IsRollback() bool {
 	return false
 }
 
+// decides reports whether a write is made if the change says that it has changed something, by its result or by a
+// flag that its function sets: if found { return save(widget) }
+func (c *Change) decides(write flow.Ref) bool {
+	return slices.ContainsFunc(write.GuardsFrom(nil), func(guard flow.Guard) bool {
+		cond := guard.Cond()
+		return cond.Site() == c.At.Site() || cond.Frame.Func == c.At.Frame.Func && cond.Instr().Op == summary.Phi
+	})
+}
+
 // Survives answers whether a change may be saved in spite of a loss. That another path leaves it to a caller does
 // not count against a write which is not seen to have anything else to save.
 func (c *Change) Survives(loss Loss) question.Answer {
@@ -224,6 +233,8 @@ func (t *tracker) follow(all *History) {
 		}
 		if saved := change.finalizers.savedOnPurpose(); saved.IsYes() {
 			change.Kept = saved
+		} else if at := slices.IndexFunc(change.finalizers.saves, change.decides); at >= 0 {
+			change.keep(change.finalizers.saves[at])
 		}
 		change.IsMirrored = !change.Kept.IsYes() && t.isMirrored(change)
 	}
@@ -247,13 +258,18 @@ func (t *tracker) leave(outcome eval.Outcome) {
 			}
 		case slices.Contains(returned, e):
 			e.left = outcome.Return
-		case e.original != nil:
+		case e.original != nil, isScrubbed(outcome.State, e.Object):
 		case !t.source(e).Valid() || o.hasEscaped(e.At) || t.isListed(e.At):
 			e.left = outcome.Return
 		case e.Field.IsFinalizers():
 			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(t.source(e)), Evidence: t.source(e)})
 		}
 	}
+}
+
+// isScrubbed reports whether an object has lost its resourceVersion too, as one does that is exported or cloned.
+func isScrubbed(s *eval.State, object *eval.Val) bool {
+	return s.MetadataField(object, "ResourceVersion") == eval.Nil
 }
 
 // source returns the call that has given this run an edit's object, which no caller then has: a read, or the

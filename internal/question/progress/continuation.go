@@ -55,6 +55,9 @@ type Edit struct {
 // IsStated reports whether the edit sets a constant or a condition, as against copying something.
 func (e Edit) IsStated() bool { return e.constant != nil || e.At.Role() == library.SetCondition }
 
+// IsConstant reports whether the edit sets a constant.
+func (e Edit) IsConstant() bool { return e.constant != nil }
+
 // IsRemoval reports whether the edit takes away a finalizer, or an entry of a map.
 func (e Edit) IsRemoval() bool {
 	return e.At.Instr().Op == summary.Builtin || e.At.Role() == library.ChangeFinalizer &&

@@ -15,6 +15,8 @@ type Object struct {
 	Deleting bool
 	// Empty are the parts that it lacks: its fields, such as "Status", or those of its metadata.
 	Empty []string
+	// Edited are constant edits that it has been given.
+	Edited []Edit
 }
 
 // found names the content of the object that a read is assumed to find.
@@ -37,6 +39,9 @@ func (m *Questions) Content(name string, object Object) *eval.Val {
 	content := machine.Set(machine.Symbol(name, 0), timestamp, code.MetadataField, deletionTimestamp)
 	for _, part := range object.Empty {
 		content = machine.Set(content, eval.Nil, PathOf(part)...)
+	}
+	for _, edit := range object.Edited {
+		content = machine.Set(content, edit.constant, edit.Part, edit.Field)
 	}
 	return content
 }

@@ -4,12 +4,19 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 )
 
 // IsInLoop reports whether a step may run more than once in a reconcile.
 func (r *Reconcile) IsInLoop(at code.Step) bool {
 	return slices.ContainsFunc(at.Chain(r.Top), func(step code.Step) bool { return len(step.Loops()) > 0 })
+}
+
+// IsRepeatedByClock reports whether a library runs a step again and again until it is told to stop:
+// wait.UntilWithContext(ctx, createAndCancel, time.Second)
+func (r *Reconcile) IsRepeatedByClock(at code.Step) bool {
+	return slices.ContainsFunc(at.Chain(r.Top), func(step code.Step) bool { return step.Role() == library.Periodic })
 }
 
 // OwnCallSite returns a step itself or, if it lies in a shared helper that leaves the Result to its callers,

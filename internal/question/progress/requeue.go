@@ -71,6 +71,8 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 			case at.Frame == r.Top && !fails:
 				arrives = true
 				r.Machine.Stop()
+			case at.Frame != r.Top && translatesResult(at.Frame.Caller, requeue):
+				s.End()
 			case at.Frame != r.Top:
 				if s.Marks = returned; ignoresResult(at.Frame.Caller, requeue) {
 					s.Marks |= ignored
@@ -145,8 +147,23 @@ func (r *Reconcile) asksForRequeue(s *eval.State, exit code.Step, results []*eva
 // ignoresResult reports whether the caller of a helper does nothing with what a requeue sets in its Result,
 // but to return it on some paths.
 func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
+	// A caller that has no Result to give is not a step that forgot one.
+	isStep := call.Role() == library.None && returnsResult(call.Frame.Func)
+	return isStep && !looksAtResult(call, requeue) && !isAskedAgain(call)
+}
+
+// translatesResult reports whether a caller that has no Result to give tests a helper's, and so says the same
+// in terms of its own: if !result.IsZero() { return creating, nil }
+func translatesResult(call code.Step, requeue controllers.Requeue) bool {
+	isTest := func(use code.Step) bool { return use.Instr().Op == summary.BinOp || use.Role() == library.IsZero }
+	return !returnsResult(call.Frame.Func) && looksAtResult(call, requeue) &&
+		slices.ContainsFunc(usesOfResult(call), isTest)
+}
+
+// looksAtResult reports whether the caller of a helper uses what a requeue sets in its Result, other than to return it.
+func looksAtResult(call code.Step, requeue controllers.Requeue) bool {
 	isSet := map[string]bool{"Requeue": requeue.Now.Valid(), "RequeueAfter": requeue.After.Valid()}
-	looks := slices.ContainsFunc(usesOfResult(call), func(use code.Step) bool {
+	return slices.ContainsFunc(usesOfResult(call), func(use code.Step) bool {
 		// if result.Requeue { return result, nil }
 		in := use.Instr()
 		isOtherField := (in.Op == summary.FieldValue || in.Op == summary.FieldAddr) && !isSet[in.Name]
@@ -154,8 +171,6 @@ func ignoresResult(call code.Step, requeue controllers.Requeue) bool {
 			use.Arg(0).Instr().Int == 0
 		return in.Op != summary.Return && !isOtherField && !isLocal
 	})
-	// A caller that has no Result to give is not a step that forgot one.
-	return !looks && call.Role() == library.None && returnsResult(call.Frame.Func) && !isAskedAgain(call)
 }
 
 // isAskedAgain reports whether a later call of the same method, on a value from the same place, has its Result looked

@@ -161,10 +161,13 @@ func (s *search) inObject(origin flow.Origin) (source Source, ok bool) {
 // IsBinding reports whether a field of a built-in object is filled in only with the name of an existing object
 // of the kind.
 func (s Source) IsBinding(kind kinds.Kind) bool {
-	return s.Part == Spec && kind.IsBuiltIn() && slices.ContainsFunc(s.Of.List, func(of kinds.Kind) bool {
-		return of.IsBuiltIn() && kubernetes.IsBoundTo(of.Name, kind.Name)
+	return s.Part == Spec && slices.ContainsFunc(s.Of.List, func(of kinds.Kind) bool {
+		return of.IsEvent() || of.IsBuiltIn() && kind.IsBuiltIn() && kubernetes.IsBoundTo(of.Name, kind.Name)
 	})
 }
+
+// ComesWithCluster reports whether the objects of a kind are there before any operator runs.
+func ComesWithCluster(kind kinds.Kind) bool { return kubernetes.ComesWithCluster(kind.Group) }
 
 // IsAnnounced reports whether a controller watches a kind whose status changes when an object of this kind appears.
 func IsAnnounced(c *controllers.Controller, kind kinds.Kind) bool {
