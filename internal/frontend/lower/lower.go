@@ -75,7 +75,7 @@ func Package(in Input) (out *summary.Package, err error) {
 }
 
 func (l *lowerer) imports(sources []*ast.File) {
-	if group, ok := apigroup.Read(l.Pkg, sources); ok {
+	if group, ok := apigroup.Marked(l.Pkg, sources); ok {
 		l.out.Groups = append(l.out.Groups, summary.Group{Pkg: l.Pkg.Path(), Name: group.Name, Version: group.Version})
 	}
 	for _, path := range importPaths(sources) {

@@ -78,7 +78,9 @@ func (m *Model) SchemeLacking(use Use) (lacking *Scheme, unknown flow.Ref) {
 		}
 		return s.ofClients(m.Requests.Clients(use.At))
 	})
-	if len(found) == 0 || slices.Contains(found, s.untraced) {
+	// What fills a scheme is looked for only in code that may run. One that is made elsewhere is another binary's.
+	isForeign := func(scheme *Scheme) bool { return scheme.Made.Valid() && !m.mayRun(scheme.Made.Frame.Func) }
+	if len(found) == 0 || slices.Contains(found, s.untraced) || slices.ContainsFunc(found, isForeign) {
 		return nil, unknown
 	}
 	for _, scheme := range append(slices.Clip(found), s.untraced) {

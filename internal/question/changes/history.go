@@ -258,18 +258,28 @@ func (t *tracker) leave(outcome eval.Outcome) {
 			}
 		case slices.Contains(returned, e):
 			e.left = outcome.Return
-		case e.original != nil, isScrubbed(outcome.State, e.Object):
+		case e.original != nil:
 		case !t.source(e).Valid() || o.hasEscaped(e.At) || t.isListed(e.At):
 			e.left = outcome.Return
-		case e.Field.IsFinalizers():
+		case e.Field.IsFinalizers() && !scrubs(e.At):
 			t.record(e, Loss{Cause: Unsaved, At: e.At, Kinds: t.kindsRead(t.source(e)), Evidence: t.source(e)})
 		}
 	}
 }
 
-// isScrubbed reports whether an object has lost its resourceVersion too, as one does that is exported or cloned.
-func isScrubbed(s *eval.State, object *eval.Val) bool {
-	return s.MetadataField(object, "ResourceVersion") == eval.Nil
+// scrubs reports whether the function of a change also clears a resourceVersion, as one does that makes an object
+// fit to be exported or cloned.
+func scrubs(change flow.Ref) bool {
+	function := change.Frame.Func
+	for index := range function.Instrs {
+		at := change.Frame.At(index)
+		isField := at.Instr().Op == summary.Store && at.Arg(0).Instr().Name == "ResourceVersion"
+		isSetter := at.Role() == library.Setter && at.Library().Text == "ResourceVersion"
+		if (isField || isSetter) && at.Arg(1).Instr().Op == summary.Zero {
+			return true
+		}
+	}
+	return false
 }
 
 // source returns the call that has given this run an edit's object, which no caller then has: a read, or the
