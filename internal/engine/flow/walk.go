@@ -14,6 +14,9 @@ const (
 	// MaxContexts bounds the frames of one function, where the ways to it multiply. Each place that
 	// calls it, or a function on the way to it, adds one.
 	MaxContexts = 150
+	// A function that leads to something of interest may have more, as long as the walk is small.
+	maxFruitfulContexts = 1500
+	smallWalk           = 8000
 )
 
 // Tree is what a walk found.
@@ -139,6 +142,9 @@ func (w *walker) descend(at Ref, callees Callees) {
 
 func (w *walker) isCrowded(frame *Frame) bool {
 	spare := MaxContexts - w.contexts[frame.Func]
+	if spare <= 0 && w.fruitful[frame.Func] && len(w.tree.Frames) < smallWalk {
+		spare += maxFruitfulContexts - MaxContexts
+	}
 	for outer := frame; spare <= 0 && outer != w.tree.Top; outer = outer.Caller.Frame {
 		spare += len(w.Calls(outer.Func))
 	}
