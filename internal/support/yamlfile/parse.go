@@ -3,7 +3,6 @@
 package yamlfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,67 +68,60 @@ func Read(path string, limit int) ([]byte, error) {
 }
 
 // Parse returns the root of the one document in data, or nil if there is nothing but comments.
-func Parse(data []byte) (root *yaml.Node, err error) {
-	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data); err != nil {
+func Parse(data []byte) (*yaml.Node, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if err != nil {
 		return nil, err
 	}
 	// Editors leave a DOS end-of-file mark and lines of tabs, which the library refuses.
-	lines := strings.Split(lineEnds.Replace(string(bytes.TrimSuffix(data, []byte{0x1a}))), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimRight(lines[i], " \t")
+	text := lineEnd.ReplaceAllString(strings.TrimSuffix(string(data), "\x1a"), "\n")
+	root, err := parse(text)
+	if err != nil {
+		// So it does JSON's \/ and surrogate pairs.
+		return parse(quoted.ReplaceAllStringFunc(text, requote))
 	}
-	text := jsonEscape.ReplaceAllStringFunc(strings.Join(lines, "\n"), hideEscape)
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, libraryError(err, lines)
-		case len(document.Content) == 0 || isNull(document.Content[0]):
-			continue
-		case root != nil:
-			return nil, Errorf(&document, `a second document starts here; remove the "---"`)
-		}
-		root = document.Content[0]
-		if err := finish(root, 1); err != nil {
-			return nil, err
-		}
-	}
+	return root, nil
 }
-
-// The library lacks two of JSON's escapes. Their backslash passes through it as a character that no text has.
-const hidden = "\ufdd0"
 
 var (
-	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	jsonEscape   = regexp.MustCompile(`\\(\\|/|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)`)
-	hiddenEscape = regexp.MustCompile(hidden + `(/|u\w{4}` + hidden + `u\w{4})`)
-	namesNoLine  = regexp.MustCompile(`anchor|control`)
-	libraryText  = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
+	lineEnd     = regexp.MustCompile(`[ \t]*(\r\n?|\n)|[ \t]+$`)
+	quoted      = regexp.MustCompile(`"(\\.|[^"\\\n])*"`)
+	libraryText = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
 )
 
-func hideEscape(escape string) string {
-	if escape == `\\` {
-		return escape
+func requote(literal string) string {
+	var text string
+	if !utf8.ValidString(literal) || json.Unmarshal([]byte(literal), &text) != nil {
+		return literal
 	}
-	return strings.ReplaceAll(escape, `\`, hidden)
+	return strconv.Quote(text)
 }
 
-// finish holds a tree to the limits, brings back its escapes, and replaces each merge key by what it merges.
+func parse(text string) (root *yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); err == nil; {
+		var document yaml.Node
+		switch failure := decoder.Decode(&document); {
+		case errors.Is(failure, io.EOF):
+			return root, nil
+		case failure != nil:
+			err = libraryError(failure, strings.Split(text, "\n"))
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+		case root != nil:
+			err = Errorf(&document, `a second document starts here; remove the "---"`)
+		default:
+			root, err = document.Content[0], finish(document.Content[0], 1)
+		}
+	}
+	return nil, err
+}
+
+// finish holds a tree to the limits, and lets the library replace each merge key by what it merges.
 func finish(node *yaml.Node, depth int) error {
 	switch {
 	case len(node.Content) > 0 && depth > MaxDepth:
 		return Errorf(node, "nested deeper than the limit of %d levels", MaxDepth)
 	case node.Kind == yaml.MappingNode && len(node.Content) > 2*MaxKeys:
 		return Errorf(node, "more than the limit of %d keys", MaxKeys)
-	case strings.Contains(node.Value, hidden):
-		node.Value = hiddenEscape.ReplaceAllStringFunc(node.Value, func(escape string) string {
-			if escape = strings.ReplaceAll(escape, hidden, `\`); node.Style&yaml.DoubleQuotedStyle != 0 {
-				_ = json.Unmarshal([]byte(`"`+escape+`"`), &escape) // a bad one stays as it was written
-			}
-			return escape
-		})
 	}
 	for _, child := range node.Content {
 		if err := finish(child, depth+1); err != nil {
@@ -158,7 +150,7 @@ func libraryError(err error, lines []string) error {
 		return err
 	}
 	line, _ := strconv.Atoi(parts[1])
-	if line == 0 && !namesNoLine.MatchString(parts[2]) {
+	if line == 0 && !strings.Contains(parts[2], "anchor") && !strings.Contains(parts[2], "control") {
 		// The library counts from 0, and leaves that out. It has no line for bytes that are not text.
 		line = 1 + max(0, slices.IndexFunc(lines, func(text string) bool { return !utf8.ValidString(text) }))
 	}
