@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // StatusKey is the name of an object's status in JSON.
@@ -23,6 +24,9 @@ var (
 // text may be cut short, or be a format with verbs for its values, so it is not parsed as JSON.
 func FieldsPatched(text string) (fields []string) {
 	if paths := operationPath.FindAllStringSubmatch(text, -1); len(paths) > 0 && paths[0][1] == "" {
+		if strings.Contains(text, `"test"`) {
+			return nil // some of the paths are only compared
+		}
 		for _, path := range paths[1:] {
 			fields = append(fields, path[1])
 		}

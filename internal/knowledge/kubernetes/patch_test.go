@@ -14,6 +14,7 @@ func TestFieldsPatched(t *testing.T) {
 		`"status": {"phase": "Ready"}`:                                 nil,
 		`[{"op":"add","path":"/status/a"},{"path": "/status/b"}]`:      {"status"},
 		`[{"op":"add","path":"/spec/status","value":{"status":true}}]`: {"spec"},
+		`[{"op":"test","path":"/status/phase","value":"Ready"}]`:       nil,
 		`status`: nil,
 	} {
 		if got := FieldsPatched(text); !slices.Equal(got, want) {

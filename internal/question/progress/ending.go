@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question"
 )
 
@@ -21,17 +20,7 @@ func (r *Reconcile) mayRequeue(o eval.Outcome) bool {
 }
 
 func (r *Reconcile) certainlyRequeues(o eval.Outcome) bool {
-	if o.Marks&enqueued != 0 {
-		return true
-	}
-	return r.asksForRequeue(o.State, o.Return, o.Results) && !slices.ContainsFunc(o.Results, func(result *eval.Val) bool {
-		fields, _ := result.Parts()
-		// if !ready { result.RequeueAfter = time.Minute }, once the two paths have met again
-		return code.Every(fields, func(field string) bool {
-			value := r.Machine.Select(result, field)
-			return value.Op == eval.Unknown && !value.Ref.Valid() && !o.IsSet(value)
-		})
-	})
+	return o.Marks&enqueued != 0 || r.asksForRequeue(o.State, o.Return, o.Results)
 }
 
 // withoutPriority leaves out of a Result the field that only ranks a requeue.

@@ -109,7 +109,20 @@ func (r *Reconcile) alwaysRequeues() question.Answer {
 	if len(r.Requeues()) == 0 {
 		return question.No
 	}
-	outcomes := r.runNormally(nil, eval.Query{})
+	// Paths that have filled in a Result must not merge with the others, or all would seem to have.
+	const asked = 1
+	outcomes := r.runNormally(nil, eval.Query{
+		Change: func(s *eval.State, at code.Step, _, value *eval.Val) {
+			if at.Instr().Op == summary.Store && at.Arg(0).Instr().Owner == library.Result && value != eval.Nil {
+				s.Marks |= asked
+			}
+		},
+		Return: func(s *eval.State, at code.Step, results []*eval.Val) {
+			if r.asksForRequeue(s, at, results) {
+				s.Marks |= asked
+			}
+		},
+	})
 	mayStop := func(o eval.Outcome) bool { return !r.certainlyRequeues(o) && !o.IsSet(o.Err()) }
 	switch {
 	case slices.ContainsFunc(outcomes, mayStop):

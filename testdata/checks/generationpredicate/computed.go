@@ -71,3 +71,33 @@ func (r *SometimesRequeues) SetupWithManager(mgr ctrl.Manager) error {
 		WithEventFilter(predicate.GenerationChangedPredicate{}).
 		Complete(r)
 }
+
+// Quiet: whichever delay it takes, every reconcile requeues.
+type RequeuesEitherWay struct {
+	client.Client
+	usual, paused time.Duration
+}
+
+func (r *RequeuesEitherWay) Reconcile(ctx context.Context, req ctrl.Request) (result ctrl.Result, _ error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return result, client.IgnoreNotFound(err)
+	}
+	secret := &corev1.Secret{}
+	if err := r.Get(ctx, req.NamespacedName, secret); err != nil {
+		return result, err
+	}
+	w.Spec.Image = string(secret.Data["image"])
+	if result.RequeueAfter = r.usual; w.Spec.Paused {
+		result.RequeueAfter = r.paused
+	}
+	return result, deploy(ctx, r.Client, w)
+}
+
+func (r *RequeuesEitherWay) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&appv1.Widget{}).
+		Watches(&corev1.Secret{}, watch.SameName()).
+		WithEventFilter(predicate.GenerationChangedPredicate{}).
+		Complete(r)
+}
