@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/opvet/opvet/internal/frontend/load/golist"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/support/cache"
 )
 
@@ -57,6 +58,7 @@ func load(ctx context.Context, config Config, session *Session) (*Program, error
 	if config.Progress == nil {
 		config.Progress = func(string) {}
 	}
+	go library.BuiltIn() // the models are read while the go command runs
 	opened := make(chan *cache.Cache, 1)
 	go func() { opened <- cache.Open(config.BuildKey) }()
 	tool, err := golist.New(ctx, config.Dir, config.Tags, config.Progress)

@@ -18,7 +18,7 @@ import (
 //go:embed models/*.yaml
 var modelFiles embed.FS
 
-// builtIn are the embedded models. They are read when first needed, which a run that is served from the cache never is.
+// builtIn are the embedded models. They are read when first needed.
 var builtIn = sync.OnceValue(func() []*Model {
 	models, err := readBuiltIn()
 	if err != nil {

@@ -5,7 +5,10 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync"
 )
+
+var digesting sync.Mutex
 
 // executable digests the running program. That takes longer than a warm run should, so the digest
 // is kept under the file's stamp.
@@ -18,6 +21,9 @@ func (c *Cache) executable() (Key, error) {
 	if err != nil {
 		return Key{}, err
 	}
+	// Of two that open the cache at once, the second finds the digest of the first.
+	digesting.Lock()
+	defer digesting.Unlock()
 	stamp := NewHash().Text("executable").Key(StampOf(path).Key).Sum()
 	if known, ok := c.Get(stamp); ok && len(known) == len(Key{}) {
 		return Key(known), nil

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/opvet/opvet/internal/support/cache"
@@ -56,15 +58,13 @@ func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listi
 		return t.List(ctx, asked, c)
 	}
 	listing := &Listing{Packages: packages, NestedModules: t.nestedModules(searched, packages)}
-	listing.TestImports = t.testImports(patterns, packages)
+	var searching sync.WaitGroup
+	searching.Go(func() { listing.TestImports = t.testImports(patterns, packages) })
+	eachDependency(packages, func(p *Package) { p.Stamp = t.Overlay.stamp(p) })
+	searching.Wait()
 	for _, note := range notes {
 		if match := unmatchedWarning.FindStringSubmatch(note); match != nil {
 			listing.Unmatched = append(listing.Unmatched, match[1])
-		}
-	}
-	for _, p := range packages {
-		if !p.FirstParty() {
-			p.Stamp = t.Overlay.stamp(p)
 		}
 	}
 	if c != nil && len(notes) == 0 {
@@ -75,6 +75,21 @@ func (t *Tool) List(ctx context.Context, asked []string, c *cache.Cache) (*Listi
 		}
 	}
 	return listing, nil
+}
+
+// eachDependency visits the packages that are not first-party, on every core.
+func eachDependency(packages []*Package, visit func(*Package)) {
+	var all sync.WaitGroup
+	for share := range slices.Chunk(packages, len(packages)/(4*runtime.GOMAXPROCS(0))+1) {
+		all.Go(func() {
+			for _, p := range share {
+				if !p.FirstParty() {
+					visit(p)
+				}
+			}
+		})
+	}
+	all.Wait()
 }
 
 // Keep remembers the listing for later runs.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/mod/modfile"
@@ -50,9 +51,13 @@ func (r record) holds(overlay Overlay) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(r.Listing.Packages, func(p *Package) bool {
-		return !p.FirstParty() && overlay.stamp(p).Key != p.Stamp.Key
+	var changed atomic.Bool
+	eachDependency(r.Listing.Packages, func(p *Package) {
+		if overlay.stamp(p).Key != p.Stamp.Key {
+			changed.Store(true)
+		}
 	})
+	return !changed.Load()
 }
 
 // record fails if the listing has errors, or if anything changed after `go list` started.
