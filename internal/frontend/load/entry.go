@@ -60,6 +60,7 @@ func (l *loader) recallEntry(n *node, key cache.Key) bool {
 
 func (h header) describe(size int, s func() *summary.Package) *Package {
 	return &Package{
-		Name: h.Name, Imports: h.Imports, Directives: h.Directives, Digest: h.Digest, Size: size, parts: h.Parts, summary: s,
+		Name: h.Name, Imports: h.Imports, Directives: h.Directives,
+		Digest: h.Digest, Size: size, parts: h.Parts, summary: s,
 	}
 }

@@ -135,7 +135,8 @@ func isEvidentCall(pkg *summary.Package, f *summary.Func, in *summary.Instr) boo
 		return false
 	case library.None:
 		path, _ := summary.SplitName(in.Name)
-		takesContext := slices.ContainsFunc(in.Args, func(arg int) bool { return f.Instrs[arg].Type.Is(summary.Context) })
+		isContext := func(arg int) bool { return f.Instrs[arg].Type.Is(summary.Context) }
+		takesContext := slices.ContainsFunc(in.Args, isContext)
 		return in.Op == summary.Invoke || takesContext || path != pkg.Path && !isStandard(in.Name)
 	}
 	return true

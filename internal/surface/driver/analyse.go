@@ -11,7 +11,7 @@ import (
 
 // Analyse is Run on a program that is already loaded.
 func Analyse(ctx context.Context, program *load.Program, request Request) (*Result, error) {
-	return analyse(ctx, program, openModules(request.Dir), request)
+	return analyse(ctx, program, newModules(), request)
 }
 
 func analyse(ctx context.Context, program *load.Program, modules *modules, request Request) (*Result, error) {

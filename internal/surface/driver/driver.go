@@ -3,6 +3,7 @@ package driver
 
 import (
 	"context"
+	"sync"
 
 	"github.com/opvet/opvet/internal/check"
 	"github.com/opvet/opvet/internal/frontend/declared"
@@ -65,7 +66,10 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	library.Use(request.Models)
-	modules := openModules(request.Dir)
+	modules := newModules()
+	var indexing sync.WaitGroup
+	indexing.Go(func() { modules.indexAround(request.Dir) })
+	defer indexing.Wait()
 	program, err := load.Load(ctx, load.Config{Dir: request.Dir, Patterns: request.Patterns, Tags: request.Tags, Progress: request.Progress})
 	if err != nil {
 		return nil, err

@@ -15,22 +15,23 @@ type modules struct {
 	byDir sync.Map // to *manifest.Module
 }
 
-// openModules starts on the module that dir lies in, so that its manifests are indexed while packages load.
-func openModules(dir string) *modules {
-	m := &modules{cache: sync.OnceValue(func() *cache.Cache { return cache.Open("") })}
-	go func() {
-		dir, err := filepath.Abs(dir)
-		for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-				m.in(dir).Digest()
-				return
-			}
-		}
-	}()
-	return m
+func newModules() *modules {
+	return &modules{cache: sync.OnceValue(func() *cache.Cache { return cache.Open("") })}
 }
 
 func (m *modules) in(dir string) *manifest.Module {
 	module, _ := m.byDir.LoadOrStore(dir, manifest.Open(dir, m.cache()))
 	return module.(*manifest.Module)
+}
+
+// indexAround indexes the module that dir lies in, ahead of need.
+func (m *modules) indexAround(dir string) {
+	defer func() { _ = recover() }() // the module panics again for whoever needs it
+	dir, err := filepath.Abs(dir)
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			m.in(dir).Digest()
+			return
+		}
+	}
 }

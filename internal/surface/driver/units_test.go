@@ -58,13 +58,14 @@ func TestAnEditRedoesTheUnitsThatItCanAffect(t *testing.T) {
 	write("b/b.go", "package b\nimport \"m/names\"\nvar Name = names.Upper")
 	run := func(t *testing.T) (redone []string, findings []check.Finding) {
 		var mutex sync.Mutex
-		result, err := Run(t.Context(), Request{Dir: dir, Checks: []*check.Check{tellsAll}, Progress: func(status string) {
+		progress := func(status string) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			if path, ok := strings.CutPrefix(status, "analysing "); ok {
 				redone = append(redone, path)
 			}
-		}})
+		}
+		result, err := Run(t.Context(), Request{Dir: dir, Checks: []*check.Check{tellsAll}, Progress: progress})
 		require.NoError(t, err)
 		require.Empty(t, result.Problems)
 		return slices.Sorted(slices.Values(redone)), result.Findings
