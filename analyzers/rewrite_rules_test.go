@@ -20,6 +20,12 @@ var fixtureRewrites = []struct {
 	{"switch", switchForIf},
 	{"slice", collectInSlice},
 	{"wrapper", wrapClient},
+	{"accessors", useAccessors},
+	{"wrapped", wrapErrors},
+	{"inverted", invertCondition},
+	{"named", nameCondition},
+	{"captured", captureVariables},
+	{"result", returnHelperResult},
 }
 
 const (

@@ -70,7 +70,21 @@ func (r read) mayNameFutureObject(source references.Source) bool {
 
 func (r read) isOfPrimary(source references.Source) bool {
 	primary, known := r.reconcile.Controller.Primary()
+	if !known {
+		primary, known = r.keyedKind()
+	}
 	return known && source.Of.Has(primary)
+}
+
+// keyedKind returns the kind that the reconcile first reads, by its key. That stands for the primary of a controller
+// whose watches all have handlers of their own.
+func (r read) keyedKind() (kinds.Kind, bool) {
+	first := r.reconcile.Requests()[0]
+	isKey := func(source references.Source) bool { return source.Part == references.Key }
+	if first.Verb != "get" || !code.Every(references.NameOf(r.Operator, first.At, r.reconcile.Top), isKey) {
+		return kinds.Kind{}, false
+	}
+	return r.reconcile.KindsOf(first).One()
 }
 
 // isRecordOfPrimary reports whether the object is what the project has made for a built-in primary, or made it

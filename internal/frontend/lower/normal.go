@@ -70,11 +70,14 @@ func normalise(f *summary.Func) {
 			in.Name, in.Args[0], in.Args[1] = mirrored[in.Name], in.Args[1], in.Args[0]
 		}
 	}
-	for _, block := range f.Blocks {
+	for i, block := range f.Blocks {
 		branch := &f.Instrs[block.End-1]
 		for branch.Op == summary.If {
 			operand, negates, ok := truthTest(f, &f.Instrs[branch.Args[0]])
 			if !ok {
+				if shortCircuit(f, i) {
+					continue
+				}
 				break
 			}
 			if branch.Args[0] = operand; negates {

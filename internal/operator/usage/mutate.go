@@ -86,6 +86,7 @@ func (m *Model) partsTouched(frame *flow.Frame, object flow.Ref) map[part]bool {
 		switch step := frame.At(index); {
 		case in.Op == summary.Store, in.Op == summary.MapUpdate:
 			touched[m.partOf(step.Arg(0), object)] = true
+		case step.Role() == library.Getter, step.Role() == library.HasFinalizer:
 		case in.Op == summary.Builtin, in.IsCall():
 			touched[elsewhere] = true
 			for _, arg := range step.Args() {

@@ -93,14 +93,7 @@ func (m *Questions) entriesSet(object flow.Ref) (sets []setField) {
 
 // contentsOf lists the values in its own function that are the map of an unstructured object.
 func contentsOf(object flow.Ref) (contents []flow.Ref) {
-	// A variable that the mutate function captures lives in memory, and each use loads it.
-	aliases := []flow.Ref{object}
-	for _, use := range code.Users(object) {
-		if use.Instr().Op == summary.Store && use.Arg(1) == object {
-			aliases = append(aliases, slices.DeleteFunc(code.Users(use.Arg(0)), isNoLoad)...)
-		}
-	}
-	for _, alias := range aliases {
+	for _, alias := range code.Aliases(object) {
 		for _, use := range code.Users(alias) {
 			switch in := use.Instr(); {
 			case in.Op == summary.Store && use.Arg(1).Instr().Owner == library.Unstructured:
@@ -117,5 +110,3 @@ func contentsOf(object flow.Ref) (contents []flow.Ref) {
 	}
 	return contents
 }
-
-func isNoLoad(use flow.Ref) bool { return use.Instr().Op != summary.Load }

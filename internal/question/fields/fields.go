@@ -107,7 +107,9 @@ func (c Controller) RemovesFinalizer(kind kinds.Kind) bool {
 func (c Controller) Sets(field string) bool {
 	return c.has(func(at code.Step) bool {
 		if in := at.Instr(); in.Op != summary.FieldAddr || in.Name != field {
-			return slices.Contains(in.Fields, field)
+			// conditions.MarkTrue(widget, "Ready")
+			isHelper := field == "Conditions" && in.IsCall() && library.Has(in.Name, library.SetsCondition)
+			return isHelper || slices.Contains(in.Fields, field)
 		}
 		return slices.ContainsFunc(code.Users(at), func(use code.Step) bool { return use.Instr().Op != summary.Load })
 	})

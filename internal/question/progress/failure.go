@@ -111,18 +111,24 @@ func (r *Reconcile) failing(request code.Step, reason string) func(*eval.State, 
 // isBlank reports whether an argument is a variable that has been given nothing, or only its name:
 // r.Get(ctx, key, &gadget)
 func isBlank(arg code.Step) (blank, isNamed bool) {
-	if arg.Instr().Op != summary.Box || arg.Arg(0).Instr().Op != summary.Alloc {
+	if arg.Instr().Op != summary.Box {
 		return false, false
 	}
-	for _, use := range code.Users(arg.Arg(0)) {
-		switch in := use.Instr(); {
-		case use == arg, !arg.Frame.Func.Precedes(use.Index, arg.Index):
-		case in.Op == summary.Store && use.Arg(1).Instr().Op == summary.Zero:
-		case in.Op == summary.Store && slices.Equal(use.Arg(1).Instr().Fields, []string{code.MetadataField}):
-			isNamed = true
-		case in.Op == summary.Box && code.Every(code.Users(use), readsIdentity): // client.ObjectKeyFromObject(gadget)
-		default:
-			return false, false
+	pointers := code.Aliases(arg.Arg(0))
+	if len(pointers) == 0 {
+		return false, false
+	}
+	for _, pointer := range pointers {
+		for _, use := range code.Users(pointer) {
+			switch in := use.Instr(); {
+			case use == arg, !arg.Frame.Func.Precedes(use.Index, arg.Index):
+			case in.Op == summary.Store && (use.Arg(1).Instr().Op == summary.Zero || use.Arg(1) == pointer):
+			case in.Op == summary.Store && slices.Equal(use.Arg(1).Instr().Fields, []string{code.MetadataField}):
+				isNamed = true
+			case in.Op == summary.Box && code.Every(code.Users(use), readsIdentity): // client.ObjectKeyFromObject(gadget)
+			default:
+				return false, false
+			}
 		}
 	}
 	return true, isNamed
@@ -197,7 +203,16 @@ func (f *Failure) ReturnsOtherError() bool {
 		return false
 	}
 	function := f.Exit.Frame.Func
-	return function.Instrs[function.Result(f.Exit.Index, last)].Op != summary.Zero
+	returned := f.Exit.Frame.At(function.Result(f.Exit.Index, last))
+	if returned.Instr().Op == summary.Extract {
+		returned = returned.Arg(0)
+	}
+	isVariable := func(v code.Step) bool { return v.Type().IsError() && v.Instr().Op != summary.Zero }
+	// return reconciled(), or return finish(err)
+	if returned.Instr().IsCall() && function.Precedes(f.start.Chain(f.Exit.Frame)[0].Index, returned.Index) {
+		return slices.ContainsFunc(returned.Args(), isVariable)
+	}
+	return returned.Instr().Op != summary.Zero
 }
 
 // FailsAnyway reports whether the function of Exit meets an error also when the request succeeds.

@@ -12,8 +12,15 @@ import (
 
 // NeedsImpossibleError reports whether a step runs only after an error that a sound operator does not
 // meet: none at all, one from setting an owner, or one from a cache, which fails only when a Get finds nothing.
-func (r *Reconcile) NeedsImpossibleError(at code.Step) bool {
-	for _, step := range at.Chain(r.Top) {
+func (r *Reconcile) NeedsImpossibleError(at code.Step) bool { return r.needsImpossibleError(at, nil) }
+
+// needsImpossibleError looks only at the functions that a caller, if one is given, runs.
+func (r *Reconcile) needsImpossibleError(at code.Step, caller *code.Frame) bool {
+	chain := at.Chain(r.Top)
+	if caller != nil {
+		chain = at.Chain(caller)[1:]
+	}
+	for _, step := range chain {
 		guards := nearestErrorTests(step)
 		for _, guard := range guards {
 			if err, isSet := errorTested(guard); isSet && r.isImpossible(err, guards) {
@@ -43,6 +50,12 @@ func nearestErrorTests(at code.Step) (tests []flow.Guard) {
 func (r *Reconcile) isImpossible(err code.Step, guards []flow.Guard) bool {
 	for _, origin := range r.LocalOrigins(lastStored(err).Whole()) {
 		if origin.IsUnset() || origin.Role() == library.SetOwner {
+			continue
+		}
+		// if err != nil { return fmt.Errorf("reading the note: %w", err) }, in a helper
+		isMade := origin.Role() == library.Errorf || origin.Role() == library.WrapError
+		isInHelper := origin.Frame != err.Frame && origin.Frame.Within(err.Frame)
+		if isMade && isInHelper && r.needsImpossibleError(origin.Ref, err.Frame) {
 			continue
 		}
 		guards := slices.Clone(guards)

@@ -119,7 +119,7 @@ func (r *Reconcile) mayEndWithEmptyResult(o eval.Outcome, call code.Step) bool {
 		return false
 	}
 	return slices.ContainsFunc(r.LocalOrigins(o.Return.Arg(at).Whole()), func(origin flow.Origin) bool {
-		return origin.Frame == call.Frame && origin.IsUnset()
+		return origin.Frame.Within(call.Frame) && origin.IsUnset()
 	})
 }
 

@@ -139,7 +139,11 @@ func (s *search) inObject(origin flow.Origin) (source Source, ok bool) {
 		isField := in.Op == summary.FieldAddr || in.Op == summary.FieldValue
 		switch {
 		case at.Role() == library.Getter: // widget.GetName()
-			source = Source{metadataParts[at.Library().Text], s.Kinds.Of(at.Arg(0).Whole()), at}
+			object := at.Arg(0)
+			if object.Instr().Op == summary.FieldAddr { // the method is promoted from ObjectMeta
+				object = object.Arg(0)
+			}
+			source = Source{metadataParts[at.Library().Text], s.Kinds.Of(object.Whole()), at}
 		case !isField:
 		case in.Owner == library.OwnerReference:
 			source = Source{Part: OwnerReference, At: at}
