@@ -29,7 +29,8 @@
 // # Limits
 //
 // The check is quiet when the reconciler requeues periodically or a ticker refreshes the value.
-// It needs to see the watch on the kind that is read. A map or list with an entry for each object is
+// An early return with a fixed delay is taken for a wait, and not for a period. It needs to see
+// the watch on the kind that is read. A map or list with an entry for each object is
 // taken for bookkeeping and left alone, unless the objects are ConfigMaps or Secrets or another
 // controller relies on it. A copy that only the controller's own code reads, or that third-party
 // code holds, is not reported.

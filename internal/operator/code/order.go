@@ -14,6 +14,16 @@ func RunsBefore(a, b flow.Ref) bool {
 	return a.Frame == b.Frame && a.Frame.Func.Dominates(a.Index, b.Index)
 }
 
+// LastReturn returns the return statement that stands last in a function, which ends its usual path.
+func LastReturn(frame *flow.Frame) (last flow.Ref) {
+	for _, exit := range frame.Func.Returns() {
+		if !last.Valid() || frame.At(exit).Instr().Line >= last.Instr().Line {
+			last = frame.At(exit)
+		}
+	}
+	return last
+}
+
 // RootOf returns the outermost frame on the way to a frame.
 func RootOf(frame *flow.Frame) *flow.Frame {
 	for frame.Caller.Valid() {

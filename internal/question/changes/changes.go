@@ -115,16 +115,6 @@ func (m *Questions) isApply(write flow.Ref) bool {
 	return ok && request.Apply == api.Yes
 }
 
-// lastReturn returns the return statement that stands last in a function, which ends its usual path.
-func lastReturn(frame *flow.Frame) (last flow.Ref) {
-	for _, exit := range frame.Func.Returns() {
-		if !last.Valid() || frame.At(exit).Instr().Line >= last.Instr().Line {
-			last = frame.At(exit)
-		}
-	}
-	return last
-}
-
 func isPart(v *eval.Val) bool {
 	_, ok := v.Place()
 	return ok

@@ -248,7 +248,7 @@ func (t *tracker) follow(all *History) {
 
 // leave sees to the edits that a successful path has not saved.
 func (t *tracker) leave(outcome eval.Outcome) {
-	returned, last := t.within(outcome.State, outcome.Results...), lastReturn(t.top)
+	returned, last := t.within(outcome.State, outcome.Results...), code.LastReturn(t.top)
 	for _, e := range editsOn(outcome.State) {
 		e.finalizers.isMissed = e.finalizers.isMissed || e.original == nil && outcome.Return == last
 		switch o := t.object(e.Object); {

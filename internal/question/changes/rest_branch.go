@@ -165,7 +165,7 @@ func (r *restRun) staysOpen(guard flow.Guard, step flow.Ref) question.Answer {
 	if asksForRequeue(guard.Cond()) {
 		// if result, err := r.step(ctx, widget); !result.IsZero() { return result, err }
 		isSame := func(g flow.Guard) bool { return g.Branch == guard.Branch && g.Taken == guard.Taken }
-		return question.Whether(slices.ContainsFunc(lastReturn(guard.Branch.Frame).Guards(), isSame))
+		return question.Whether(slices.ContainsFunc(code.LastReturn(guard.Branch.Frame).Guards(), isSame))
 	}
 	deciding := []*branch{b}
 	if b.isFlag {
@@ -213,7 +213,7 @@ func isOnEveryPath(guard flow.Guard) bool {
 // isOnUsualPath reports whether the function of a guard has always come to a step when it comes to its last return.
 func isOnUsualPath(guard flow.Guard, step flow.Ref) bool {
 	frame := guard.Branch.Frame
-	call, last := step.Chain(frame)[0], lastReturn(frame)
+	call, last := step.Chain(frame)[0], code.LastReturn(frame)
 	return call.Frame == frame && last.Valid() && frame.Func.Dominates(call.Index, last.Index)
 }
 

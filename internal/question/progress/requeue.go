@@ -219,13 +219,25 @@ func isCertain(s *eval.State, err *eval.Val) bool {
 	return s.IsSet(err) || err.Op == eval.Content && err.X.Op == eval.Cell && err.X.Name != ""
 }
 
-// MayRequeueAfter asks whether the reconcile can ask for a requeue when all goes well after a step.
+// MayRequeueAfter asks whether the reconcile can ask for a requeue when all goes well after a step. An early return
+// with a fixed delay only waits for something, and does not count unless there is no other way to end.
 func (r *Reconcile) MayRequeueAfter(at code.Step) question.Answer {
-	c := r.After(at, eval.Query{Enter: func(_ *eval.State, callee *code.Frame, _ []*eval.Val, _ bool) bool {
-		return returnsResult(callee.Func)
-	}}, nil)
+	const waits = 1
+	c := r.After(at, eval.Query{
+		Enter: func(_ *eval.State, callee *code.Frame, _ []*eval.Val, _ bool) bool { return returnsResult(callee.Func) },
+		Return: func(s *eval.State, exit code.Step, results []*eval.Val) {
+			if r.asksForRequeue(s, exit, results) && exit != code.LastReturn(exit.Frame) {
+				if delay := r.Machine.Select(results[0], "RequeueAfter"); delay.Op == eval.Const || delay == eval.Nil {
+					s.Marks |= waits
+				}
+			}
+		},
+	}, nil)
+	mayRest := slices.ContainsFunc(c.Outcomes, func(o eval.Outcome) bool {
+		return r.IsIdle(o) && o.Return == code.LastReturn(r.Top)
+	})
 	for _, o := range c.Outcomes {
-		if r.mayRequeue(o) && !o.IsSet(o.Err()) {
+		if r.mayRequeue(o) && !o.IsSet(o.Err()) && (o.Marks&waits == 0 || !mayRest) {
 			return question.Yes(o.Return)
 		}
 	}

@@ -103,6 +103,9 @@ func (m *Questions) RestartsForCRDs() bool {
 	type key struct{}
 	return code.Memo(m.Code, key{}, func() bool {
 		for at := range code.Sites(m.Controllers.Whole(), library.GetInformer, library.Request) {
+			if at.Frame.Func.Pkg.Dependency {
+				continue
+			}
 			if at.Role() == library.GetInformer && kinds.HasCRD(m.Kinds.Of(at.Subject().Whole())) || at.Library().Verb == "watch" && library.IsCRDClient(at.Instr().Name) {
 				return true
 			}
@@ -110,7 +113,8 @@ func (m *Questions) RestartsForCRDs() bool {
 		var handlers []*program.Func
 		for _, c := range m.Controllers.All() {
 			for _, w := range c.Watches {
-				if kinds.HasCRD(w.Kinds) {
+				// A library watches CRDs for its own ends, such as to migrate them or to inject a certificate.
+				if kinds.HasCRD(w.Kinds) && !w.At.Frame.Func.Pkg.Dependency {
 					handlers = append(append(handlers, w.At.Frame.Func), code.Tops(c.Trees)...)
 				}
 			}
