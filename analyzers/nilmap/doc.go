@@ -30,7 +30,8 @@
 //
 // If the program builds objects of a kind with the map, as it does Pods from a template, those that
 // it reads are taken to be its own and to have it, unless a spec names them or the reading function
-// itself tests the map somewhere. A function that works with one entry is taken to be given objects
+// itself tests the map somewhere. A kind that the program reconciles but never creates is the user's.
+// A function that works with one entry is taken to be given objects
 // that have it.
 //
 // It is also quiet once the object has been handed to code that opvet does not read, and where it

@@ -81,6 +81,7 @@ var alwaysSet = map[string][]string{
 	"PersistentVolumeClaimSpec": {"VolumeMode"},
 
 	"HorizontalPodAutoscalerSpec": {"MinReplicas"},
+	"VolumeResourceRequirements":  {"Requests"},
 }
 
 // IsAlwaysSet reports whether a field of a built-in type is never nil in a stored object.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/flow"
-	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/question/parts"
@@ -60,14 +59,10 @@ func keepsValue(use flow.Ref) bool {
 // maySet reports whether a mention may lead to a part being set, before its function returns.
 func (m *Questions) maySet(mn mention, part parts.Part, use reliance) bool {
 	s := m.effect(mn, part, use)
-	if s.safe || !s.escapes || use.Use != Dereference || use.field == (summary.Field{}) {
+	if s.safe || !s.escapes || use.Use == Owning || use.field == (summary.Field{}) {
 		return s.safe || s.escapes
 	}
-	type key struct{ from *program.Func }
-	function := mn.at.Frame.Func
-	return slices.ContainsFunc(m.RemoteStores(use.field), func(store code.Site) bool {
-		return code.Memo(m.Code, key{function}, func() map[*program.Func]bool { return m.Reachable(function) })[store.Func]
-	})
+	return m.isSetFrom(mn.at.Frame.Func, use.field, objectTypeOf(part))
 }
 
 // seesOnlyMetadata reports whether a library takes an object by the interface of all objects, which hides its spec.
@@ -110,7 +105,9 @@ func (m *Questions) unknownEffect(mn mention, rest string, use reliance) state {
 	switch {
 	case onlyReads, isDecoding(mn), seesOnlyMetadata(mn, rest), isPassedByValue(mn, rest):
 		return state{}
-	case mn.at.Instr().Op == summary.CallValue, m.Home(name) != nil:
+	case mn.at.Instr().Op == summary.CallValue && use.Use != Dereference:
+		return safe // the caller's own function may make the map
+	case mn.at.Instr().Op == summary.CallValue, m.Home(name) != nil, library.Has(name, library.SameType):
 		return state{escapes: true}
 	}
 	// It takes reflection to set an optional field, and a pointer to where that lies.

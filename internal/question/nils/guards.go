@@ -72,7 +72,13 @@ func takesInput(write flow.Ref, entries parts.Part) bool {
 //	scope := newScope(widget)
 //	if scope.HasTLS() { ... widget.Spec.TLS.Port ... }
 func (m *Questions) isTestedElsewhere(step flow.Ref, field summary.Field) bool {
-	isHolder := func(value flow.Ref) bool { return m.mayHoldObject(value.Instr().Type) }
+	// Any object has labels, and so a test of some says little of these.
+	return field.Owner != library.ObjectMeta &&
+		m.isUnderTestOf(step, field, func(value flow.Ref) bool { return m.mayHoldObject(value.Instr().Type) })
+}
+
+// isUnderTestOf reports whether a step runs under a test of a field, in any of the values that may hold it.
+func (m *Questions) isUnderTestOf(step flow.Ref, field summary.Field, isHolder func(flow.Ref) bool) bool {
 	return slices.ContainsFunc(step.Guards(), func(guard flow.Guard) bool {
 		return !guard.TestsError() && !guard.IsLoopTest() && parts.DependsOn(guard.Cond(), func(input flow.Ref) bool {
 			if read, _ := parts.FieldOf(input); read == field {

@@ -151,31 +151,44 @@ func runsEach(call flow.Ref) bool {
 		op == summary.Extract && function.Arg(0).Instr().Op == summary.Next
 }
 
-func (m *Questions) needOfCaller(call flow.Ref, callee *program.Func, n need, use Use) (outer need, ok bool) {
+func (m *Questions) needOfCaller(call flow.Ref, callee *program.Func, n need, use Use) (need, bool) {
 	s := m.stateOf(n, use)
-	if !s.input.Root.Valid() || n.callback != nil && !passes(call, callee, n) {
+	if !s.input.Root.Valid() {
 		return need{}, false
 	}
 	arg, ok := parts.Operand(call, s.input.Root.Index, callee)
-	if !ok {
+	if !ok || !n.passCallback(call, callee) {
 		return need{}, false
 	}
-	route := append([]flow.Ref{call}, n.route...)
+	n.route = append([]flow.Ref{call}, n.route...)
 	if field := cmp.Or(s.field, n.field); field != (summary.Field{}) && s.input.Path != "" {
-		return need{part: parts.Local(arg).Join(s.input.Path), field: field, route: route, isTied: n.isTied}, true
+		n.part, n.field = parts.Local(arg).Join(s.input.Path), field
+		return n, true
 	}
-	outer, ok = m.needOn(arg, route...)
-	outer.isTied = n.isTied
-	return outer, ok && s.input.Path == ""
+	outer, ok := m.needOn(arg)
+	n.part, n.field = outer.part, outer.field
+	return n, ok && s.input.Path == ""
 }
 
-// passes reports whether a call passes the callback that a need lies in: patch(widget, func(w *v1.Widget) { ... })
-func passes(call flow.Ref, callee *program.Func, n need) bool {
+// passCallback reports whether a call may pass the callback that a need lies in, if there is one. It moves the hook
+// to the caller if that only passes a parameter on.
+//
+//	patch(widget, func(w *v1.Widget) { ... })
+func (n *need) passCallback(call flow.Ref, callee *program.Func) bool {
+	if n.callback == nil {
+		return true
+	}
 	arg, ok := parts.Operand(call, n.hook.Index, callee)
 	for ok && arg.Instr().Op == summary.Convert {
 		arg = arg.Arg(0)
 	}
-	return ok && !arg.Instr().IsCall() && arg.Frame.Func.Callee(arg.Index) == n.callback
+	if !ok || arg.Instr().Op == summary.Param {
+		n.hook = arg
+		return ok
+	}
+	passes := !arg.Instr().IsCall() && arg.Frame.Func.Callee(arg.Index) == n.callback
+	n.callback = nil
+	return passes
 }
 
 func (m *Questions) mayBePartOfObject(value flow.Ref) bool {

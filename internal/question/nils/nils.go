@@ -104,7 +104,7 @@ func (m *Questions) UnsetAt(use Use) (found []Unset) {
 			}
 		}
 	}
-	return found
+	return withoutRepeats(found)
 }
 
 // Judged visits the uses that are not harmless. In a binary it goes on to those that are, wherever the object
@@ -121,7 +121,7 @@ func (m *Questions) Judged(uses []Unset, isHarmless func(Unset) bool) iter.Seq2[
 			}
 		}
 		for _, use := range harmless {
-			if m.IsBinary() && !harmful[use.At.Site()] && !yield(use, true) {
+			if m.IsBinary() && m.dealsIn(use.Kind) && !harmful[use.At.Site()] && !yield(use, true) {
 				return
 			}
 		}
@@ -135,6 +135,8 @@ func (m *Questions) unsetOf(n need, use Use) (Unset, bool) {
 		s = m.delivered(s.input, n)
 	} else if s.input.Root.Valid() && m.isReconciled(s.input.Root) {
 		s = state{source: Read, from: s.input.Root, object: s.input.Root, path: s.input.Path}
+	} else if s.input.Root.Valid() && n.field != (summary.Field{}) {
+		s = m.dispatched(s.input, n, use)
 	}
 	if s.source == 0 || n.field == (summary.Field{}) {
 		return Unset{}, false

@@ -106,7 +106,8 @@ func (m *Questions) initially(point flow.Ref, part parts.Part, use reliance, via
 		}
 	case in.Op == summary.Phi && in.Type.Class == summary.Map && part.Path == "":
 		return m.chosen(t, use)
-	case call.Role == library.DeepCopy, library.Has(in.Name, library.Dereferences) && part.Path != "":
+	case library.Detail(in.Name, library.Shares) == "itself" && member == 0, // accessor, err := meta.Accessor(obj)
+		call.Role == library.DeepCopy, library.Has(in.Name, library.Dereferences) && part.Path != "":
 		return m.taken(t, root.Arg(0), part.Path, use)
 	case in.Op == summary.Phi && in.Type.Class == summary.Slice, in.Op == summary.Builtin && in.Name == "append":
 		return m.gathered(root, part.Path, use)
@@ -133,7 +134,7 @@ func (m *Questions) chosen(t transfer, use reliance) state {
 		return safe
 	}
 	for i, pred := range function.Blocks[block].Preds {
-		way := m.whileNil(parts.Local(phi.Arg(i)), flow.Ref{})
+		way := m.whileNil(parts.Local(phi.Arg(i)), flow.Ref{}, use.Use)
 		if end := way.endOf(pred); way.passes(pred, block) && way.decision(end) != unsure {
 			if s := m.taken(transfer{end, end, t.part, t.via}, phi.Arg(i), "", use); !s.safe {
 				return s

@@ -2,12 +2,14 @@ package nils
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/flow"
 	"github.com/opvet/opvet/internal/frontend/program"
 	"github.com/opvet/opvet/internal/knowledge/kubernetes"
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
+	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/parts"
 	"github.com/opvet/opvet/internal/question/references"
 	"github.com/opvet/opvet/internal/summary"
@@ -20,14 +22,85 @@ func (m *Questions) MayBeOwn(u Unset) bool {
 	if !isFetched || (parts.Part{Path: u.steps}).InStatus() || m.isTestedNearby(u) {
 		return false
 	}
-	if m.isNamedBySpec(u.From) {
+	if m.isNamedBySpec(u.From) || m.isWrittenByUsers(u.Kind) {
 		return false
 	}
 	if u.Kind.IsBuiltIn() && u.IsLabels() && m.buildsTemplateOf(u.Kind.Name) {
 		return true
 	}
-	return slices.ContainsFunc(m.variables()[u.Kind.Type], func(object flow.Ref) bool {
-		return m.isBuiltWith(parts.Part{Root: object, Path: u.steps})
+	hasPart := func(object flow.Ref) bool {
+		part := parts.Part{Root: object, Path: u.steps}
+		return m.isBuiltWith(part) && (u.At.Instr().Op != summary.MapUpdate || m.mayHaveEntries(part))
+	}
+	// Where the program labels objects of the kind that it does not annotate, it may have read one of those.
+	isOnlyLabelled := func(object flow.Ref) bool {
+		return u.Path == "Annotations" && object.Instr().Op == summary.Alloc && !hasPart(object) &&
+			m.isBuiltWith(parts.Part{Root: object}.InMetadata("Labels"))
+	}
+	objects := m.variables()[u.Kind.Type]
+	return slices.ContainsFunc(objects, hasPart) && !slices.ContainsFunc(objects, isOnlyLabelled)
+}
+
+// dealings is what a program's controllers do with a kind.
+type dealings struct{ reconciles, makes bool }
+
+func (m *Questions) dealingsIn(kind kinds.Kind) dealings {
+	type key struct{ dealtIn kinds.Kind }
+	return code.Memo(m.Code, key{kind}, func() (found dealings) {
+		for _, c := range m.Controllers.Reconcilers() {
+			primary, ok := c.Primary()
+			found.reconciles = found.reconciles || ok && primary.Is(kind)
+			for at := range code.Sites(c.Trees, library.Request, library.CreateOrUpdate) {
+				// A patch of another controller's kind may be an apply.
+				verb := at.Library().Verb
+				mayMake := verb == "create" || !primary.Is(kind) &&
+					(at.Role() == library.CreateOrUpdate || verb == "patch" && !at.Library().Status)
+				found.makes = found.makes || mayMake && m.Requests.KindsOf(at).Has(kind)
+			}
+		}
+		return found
+	})
+}
+
+// isWrittenByUsers reports whether a kind of the project's own has a controller, and none that makes one.
+func (m *Questions) isWrittenByUsers(kind kinds.Kind) bool {
+	return m.InProject(kind.Type) && m.dealingsIn(kind) == dealings{reconciles: true}
+}
+
+// dealsIn reports whether a binary can tell where the objects of a kind come from. For one of the project's own
+// that takes a controller.
+func (m *Questions) dealsIn(kind kinds.Kind) bool {
+	return !m.InProject(kind.Type) || m.dealingsIn(kind) != dealings{}
+}
+
+// mayHaveEntries reports whether a new object's map is more than an empty one, or one out of a spec, which may be
+// empty. The server stores neither.
+func (m *Questions) mayHaveEntries(part parts.Part) bool {
+	isWritten := func(use flow.Ref) bool { return use.Instr().Op == summary.MapUpdate || use.Instr().IsCall() }
+	if slices.ContainsFunc(m.mentionsOf(part.Root), func(mn mention) bool {
+		_, holds := mn.part.Holds(part)
+		return mn.part == part && isWritten(mn.at) || holds && mn.at.Instr().IsCall() && mn.at.Role() != library.Request
+	}) {
+		return true
+	}
+	value := part.Root.Whole()
+	for name := range strings.SplitSeq(part.Path[1:], ".") {
+		if "."+name == parts.Element {
+			return true
+		}
+		value = value.Select(flow.Field(name))
+	}
+	origins := m.Origins(value)
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(origin flow.Origin) bool {
+		if origin.Op() == summary.Make {
+			for at := range origin.Route() {
+				if slices.ContainsFunc(code.Users(at), func(use flow.Ref) bool { return use.Instr().Op == summary.MapUpdate }) {
+					return true
+				}
+			}
+			return slices.ContainsFunc(code.Users(origin.Ref), isWritten)
+		}
+		return !slices.Contains(origin.Path.Fields(), library.SpecField)
 	})
 }
 

@@ -95,6 +95,9 @@ func (m *Questions) lastFill(point flow.Ref, part parts.Part, use reliance, via 
 		if !holds || mn.at == point || !function.Precedes(mn.at.Index, point.Index) || slices.Contains(via, mn.at) {
 			continue
 		}
+		if function.Dominates(point.Index, mn.at.Index) {
+			continue // it comes too late for the first round of the loop
+		}
 		isLater := !fill.at.Valid() || function.Dominates(fill.at.Index, mn.at.Index)
 		if isLater && function.Dominates(mn.at.Index, point.Index) && m.fills(mn, part, use) {
 			fill = mn
@@ -107,7 +110,7 @@ func (m *Questions) lastFill(point flow.Ref, part parts.Part, use reliance, via 
 			return fill, true
 		}
 	}
-	return fill, m.whileNil(part, fill.at).avoids(point)
+	return fill, m.whileNil(part, fill.at, use.Use).avoids(point)
 }
 
 func (m *Questions) fills(mn mention, part parts.Part, use reliance) bool {

@@ -43,10 +43,11 @@ type vacancyKey struct {
 	part parts.Part
 	// fill, if set, is the read or assignment from which on the part is nil.
 	fill flow.Ref
+	use  Use
 }
 
-func (m *Questions) whileNil(part parts.Part, fill flow.Ref) *vacancy {
-	key := vacancyKey{part, fill}
+func (m *Questions) whileNil(part parts.Part, fill flow.Ref, use Use) *vacancy {
+	key := vacancyKey{part, fill, use}
 	if m.vacancies[key] == nil {
 		m.vacancies[key] = &vacancy{key, m, map[int]worth{}, map[int]bool{}}
 	}
@@ -59,7 +60,10 @@ func (v *vacancy) avoids(point flow.Ref) bool {
 		return true
 	}
 	// configure(widget, widget.Spec.TLS != nil)
-	isTold := func(arg flow.Ref) bool { return parts.Local(arg).Root != v.part.Root && v.worth(arg) != free }
+	isTold := func(arg flow.Ref) bool {
+		t := arg.Instr().Type
+		return parts.Local(arg).Root != v.part.Root && !v.m.IsAPIType(t.Named) && !t.Abstract() && v.worth(arg) != free
+	}
 	if in := point.Instr(); (in.IsCall() || in.Op == summary.Closure) && slices.ContainsFunc(point.Args(), isTold) {
 		return true
 	}
@@ -264,6 +268,10 @@ func (v *vacancy) oneOf(choices []choice, isSteered bool, t *summary.Type) worth
 	if found = slices.Compact(found); len(found) == 1 && found[0].isKnown() {
 		return found[0]
 	}
+	// A helper that compares entries with wanted ones may say either of a nil map.
+	if v.use == MapWrite && t.Class == summary.Bool && !slices.Contains(found, unsure) {
+		return free
+	}
 	return unsure
 }
 
@@ -345,7 +353,7 @@ func (v *vacancy) resultFor(mn mention, rest string, member int, t *summary.Type
 		if !ok {
 			continue
 		}
-		w := v.m.whileNil(parts.Part{Root: v.m.Root(callee).At(input), Path: rest}, flow.Ref{}).returns(member)
+		w := v.m.whileNil(parts.Part{Root: v.m.Root(callee).At(input), Path: rest}, flow.Ref{}, v.use).returns(member)
 		field := rest[strings.LastIndexByte(rest, '.')+1:]
 		if w != free && isTyped && !v.m.mayLookAt(callee, field) {
 			w = free
