@@ -33,5 +33,5 @@
 // and kubebuilder markers.
 //
 // Two namespaces are taken to differ only if both are constants, if the owner's spec chooses the
-// dependent's, or if that is each of a list of Namespaces in turn.
+// dependent's, or if a loop gives each dependent another.
 package invalidowner

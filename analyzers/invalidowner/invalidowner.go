@@ -39,6 +39,9 @@ func run(pass *check.Pass) {
 		if !isClusterScoped {
 			what = "a " + link.Owned.Name + " in another namespace"
 		}
+		if link.Owned.Name == "" {
+			what = "an object in another namespace"
+		}
 		pass.Report(link.Chooser, link.Owner.Name+" "+link.Owned.Name,
 			"a namespaced %s cannot own %s: the reference is refused, or the garbage collector cannot follow it; "+
 				"use a label and a finalizer instead", link.Owner.Name, what).

@@ -71,7 +71,7 @@ func deep(call flow.Ref) Comparison {
 //	func changed(a, b any) bool { return !reflect.DeepEqual(a, b) }
 func (m *Questions) wrapped(call flow.Ref, outer []*program.Func) (Comparison, bool) {
 	helper := call.Frame.Func.Callee(call.Index)
-	if helper == nil || len(helper.Blocks) > 1 || call.Instr().Type.Class != summary.Bool ||
+	if helper == nil || len(helper.Returns()) != 1 || call.Instr().Type.Class != summary.Bool ||
 		slices.Contains(outer, helper) {
 		return Comparison{}, false
 	}
@@ -80,6 +80,9 @@ func (m *Questions) wrapped(call flow.Ref, outer []*program.Func) (Comparison, b
 	}
 	for at := range parts.Instructions(m.Root(helper)) {
 		var inner Comparison
+		if at.Instr().Type.Class != summary.Bool || len(at.Guards()) > 0 {
+			continue
+		}
 		if isDeep(helper, at.Index) {
 			inner = deep(at)
 		} else if at.Instr().Op == summary.Call {

@@ -29,7 +29,10 @@ type need struct {
 // failsBefore reports whether a use of the same part has always run, and so would have failed, when another runs.
 func (n need) failsBefore(later need) bool {
 	first := n.route[0]
-	isConditional := func(step flow.Ref) bool { return len(step.Guards()) > 0 }
+	isConditional := func(step flow.Ref) bool {
+		// A loop that has ended is no condition.
+		return slices.ContainsFunc(step.Guards(), func(g flow.Guard) bool { return !g.IsLoopTest() || len(step.Loops()) > 0 })
+	}
 	return n.part == later.part && first.Frame.Func.Dominates(first.Index, later.route[0].Index) &&
 		!slices.ContainsFunc(n.route[1:], isConditional)
 }

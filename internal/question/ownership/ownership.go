@@ -70,6 +70,26 @@ func (m *Questions) Links() (links []Link) {
 			}
 		}
 	}
+	return append(links, m.linksInMetadata()...)
+}
+
+// linksInMetadata lists the links in metadata that is written out apart from its object, whose kind is not known.
+func (m *Questions) linksInMetadata() (links []Link) {
+	for _, function := range m.Program.Root.Funcs {
+		for at := range parts.Instructions(m.Root(function)) {
+			field := slices.Index(at.Instr().Fields, "OwnerReferences")
+			if field < 0 || at.Instr().Owner != library.ObjectMeta || holderOf(at).Valid() {
+				continue
+			}
+			for _, origin := range m.LocalOrigins(at.Arg(field).Select(flow.Elem)) {
+				if owner := ownerIn(origin.Ref); owner.Valid() && origin.Frame.Within(at.Frame) {
+					if kind, ok := m.Kinds.Of(owner.Whole()).One(); ok {
+						links = append(links, Link{origin.Ref, origin.Chain(at.Frame)[0], kind, kinds.Kind{}, owner, at})
+					}
+				}
+			}
+		}
+	}
 	return links
 }
 

@@ -91,3 +91,19 @@ func IfInOwnNamespace(ctx context.Context, c client.Client, key client.ObjectKey
 	}
 	return c.Create(ctx, obj)
 }
+
+// PerTenant writes the metadata out for an object in each tenant's namespace.
+func PerTenant(w *v1.Widget, tenants []string, create func(metav1.ObjectMeta)) {
+	for _, tenant := range tenants {
+		owner := metav1.NewControllerRef(w, v1.GroupVersion.WithKind("Widget")) // want "an object in another namespace"
+		create(metav1.ObjectMeta{Name: w.Name, Namespace: "tenant-" + tenant, OwnerReferences: []metav1.OwnerReference{*owner}})
+	}
+}
+
+// PerTenantAtHome only names the objects after the tenants.
+func PerTenantAtHome(w *v1.Widget, tenants []string, create func(metav1.ObjectMeta)) {
+	for _, tenant := range tenants {
+		owner := metav1.NewControllerRef(w, v1.GroupVersion.WithKind("Widget"))
+		create(metav1.ObjectMeta{Name: "tenant-" + tenant, Namespace: w.Namespace, OwnerReferences: []metav1.OwnerReference{*owner}})
+	}
+}
