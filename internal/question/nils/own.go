@@ -28,6 +28,11 @@ func (m *Questions) MayBeOwn(u Unset) bool {
 	if u.Kind.IsBuiltIn() && u.IsLabels() && m.buildsTemplateOf(u.Kind.Name) {
 		return true
 	}
+	// A spec that is copied whole has the field only if its author gave it.
+	if u.Kind.Name != "" && !u.Kind.IsBuiltIn() && len(m.Initialisers(u.field))+len(m.RemoteStores(u.field)) == 0 &&
+		u.IsInSpecOrStatus() {
+		return false
+	}
 	hasPart := func(object flow.Ref) bool {
 		part := parts.Part{Root: object, Path: u.steps}
 		return m.isBuiltWith(part) && (u.At.Instr().Op != summary.MapUpdate || m.mayHaveEntries(part))
