@@ -35,5 +35,6 @@
 // It is quiet about a field that the API server, the CRD or the program gives a default, or that
 // the program rejects when it is nil; about the members of a union, which the program somewhere
 // tries one after another; about methods that accept nil; and about objects that the program builds
-// with the field set. In a webhook or a handler only the default of a webhook counts.
+// with the field set. In a webhook or a handler only the default of a webhook counts. Where a
+// webhook panics on the field, only that is reported, since it keeps such objects out.
 package nilfield

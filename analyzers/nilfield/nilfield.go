@@ -20,13 +20,13 @@ var Analyzer = adapter.Analyzer(Check)
 
 func run(pass *check.Pass) {
 	questions := nils.About(pass.Operator)
-	isHarmless := func(unset nils.Unset) bool {
-		return questions.IsDefaulted(unset) || questions.IsRejectedIfNil(unset) || questions.IsVariant(unset) ||
-			questions.MayBeOwn(unset)
-	}
 	uses := slices.DeleteFunc(questions.UnsetAt(nils.Dereference), func(unset nils.Unset) bool {
 		return !isOptional(questions, unset)
 	})
+	isHarmless := func(unset nils.Unset) bool {
+		return questions.IsDefaulted(unset) || questions.IsRejectedIfNil(unset) || questions.IsVariant(unset) ||
+			questions.MayBeOwn(unset) || slices.ContainsFunc(uses, unset.IsKeptOutBy)
+	}
 	for unset, harmless := range questions.Judged(uses, isHarmless) {
 		kind := unset.KindName()
 		finding := pass.Report(unset.At, kind+" "+unset.Path,

@@ -109,6 +109,13 @@ func (m *Questions) IsRejectedIfNil(u Unset) bool {
 	return false
 }
 
+// IsKeptOutBy reports whether a webhook fails on the same part first, so that no stored object lacks it.
+func (u Unset) IsKeptOutBy(other Unset) bool {
+	_, method := summary.SplitName(other.From.Frame.Func.Name)
+	return u.Source != Delivered && other.Source == Delivered && library.IsWebhookMethod(method) &&
+		other.Kind.Is(u.Kind) && other.Path == u.Path
+}
+
 // rejectsNil reports whether an instruction is a comparison with nil on whose nil side an error is made or returned.
 func rejectsNil(test flow.Ref) bool {
 	if test.Instr().Op != summary.BinOp {

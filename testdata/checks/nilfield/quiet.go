@@ -165,3 +165,15 @@ func NewClaim(selector *metav1.LabelSelector) *corev1.PersistentVolumeClaim {
 
 // Selects allows for the claims of others.
 func Selects(claim *corev1.PersistentVolumeClaim) bool { return claim.Spec.Selector != nil }
+
+// Admitted reads a Pod that ValidateCreate has not failed on.
+func Admitted(ctx context.Context, c client.Client, key client.ObjectKey) (string, error) {
+	obj := &corev1.Pod{}
+	if err := c.Get(ctx, key, obj); err != nil {
+		return "", err
+	}
+	return *obj.Spec.RuntimeClassName, nil
+}
+
+// HasRuntime allows for Pods that were never admitted.
+func HasRuntime(pod *corev1.Pod) bool { return pod.Spec.RuntimeClassName != nil }
