@@ -41,6 +41,8 @@
 // packages bring the core and RBAC kinds along. With client-go's default scheme, which any package
 // can add to, only built-in kinds and the project's own are judged.
 //
+// A binary that makes commands but never executes one, such as to write their manual, is not judged.
+//
 // The fix adds an AddToScheme beside one that always runs, for a built-in kind or one of the
 // project's.
 package missingscheme

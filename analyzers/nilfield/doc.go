@@ -7,7 +7,7 @@
 // event handler. Test the field first, or give it a default in the CRD.
 //
 // The check reports a pointer of an object's spec or status that is followed with no test since the
-// object was read, if the CRD lets a spec leave it out or the program tests the same field elsewhere.
+// object was read, if the program tests the same field elsewhere.
 // In a webhook, an event handler, a map function or an indexer it reports any such pointer.
 //
 // # Wrong

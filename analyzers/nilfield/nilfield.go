@@ -48,5 +48,6 @@ func isOptional(questions *nils.Questions, unset nils.Unset) bool {
 	}
 	// A webhook or an event handler sees every object, also those that Reconcile would turn away.
 	isEvident := unset.Source == nils.Delivered || questions.NilTest(unset).IsYes()
-	return isEvident && !unset.IsTied || questions.IsFreeToOmit(unset)
+	// That a CRD allows nil is no evidence: a webhook or another controller may be what fills the field in.
+	return isEvident && (!unset.IsTied || questions.IsFreeToOmit(unset))
 }

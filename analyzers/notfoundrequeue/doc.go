@@ -55,5 +55,6 @@
 //
 // A watch on the kind is taken at its word: whether its handler maps the event to the right request
 // is not checked. Nothing is reported for a controller whose watches cannot all be resolved, and
-// any channel source is taken to be periodic. An empty List is not looked at.
+// any channel source is taken to be periodic, as is a source of your own with a timer.
+// An empty List is not looked at.
 package notfoundrequeue

@@ -221,6 +221,10 @@ func skipsDeferredEdit(missing *progress.Failure, found *progress.Continuation) 
 }
 
 func (r read) decidesWrite(missing *progress.Failure) bool {
+	// A failure that is put in the status is not taken for a default.
+	if slices.ContainsFunc(missing.Edits, progress.Edit.RecordsFailure) {
+		return false
+	}
 	found := r.reconcile.IfSucceeds(r.at, nil)
 	if !r.Yes(found.Complete()) || !slices.ContainsFunc(found.Work, r.needsObject) || len(missing.Beyond(found)) > 0 {
 		return false

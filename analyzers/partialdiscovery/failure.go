@@ -96,7 +96,7 @@ func (j judge) overlooksFailedGroups(call code.Step) (*code.Frame, []string) {
 	if frame == nil || !failed.Equals(j.ask.React(call, frame, serving.Served)) {
 		return nil, nil
 	}
-	apis := j.ask.SearchedFor(search, frame).AddOns()
+	apis := j.Discovery.Foreign(j.ask.SearchedFor(search, frame))
 	// Where a miss is an error, so is the failure of a wanted group.
 	if len(apis) == 0 || j.ask.HeedsFailedGroups(frame) || j.ask.React(call, serving.Searcher(search, frame), serving.Partial).MayFail() {
 		return nil, nil

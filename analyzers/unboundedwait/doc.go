@@ -36,4 +36,6 @@
 //
 // Other ways to block are not looked for: a lock, a network call without a timeout, a loop that never
 // pauses, or a retry library's policy that never gives up.
+//
+// A poll that goes on only after a conflict is a retry, and is not reported.
 package unboundedwait

@@ -46,5 +46,5 @@ func isEndless(r deadlines.Reconcile, wait deadlines.Wait) bool {
 	if wait.Form == deadlines.SleepLoop {
 		return r.IsRepeatedEndlessly(wait)
 	}
-	return !r.HasDeadline(wait) && (wait.Form != deadlines.Poll || !r.GivesUp(wait))
+	return !r.HasDeadline(wait) && (wait.Form != deadlines.Poll || !r.GivesUp(wait) && !r.OnlyRetriesConflicts(wait))
 }

@@ -19,6 +19,8 @@ const (
 	WrapVerb       Trait = "wraps-with-verb" // understands %w
 	DurationOption Trait = "duration-flag"   // the detail is "variable" if that is an argument, and not the result
 	StartUp        Trait = "runs-once"       // the functions in such a value are run just once
+	Command        Trait = "command"         // the functions in such a value run only if one like it is executed
+	Executes       Trait = "executes"        // runs a command
 
 	ReadsIdentity     Trait = "reads-identity"     // looks only at what never changes in an object
 	ReadsOnly         Trait = "reads-only"         // changes nothing that it is given
@@ -76,7 +78,7 @@ var traits = map[Trait][]string{
 	ResourceOf: nil, ParsesObject: nil, VisitsItems: nil, ClientType: nil, PatchType: nil, SetsCondition: nil,
 	BodyOption: nil, SharesCache: nil, ManagerType: nil, CacheType: nil, IndexerType: nil, RawIndex: nil, OwnStore: nil,
 	FieldSet: nil, MapperType: nil, ManagerMapper: nil, Resetter: nil, FailedGroups: nil, APIName: nil,
-	GivesHeld: nil, SetsNested: nil, Marshals: nil, WebhookKind: nil,
+	GivesHeld: nil, Command: nil, Executes: nil, SetsNested: nil, Marshals: nil, WebhookKind: nil,
 
 	PatchValue:     keys("apply", "merge", "raw"),
 	RequestPart:    keys("resource", "subresource", "name", "path", "watch", "url"),

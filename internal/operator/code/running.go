@@ -4,13 +4,35 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/frontend/program"
+	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/summary"
 )
 
-// NeverRuns reports whether a binary has an instruction only for a reconciler that it imports but never makes.
+// NeverRuns reports whether a binary has an instruction only for a reconciler that it imports but never makes,
+// or for commands that it only writes the manual of.
 func (m *Code) NeverRuns(at Step) bool {
 	root := RootOf(at.Frame).Func
-	return m.MayRun()[root] && !m.running()[root]
+	return m.MayRun()[root] && !m.running()[root] || m.onlyDescribesCommands()
+}
+
+// onlyDescribesCommands reports whether a binary makes the commands of a command-line library, and neither
+// executes them nor leaves that to another library.
+func (m *Code) onlyDescribesCommands() bool {
+	type key struct{}
+	return Memo(m, key{}, func() bool {
+		isCommand := func(t *summary.Type) bool { return library.Has(t.Named, library.Command) }
+		makes := func(_ *program.Func, in *summary.Instr) bool { return in.Op == summary.Alloc && isCommand(in.Type) }
+		mayExecute := func(f *program.Func, in *summary.Instr) bool {
+			if !in.IsCall() || m.Func(in.Name) != nil {
+				return false
+			}
+			at := slices.IndexFunc(in.Args, func(arg int) bool { return isCommand(f.Instrs[arg].Type) })
+			isForeign := at >= 0 && in.Op == summary.Call &&
+				library.Project(in.Name) != library.Project(f.Instrs[in.Args[at]].Type.Named)
+			return isForeign || library.Has(in.Name, library.Executes)
+		}
+		return m.IsBinary() && AnyInstr(m.MayRun(), makes) && !AnyInstr(m.MayRun(), mayExecute)
+	})
 }
 
 // running is MayRun without the reconcilers of which no code that runs makes a value.

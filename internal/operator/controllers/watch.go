@@ -163,6 +163,8 @@ func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
 			w.Object = origin.Select(flow.Field("Type"))
 		case origin.Role() == library.ChannelSource, named == library.SourceChannel:
 			w.Role, w.Once = Channel, origin.Instr().IsCall() && isFilledOnce(origin.Arg(0))
+		case m.startsTimer(base.At, origin):
+			w.Role = Channel
 		}
 		if w.Role != Channel {
 			w.Kinds = kinds.Set{Open: true}
@@ -179,6 +181,16 @@ func (m *Model) sources(base Watch, source flow.Value) (watches []*Watch) {
 		watches = append(watches, &w)
 	}
 	return watches
+}
+
+// startsTimer reports whether a source is of a type of the project's, and works by the clock once it is started.
+func (m *Model) startsTimer(watch flow.Ref, source flow.Origin) bool {
+	if !source.IsConcrete() || !m.InProject(source.Type().Named) {
+		return false
+	}
+	return slices.ContainsFunc(m.Methods(watch, source, "Start").Frames, func(start *flow.Frame) bool {
+		return m.OnTimers()[start.Func]
+	})
 }
 
 // isFilledOnce reports whether a channel is made where it is watched, and only that function sends on it.

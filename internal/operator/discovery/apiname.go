@@ -79,13 +79,20 @@ func (a APIs) List() []string {
 // AddOns is List without what kube-apiserver serves itself.
 func (a APIs) AddOns() []string { return slices.DeleteFunc(a.List(), kubernetes.IsBuiltInName) }
 
+// Foreign lists the AddOns that do not come with the operator.
+func (m *Model) Foreign(a APIs) []string {
+	return slices.DeleteFunc(a.AddOns(), func(name string) bool {
+		_, rest, _ := strings.Cut(name, ".")
+		isOwn := func(group string) bool { return m.Kinds.IsOwn(kinds.Kind{Group: group, HasGroup: true}) }
+		return isOwn(name) || isOwn(rest)
+	})
+}
+
 // Changeable lists the AddOns that can be installed while the operator runs: those that come
 // neither with the cluster nor with the operator.
 func (m *Model) Changeable(a APIs) []string {
-	return slices.DeleteFunc(a.AddOns(), func(name string) bool {
-		_, rest, _ := strings.Cut(name, ".")
-		return kubernetes.IsPlatform(name) || kubernetes.IsPlatformKind(name) ||
-			m.Kinds.IsOwn(kinds.Kind{Group: name, HasGroup: true}) || m.Kinds.IsOwn(kinds.Kind{Group: rest, HasGroup: true})
+	return slices.DeleteFunc(m.Foreign(a), func(name string) bool {
+		return kubernetes.IsPlatform(name) || kubernetes.IsPlatformKind(name)
 	})
 }
 

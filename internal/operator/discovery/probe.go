@@ -57,7 +57,7 @@ func (m *Model) Probes() []*Probe {
 func (m *Model) LocalProbes() (calls []flow.Ref) {
 	if slices.ContainsFunc(m.Packages, func(pkg *program.Package) bool { return pkg.Own&program.Discovery != 0 }) {
 		for call := range code.Sites(m.Local(program.Discovery), library.DiscoverAll, library.DiscoverGroups, library.DiscoverOne, library.MapKind) {
-			if !call.Frame.Func.Pkg.Dependency {
+			if !call.Frame.Func.Pkg.Dependency && !m.isFromSnapshot(call) {
 				calls = append(calls, call)
 			}
 		}
@@ -81,6 +81,24 @@ func (m *Model) LocalProbes() (calls []flow.Ref) {
 		}
 	}
 	return calls
+}
+
+// isFromSnapshot reports whether a call asks a mapper that was given all its answers when it was made.
+func (m *Model) isFromSnapshot(call flow.Ref) bool {
+	seen := map[flow.Ref]bool{}
+	var isStatic func(mapper flow.Ref) bool
+	isStatic = func(mapper flow.Ref) bool {
+		if seen[mapper] {
+			return false
+		}
+		seen[mapper] = true
+		return code.Every(m.Origins(mapper.Whole()), func(made flow.Origin) bool {
+			// restmapper.NewShortcutExpander(static, ...)
+			wraps := made.Op() == summary.Call && len(made.Args()) > 0 && library.IsMapper(made.Arg(0).Type())
+			return made.Role() == library.StaticMapper || wraps && isStatic(made.Arg(0))
+		})
+	}
+	return call.Role() == library.MapKind && len(call.Args()) > 0 && isStatic(call.Arg(0))
 }
 
 // PreloadedLookups lists a binary's lookups in the manager's mapper, if making the manager has filled

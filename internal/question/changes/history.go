@@ -283,11 +283,14 @@ func scrubs(change flow.Ref) bool {
 }
 
 // source returns the call that has given this run an edit's object, which no caller then has: a read, or the
-// deep copy of a stored object that a finalizer helper is given.
+// deep copy of a stored object whose finalizers are edited.
 func (t *tracker) source(e *edit) flow.Ref {
 	o, made := t.object(e.Object), e.Object.Ref
 	isCopy := e.Object.Op == eval.Cell && made.Valid() && made.Role() == library.DeepCopy
-	if !o.read.Valid() && o.filled && isCopy && e.At.Role() == library.ChangeFinalizer && !e.IsRead {
+	// A copy's finalizers are also cleared, or taken from another object, only to compare the rest.
+	isEdited := e.At.Role() == library.ChangeFinalizer || e.At.Role() == library.Setter && !e.finalizers.isTested &&
+		e.At.Arg(1).Instr().Op != summary.Zero
+	if !o.read.Valid() && o.filled && isCopy && isEdited && !e.IsRead {
 		return made
 	}
 	return o.read

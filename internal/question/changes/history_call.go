@@ -171,6 +171,10 @@ func (t *tracker) compare(s *eval.State, call *eval.Call) {
 			}
 		}
 	}
+	// if !reflect.DeepEqual(before.ObjectMeta, widget.ObjectMeta) { return r.Update(ctx, widget) }
+	for _, e := range t.compared[call.At] {
+		e.finalizers.isTested = true
+	}
 }
 
 // stepOver gives a call that is not followed the effects that it may have.

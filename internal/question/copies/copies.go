@@ -34,6 +34,9 @@ type Copy struct {
 	place flow.Place
 }
 
+// maxUses bounds how many uses of what a reconcile reads are followed. A copy is made near the read.
+const maxUses = 20000
+
 // Of lists the copies that a tree of the controller makes of kinds that it watches.
 func (m *Questions) Of(c *controllers.Controller, tree *code.Tree) (copies []Copy) {
 	var objects []code.Step
@@ -48,7 +51,7 @@ func (m *Questions) Of(c *controllers.Controller, tree *code.Tree) (copies []Cop
 			}
 		}
 	}
-	for _, use := range m.Follow(flow.Spread{AnyComparison: true, Passes: passesContent}, objects...) {
+	for _, use := range m.Follow(flow.Spread{Limit: maxUses, AnyComparison: true, Passes: passesContent}, objects...) {
 		isStored := use.Place != (flow.Place{}) && use.At.Frame.Within(tree.Top)
 		if !isStored || isIdentity(use) || !m.outlives(use, tree.Top) {
 			continue

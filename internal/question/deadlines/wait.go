@@ -72,6 +72,30 @@ func (r Reconcile) GivesUp(poll Wait) bool {
 	})
 }
 
+// OnlyRetriesConflicts reports whether a poll goes on only after a conflict. It waits for nothing then: each round
+// that it loses, another writer has won.
+func (r Reconcile) OnlyRetriesConflicts(poll Wait) bool {
+	followsConflict := func(exit code.Step) bool {
+		return slices.ContainsFunc(exit.Guards(), func(guard flow.Guard) bool {
+			test := guard.Cond().Library()
+			return guard.Always && guard.Taken == 0 && test.Role == library.TestError && test.Text == library.Conflict
+		})
+	}
+	polled := r.Callbacks(poll.At, eval.Retried(poll.At).Whole(), flow.Callback)
+	return code.Every(polled.Frames, func(frame *code.Frame) bool {
+		var repeats []code.Step
+		for _, index := range frame.Func.Returns() {
+			exit := frame.At(index)
+			if exit.Arg(0).Instr().Op != summary.Const && exit.Arg(-1).Instr().Op == summary.Zero {
+				repeats = append(repeats, exit) // return false, nil
+			} else if exit.Arg(0).Instr().Op != summary.Const && exit.Arg(0).Instr().Op != summary.Zero {
+				return false // return ready, err
+			}
+		}
+		return code.Every(repeats, followsConflict)
+	})
+}
+
 // IsRepeatedEndlessly reports whether a pause belongs to a loop that only the cluster can end.
 func (r Reconcile) IsRepeatedEndlessly(pause Wait) bool {
 	for _, step := range slices.Backward(pause.At.Chain(r.tree.Top)) {

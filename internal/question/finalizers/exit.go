@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/kinds"
 	"github.com/opvet/opvet/internal/question/parts"
+	"github.com/opvet/opvet/internal/question/references"
 	"github.com/opvet/opvet/internal/summary"
 )
 
@@ -48,11 +49,19 @@ func (r *Reconcile) Exits() (exits []Exit) {
 	return append(exits, r.exitsOnNotFound()...)
 }
 
+// isOwnNamespace reports whether a request is for the namespace of the object, which cannot go before it does.
+func (r *Reconcile) isOwnNamespace(request code.Step, kind kinds.Kind) bool {
+	isNamespace := func(source references.Source) bool { return source.Part == references.Namespace }
+	return kind.IsBuiltIn() && kind.Name == "Namespace" && request.Library().Verb == "get" &&
+		code.Every(references.NameOf(r.m.Operator, request, r.Top), isNamespace)
+}
+
 // exitsOnNotFound lists the tests for NotFound that follow a failed call, and so guard no removal themselves.
 func (r *Reconcile) exitsOnNotFound() (exits []Exit) {
 	deleting := r.WhileDeleting()
 	for _, step := range deleting.Of(Get, Delete) {
-		_, isOther := r.KindOf(step.At)
+		other, isOther := r.KindOf(step.At)
+		isOther = isOther && !r.isOwnNamespace(step.At, other)
 		if removal := deleting.Next(step, Remove); isOther && removal != nil && r.IsRelease(removal) {
 			if _, ok := r.DeletionTest(step.At); ok {
 				exits = append(exits, Exit{At: step.At, Removal: removal.At, FindsNothing: true})

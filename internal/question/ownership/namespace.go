@@ -43,7 +43,7 @@ func (m *Questions) Elsewhere(link Link) (code.Step, bool) {
 		kind, _ := source.Of.One()
 		isChosen := source.Part == references.Spec && kind.Is(link.Owner) && !kind.IsBuiltIn()
 		isEach := source.Part == references.Name && kind.IsBuiltIn() && kind.Name == "Namespace" &&
-			len(source.At.Loops()) > 0 && !link.Owner.IsBuiltIn()
+			len(source.At.Loops()) > 0 && !link.Owner.IsBuiltIn() && m.Reachable(source.At.Frame.Func)[link.At.Frame.Func]
 		if isChosen || isEach {
 			return source.At, true
 		}

@@ -92,7 +92,7 @@ func (m *Questions) unlockedBase(patch flow.Ref) (flow.Ref, bool) {
 
 // eachEdit visits the steps, in a frame and what it calls, that compute a list of an object from its old value.
 func (m *Questions) eachEdit(frame *flow.Frame, object parts.Part, seen map[*program.Func]bool, visit func(flow.Ref, string)) {
-	if seen[frame.Func] {
+	if seen[frame.Func] || frame.Func.Generated {
 		return
 	}
 	seen[frame.Func] = true
@@ -183,28 +183,50 @@ func (m *Questions) isFromField(list flow.Ref, field summary.Field) bool {
 
 // OtherWriter asks whether another controller of the program changes the same list.
 func (m *Questions) OtherWriter(c *controllers.Controller, list List) question.Answer {
+	isPrimary := func(c *controllers.Controller) bool {
+		primary, known := c.Primary()
+		return known && primary.Is(list.Kind)
+	}
 	for _, other := range m.Controllers.All() {
 		if other == c || slices.Equal(code.Tops(other.Trees), code.Tops(c.Trees)) {
 			continue
 		}
 		for write := range code.Sites(other.Trees, library.Request) {
 			call := write.Library()
+			// Controllers that share a base, and its write of their one primary kind, have shared out its objects.
+			if write.Site() == list.Patch.Site() && isPrimary(c) && isPrimary(other) && list.Patch.Library().Status {
+				continue
+			}
 			if call.Verb != "update" && call.Verb != "patch" || call.Arg == 0 || !m.Requests.KindsOf(write).Has(list.Kind) {
 				continue
 			}
-			var found flow.Ref
-			object := parts.Of(write.Subject())
-			m.eachEdit(object.Root.Frame, object, map[*program.Func]bool{}, func(edit flow.Ref, path string) {
-				if parts.Spell(path) == list.Path && m.mayDiffer(list.Edit, edit) && (parts.Part{Path: path}).InStatus() == call.Status {
-					found = edit
+			for _, edit := range slices.Backward(m.editsSavedBy(write)) {
+				isSent := (parts.Part{Path: edit.path}).InStatus() == call.Status
+				if isSent && parts.Spell(edit.path) == list.Path && m.mayDiffer(list.Edit, edit.at) {
+					return question.Yes(edit.at)
 				}
-			})
-			if found.Valid() {
-				return question.Yes(found)
 			}
 		}
 	}
 	return question.No
+}
+
+// listEdit is a step that computes the list at a path of an object from its old value.
+type listEdit struct {
+	at   flow.Ref
+	path string
+}
+
+// editsSavedBy lists such steps for the object of a write.
+func (m *Questions) editsSavedBy(write flow.Ref) []listEdit {
+	object := parts.Of(write.Subject())
+	type key struct{ parts.Part }
+	return code.Memo(m.Code, key{object}, func() (edits []listEdit) {
+		m.eachEdit(object.Root.Frame, object, map[*program.Func]bool{}, func(at flow.Ref, path string) {
+			edits = append(edits, listEdit{at, path})
+		})
+		return edits
+	})
 }
 
 // mayDiffer reports whether two edits may change a list in different ways.

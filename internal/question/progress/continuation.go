@@ -50,6 +50,8 @@ type Edit struct {
 	constant *eval.Val
 	// fromStatus is set if the value is computed from the status of the object that IfFinds has given the read.
 	fromStatus bool
+	// fromFailure is set if it is made from the error that IfFails has given the request.
+	fromFailure bool
 }
 
 // IsStated reports whether the edit sets a constant or a condition, as against copying something.
@@ -57,6 +59,9 @@ func (e Edit) IsStated() bool { return e.constant != nil || e.At.Role() == libra
 
 // IsConstant reports whether the edit sets a constant.
 func (e Edit) IsConstant() bool { return e.constant != nil }
+
+// RecordsFailure reports whether the edit puts the error of a failed request in a status.
+func (e Edit) RecordsFailure() bool { return e.fromFailure && e.Part == library.StatusField }
 
 // IsRemoval reports whether the edit takes away a finalizer, or an entry of a map.
 func (e Edit) IsRemoval() bool {
@@ -142,10 +147,11 @@ func editOf(at code.Step, address, value *eval.Val) (Edit, bool) {
 	fromStatus := path[0] == library.StatusField && value.Mentions(func(part *eval.Val) bool {
 		return part.Op == eval.Part && part.Name == library.StatusField && part.X.Name == found
 	})
+	fromFailure := value.Is(eval.Injected)
 	if value.Op != eval.Const && value.Op != eval.Zero {
 		value = nil
 	}
-	return Edit{at, path[0], path[1], value, fromStatus}, true
+	return Edit{at, path[0], path[1], value, fromStatus, fromFailure}, true
 }
 
 // Complete asks whether every path was followed to its end.

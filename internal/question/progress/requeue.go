@@ -71,7 +71,7 @@ func (r *Reconcile) FateOf(requeue controllers.Requeue) (fate Fate) {
 			case at.Frame == r.Top && !fails:
 				arrives = true
 				r.Machine.Stop()
-			case at.Frame != r.Top && translatesResult(at.Frame.Caller, requeue):
+			case at.Frame != r.Top && (translatesResult(at.Frame.Caller, requeue) || isVoidedByFlag(at)):
 				s.End()
 			case at.Frame != r.Top:
 				if s.Marks = returned; ignoresResult(at.Frame.Caller, requeue) {
@@ -158,6 +158,22 @@ func translatesResult(call code.Step, requeue controllers.Requeue) bool {
 	isTest := func(use code.Step) bool { return use.Instr().Op == summary.BinOp || use.Role() == library.IsZero }
 	return !returnsResult(call.Frame.Func) && looksAtResult(call, requeue) &&
 		slices.ContainsFunc(usesOfResult(call), isTest)
+}
+
+// isVoidedByFlag reports whether a helper returns one Result with both values of a flag. Then the flag says whether
+// the Result counts: return true, waitForCluster
+func isVoidedByFlag(exit code.Step) bool {
+	flag := slices.IndexFunc(exit.Args(), func(arg code.Step) bool { return arg.Type().Class == summary.Bool })
+	result := slices.IndexFunc(exit.Args(), func(arg code.Step) bool { return isResult(arg.Type()) })
+	if flag < 0 || result < 0 || exit.Arg(result).Instr().Op != summary.Load {
+		return false
+	}
+	return slices.ContainsFunc(exit.Frame.Func.Returns(), func(index int) bool {
+		other := exit.Frame.At(index)
+		isSame := other.Arg(result).Instr().Op == summary.Load &&
+			other.Arg(result).Arg(0) == exit.Arg(result).Arg(0)
+		return isSame && other.Arg(flag) != exit.Arg(flag)
+	})
 }
 
 // looksAtResult reports whether the caller of a helper uses what a requeue sets in its Result, other than to return it.

@@ -181,6 +181,9 @@ func (m *Questions) registration(sort Sort, kind kinds.Kind, call flow.Ref, obje
 		}
 		previous = at
 	}
+	if sort != ByEntry {
+		possible = append(possible, deletionsBefore(call)...)
+	}
 	// if register != nil { register(builder) } holds for a function that is there to be run. Where it was made decides.
 	chain := call.Chain(nil)
 	testsCallee := func(guard flow.Guard) bool {
@@ -189,6 +192,25 @@ func (m *Questions) registration(sort Sort, kind kinds.Kind, call flow.Ref, obje
 	use.Guards = m.conditions(slices.DeleteFunc(certain, testsCallee))
 	use.Doubts = m.conditions(slices.DeleteFunc(possible, testsCallee))
 	return use
+}
+
+// deletionsBefore lists the branches that decide whether objects are taken out of a map, before a call in a loop:
+//
+//	if meta.IsNoMatchError(err) { delete(sources, "VolumeSnapshot") }
+func deletionsBefore(call flow.Ref) (guards []flow.Guard) {
+	for _, step := range call.Chain(nil) {
+		if len(step.Loops()) == 0 {
+			continue
+		}
+		function := step.Frame.Func
+		for index, in := range function.Instrs {
+			isDelete := in.Op == summary.Builtin && in.Name == "delete"
+			if isDelete && function.Instrs[in.Args[0]].Type.Elem.Is(summary.Object) && function.Precedes(index, step.Index) {
+				guards = append(guards, step.Frame.At(index).Guards()...)
+			}
+		}
+	}
+	return guards
 }
 
 // guardsAgainstNil reports whether a guard only tests the function value that a call runs.

@@ -63,3 +63,10 @@ func addsAndAsksList(ctx context.Context, c client.Client, key client.ObjectKey,
 	}
 	return others.MustNotHave(w)
 }
+
+// holdsCopy edits a copy by hand.
+func holdsCopy(ctx context.Context, c client.Client, g *appv1.Gadget) error {
+	held := g.DeepCopy()
+	held.SetFinalizers(append(held.GetFinalizers(), "example.com/copies")) // want "never saved"
+	return c.Delete(ctx, g)
+}

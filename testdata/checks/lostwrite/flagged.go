@@ -2,6 +2,8 @@ package lostwrite
 
 import (
 	"context"
+	"reflect"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -43,4 +45,20 @@ func exportsSecret(ctx context.Context, c client.Client, key client.ObjectKey) (
 	secret.SetFinalizers(nil)
 	secret.SetResourceVersion("")
 	return secret.String(), nil
+}
+
+// Quiet: the comparison of the metadata sees the finalizers too.
+func savesIfMetadataDiffers(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	stored := &appv1.Gadget{}
+	if err := c.Get(ctx, key, stored); err != nil {
+		return err
+	}
+	g := stored.DeepCopy()
+	if g.Status.Ready {
+		g.Finalizers = slices.DeleteFunc(g.Finalizers, func(name string) bool { return name == "example.com/copies" })
+	}
+	if !reflect.DeepEqual(stored.ObjectMeta, g.ObjectMeta) {
+		return c.Update(ctx, g)
+	}
+	return nil
 }

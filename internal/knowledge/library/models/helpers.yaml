@@ -3,7 +3,8 @@ version: 1
 packages:
   - path: github.com/spf13/cobra
     rows:
-      - {names: Command, is: runs-once}
+      - {names: Command, is: [runs-once, command]}
+      - {names: Command.Execute*, is: executes}
   - path: github.com/urfave/cli/...
     rows:
       - {names: "*", is: runs-once}

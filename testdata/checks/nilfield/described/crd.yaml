@@ -21,6 +21,7 @@ spec:
               properties:
                 authority: {type: string}
                 port: {type: integer}
+                weight: {type: integer}
                 secure: {type: boolean, default: false}
                 size: {type: integer, default: 1}
                 zone: {type: string}

@@ -118,3 +118,27 @@ func (r *ReadsOwnNode) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 func (r *ReadsOwnNode) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
 }
+
+// Quiet: the failure is reported as one, and no default takes the place of the Gadget.
+type Validates struct{ client.Client }
+
+func (r *Validates) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &appv1.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	g := &appv1.Gadget{}
+	if err := r.Get(ctx, client.ObjectKey{Namespace: w.Namespace, Name: w.Spec.GadgetName}, g); err != nil {
+		w.Status.Message = err.Error()
+	} else {
+		w.Status.Phase = g.Status.Phase
+	}
+	if err := r.Update(ctx, &corev1.ConfigMap{}); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func (r *Validates) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&appv1.Widget{}).Complete(r)
+}

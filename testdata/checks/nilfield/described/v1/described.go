@@ -31,6 +31,7 @@ type CacheSpec struct {
 
 	Secure    bool    `json:"secure,omitempty"`
 	Port      *int32  `json:"port,omitempty"`
+	Weight    *int32  `json:"weight,omitempty"`
 	Authority *string `json:"authority,omitempty"`
 }
 
@@ -50,4 +51,16 @@ func Address(ctx context.Context, c client.Client, key client.ObjectKey) (string
 	zone := *cache.Spec.Zone // want "the Cache's Spec.Common.Zone is optional"
 	port := *cache.Spec.Port // want "the Cache's Spec.Port is optional"
 	return fmt.Sprint(size, authority, zone, port), nil
+}
+
+// HasPort shows that the program allows for a Cache without a port.
+func HasPort(cache *Cache) bool { return cache.Spec.Port != nil }
+
+// Quiet: only the CRD says that the weight may be left out, and a webhook may be what fills it in.
+func Weight(ctx context.Context, c client.Client, key client.ObjectKey) (int32, error) {
+	cache := &Cache{}
+	if err := c.Get(ctx, key, cache); err != nil {
+		return 0, err
+	}
+	return *cache.Spec.Weight, nil
 }
