@@ -31,10 +31,11 @@ func run(pass *check.Pass) {
 			if cleanUp.Action != finalizers.External && (!known || kind.IsEvent() || reconcile.MayOwn(kind)) {
 				continue
 			}
-			if cleanUp.Action == finalizers.Delete {
+			switch cleanUp.Action {
+			case finalizers.Delete:
 				left = "the " + kind.Name
 				createdEarly(pass, reconcile, cleanUp)
-			} else if cleanUp.Action == finalizers.External {
+			case finalizers.External:
 				calledEarly(pass, reconcile, cleanUp)
 			}
 			releasedEarly(pass, reconcile, cleanUp, left)

@@ -13,8 +13,7 @@ import (
 // and nothing else may have started the cache.
 func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
 	for _, call := range m.managerStarts() {
-		isOfAnother := call.Library().Text == "" && !slices.Contains(m.PossibleManagers(call.Arg(0)), manager)
-		if isOfAnother || code.RootOf(call.Frame) != code.RootOf(at.Frame) {
+		if !m.mayStart(call, manager) || code.RootOf(call.Frame) != code.RootOf(at.Frame) {
 			continue
 		}
 		mine, theirs := code.Parting(at, call)
@@ -29,6 +28,16 @@ func (m *Model) StartAfter(at flow.Ref, manager *Manager) (start flow.Ref) {
 		}
 	}
 	return start
+}
+
+// mayStart reports whether the Start of a manager or a cache may start this manager's cache.
+func (m *Model) mayStart(call flow.Ref, manager *Manager) bool {
+	if isOfManager := call.Library().Text == ""; isOfManager {
+		return slices.Contains(m.PossibleManagers(call.Arg(0)), manager)
+	}
+	// extra, err := cache.New(config, options); go extra.Start(ctx)
+	isSeparate := func(cache flow.Origin) bool { return cache.Role() == library.NewCache }
+	return len(m.OriginsOfAll(manager.Setting("NewCache", nil))) > 0 || !code.Every(m.Origins(call.Arg(0).Whole()), isSeparate)
 }
 
 func (m *Model) managerStarts() []flow.Ref {
