@@ -97,8 +97,7 @@ func calledEarly(pass *check.Pass, reconcile *finalizers.Reconcile, cleanUp *fin
 	fresh := reconcile.WhileWorking()
 	for _, work := range fresh.Of(finalizers.External) {
 		// What a deletion does too, such as logging in, leaves nothing behind.
-		isSame := func(step *finalizers.Step) bool { return step.At.Instr().Name == work.At.Instr().Name }
-		if !work.IsOnSameClient(cleanUp) || slices.ContainsFunc(reconcile.WhileDeleting().Steps, isSame) {
+		if !work.IsOnSameClient(cleanUp) || slices.ContainsFunc(reconcile.WhileDeleting().Steps, work.IsSameCall) {
 			continue
 		}
 		if work.Unsaved || fresh.Next(work, finalizers.Add) != nil {

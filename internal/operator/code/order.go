@@ -75,3 +75,17 @@ func IsHandedAs(at Step, test func(*summary.Type) bool) bool {
 		return step.Instr().Op == summary.Box && test(step.Instr().Type)
 	})
 }
+
+// LastStored returns what a load gets from the store before it in its block, or else the value itself.
+// An error that a deferred function looks at is such a variable, and every call of the function assigns to it.
+func LastStored(value Step) Step {
+	if value.Instr().Op != summary.Load {
+		return value
+	}
+	for index := value.Index - 1; index >= value.Frame.Func.Blocks[value.Instr().Block].Start; index-- {
+		if at := value.Frame.At(index); at.Instr().Op == summary.Store && at.Arg(0) == value.Arg(0) {
+			return at.Arg(1)
+		}
+	}
+	return value
+}

@@ -86,9 +86,10 @@ func (r Reconcile) OnlyRetriesConflicts(poll Wait) bool {
 		var repeats []code.Step
 		for _, index := range frame.Func.Returns() {
 			exit := frame.At(index)
-			if exit.Arg(0).Instr().Op != summary.Const && exit.Arg(-1).Instr().Op == summary.Zero {
+			done, err := code.LastStored(exit.Arg(0)).Instr().Op, code.LastStored(exit.Arg(-1)).Instr().Op
+			if done != summary.Const && err == summary.Zero {
 				repeats = append(repeats, exit) // return false, nil
-			} else if exit.Arg(0).Instr().Op != summary.Const && exit.Arg(0).Instr().Op != summary.Zero {
+			} else if done != summary.Const && done != summary.Zero {
 				return false // return ready, err
 			}
 		}

@@ -255,6 +255,9 @@ func givesText(call flow.Ref) bool {
 	return slices.ContainsFunc(call.Instr().Type.Results(), func(t *summary.Type) bool { return t.Class == summary.String })
 }
 
+// IsSameCall reports whether two steps call the same function.
+func (s *Step) IsSameCall(other *Step) bool { return s.At.Instr().Name == other.At.Instr().Name }
+
 // IsOnSameClient reports whether two External steps call different methods of one type.
 func (s *Step) IsOnSameClient(other *Step) bool {
 	ours, theirs := s.At.Instr(), other.At.Instr()

@@ -28,7 +28,7 @@ func (r *Reconcile) isOnlyIfMissing(at, get code.Step) bool {
 	call, later := code.Parting(get, at)
 	_, errs := code.Results(call)
 	for guard := range later.Dominating() {
-		if isNotFound, err := testsNotFound(guard); isNotFound && slices.Contains(errs, lastStored(err)) {
+		if isNotFound, err := testsNotFound(guard); isNotFound && slices.Contains(errs, code.LastStored(err)) {
 			return true
 		}
 	}

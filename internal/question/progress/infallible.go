@@ -7,7 +7,6 @@ import (
 	"github.com/opvet/opvet/internal/knowledge/library"
 	"github.com/opvet/opvet/internal/operator/code"
 	"github.com/opvet/opvet/internal/operator/requests"
-	"github.com/opvet/opvet/internal/summary"
 )
 
 // NeedsImpossibleError reports whether a step runs only after an error that a sound operator does not
@@ -20,10 +19,12 @@ func (r *Reconcile) needsImpossibleError(at code.Step, caller *code.Frame) bool 
 	if caller != nil {
 		chain = at.Chain(caller)[1:]
 	}
+	var passed []flow.Guard // a caller's tests hold too: if IsNotFound(err) { return nil }; return wrap(err)
 	for _, step := range chain {
 		guards := nearestErrorTests(step)
+		passed = append(passed, guards...)
 		for _, guard := range guards {
-			if err, isSet := errorTested(guard); isSet && r.isImpossible(err, guards) {
+			if err, isSet := errorTested(guard); isSet && r.isImpossible(err, passed) {
 				return true
 			}
 		}
@@ -48,7 +49,7 @@ func nearestErrorTests(at code.Step) (tests []flow.Guard) {
 
 // isImpossible reports whether an error cannot be set, and also pass the guards.
 func (r *Reconcile) isImpossible(err code.Step, guards []flow.Guard) bool {
-	for _, origin := range r.LocalOrigins(lastStored(err).Whole()) {
+	for _, origin := range r.LocalOrigins(code.LastStored(err).Whole()) {
 		if origin.IsUnset() || origin.Role() == library.SetOwner {
 			continue
 		}
@@ -71,20 +72,6 @@ func (r *Reconcile) isImpossible(err code.Step, guards []flow.Guard) bool {
 	return true
 }
 
-// lastStored returns what a load gets from the store before it in its block, or else the value itself.
-// An error that a deferred function looks at is such a variable, and every call of the function assigns to it.
-func lastStored(value code.Step) code.Step {
-	if value.Instr().Op != summary.Load {
-		return value
-	}
-	for index := value.Index - 1; index >= value.Frame.Func.Blocks[value.Instr().Block].Start; index-- {
-		if at := value.Frame.At(index); at.Instr().Op == summary.Store && at.Arg(0) == value.Arg(0) {
-			return at.Arg(1)
-		}
-	}
-	return value
-}
-
 func (r *Reconcile) isImpossibleFrom(call code.Step, guards []flow.Guard) bool {
 	switch {
 	case call.Role() == library.IgnoreError && call.Library().Text == NotFound: // client.IgnoreNotFound(err)
@@ -97,7 +84,7 @@ func (r *Reconcile) isImpossibleFrom(call code.Step, guards []flow.Guard) bool {
 		if !err.Valid() {
 			return false
 		}
-		isTested := slices.ContainsFunc(r.LocalOrigins(lastStored(err).Whole()), func(o flow.Origin) bool {
+		isTested := slices.ContainsFunc(r.LocalOrigins(code.LastStored(err).Whole()), func(o flow.Origin) bool {
 			return o.Ref == call
 		})
 		return isTested && isNotFound == (call.Library().Verb == "list")

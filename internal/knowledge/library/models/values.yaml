@@ -55,9 +55,12 @@ packages:
   - path: github.com/google/go-cmp/cmp
     rows:
       - {names: Diff, is: {compares: as-text}}
-  - path: [k8s.io/utils/ptr, github.com/samber/lo]
+  - path: k8s.io/utils/ptr
     rows:
-      - {names: [Deref, FromPtr, FromPtrOr], is: dereferences}
+      - {names: Deref, is: dereferences}
+  - path: github.com/samber/lo
+    rows:
+      - {names: [FromPtr, FromPtrOr], is: dereferences}
   - path: k8s.io/apimachinery/pkg/api/resource
     rows:
       - {names: [NewQuantity, NewMilliQuantity, NewScaledQuantity], is: makes-quantity}
